@@ -4,40 +4,90 @@ import { join, posix } from "node:path"
 import { expect, it } from "vitest"
 import { root } from "./support/cli.js"
 
-const mayImport = {
-  core: ["core"],
-  adapters: ["core", "adapters"],
-  hosts: ["core", "adapters", "hosts", "package.json"],
-}
+/** A folder imports only from itself and from later lines. */
+const layers = [
+  ["hosts"],
+  ["adapters"],
+  ["core/app"],
+  ["core/history"],
+  ["core/delivery", "core/runnable", "core/access"],
+  ["core/install", "core/conversation"],
+  ["core/catalog", "core/source"],
+  ["core/ledger", "core/files"],
+  ["core/kernel"],
+]
 const IMPORT = /(?:\bfrom|\bimport)\s*\(?\s*"([^"\n]+)"/g
 const AMBIENT =
   /\b(?:Date\.now\(|new Date\(\)|Math\.random\(|Effect\.run[A-Z]\w*\(|(?<![.\w"])(?:process\.(?:env|cwd|platform)|document\.\w+\(|window\.\w|Buffer\.\w|crypto\.\w))/
 
+const folderOf = (path) => layers.flat().find((folder) => path.startsWith(`${folder}/`))
+const lineOf = (path) => layers.findIndex((line) => line.includes(folderOf(path)))
+const codeOf = (text) => text.replace(/^\s*(?:\/\/|\/?\*).*$/gm, "")
+const importsOf = (path, text) =>
+  Array.from(codeOf(text).matchAll(IMPORT), ([, target]) =>
+    target.startsWith(".") ? { file: posix.join(path, "..", target) } : { module: target },
+  )
+
 /** What a file does that its layer may not. */
 const faults = (path, text) => {
-  const [layer] = path.split("/")
-  const code = text.replace(/^\s*(?:\/\/|\/?\*).*$/gm, "")
-  const imports = Array.from(code.matchAll(IMPORT), ([, target]) => target).filter((target) => {
-    if (target.startsWith(".")) return !mayImport[layer].includes(posix.join(path, "..", target).split("/")[0])
-    return target === "effect" || (layer === "core" && (target.startsWith("node:") || builtinModules.includes(target)))
+  if (!folderOf(path)) return [`${path}: in no layer`]
+  const isCore = path.startsWith("core/")
+  const imports = importsOf(path, text).filter(({ file, module }) => {
+    if (module)
+      return module === "effect" || (isCore && (module.startsWith("node:") || builtinModules.includes(module)))
+    if (file === "package.json") return folderOf(path) !== "hosts"
+    return folderOf(file) !== folderOf(path) && lineOf(file) <= lineOf(path)
   })
-  return [...imports, ...((layer === "core" && AMBIENT.exec(code)) || [])].map((fault) => `${path}: ${fault}`)
+  const ambient = (isCore && AMBIENT.exec(codeOf(text))) || []
+  return [...imports.map(({ file, module }) => file ?? module), ...ambient].map((fault) => `${path}: ${fault}`)
 }
 
-it("points imports from hosts to adapters to core, and keeps core free of Node, the DOM, clocks and chance", () => {
-  const files = Object.keys(mayImport)
-    .flatMap((layer) =>
-      readdirSync(join(root, layer), { recursive: true }).map((path) => `${layer}/${path}`.replaceAll("\\", "/")),
-    )
-    .filter((path) => /(?<!\.test|\.fixture)\.tsx?$/.test(path))
-  expect(files.length).toBeGreaterThan(100)
-  expect(files.flatMap((path) => faults(path, readFileSync(join(root, path), "utf8")))).toEqual([])
+/** Each circle of files that import one another, types and lazy imports included. */
+const circles = (files) => {
+  const stem = (path) => path.replace(/\.[jt]sx?$/, "")
+  const arrows = new Map(
+    files.map(([path, text]) => [stem(path), importsOf(path, text).flatMap(({ file }) => (file ? [stem(file)] : []))]),
+  )
+  const [found, done] = [[], new Set()]
+  const visit = (file, trail) => {
+    if (trail.includes(file)) return found.push([...trail.slice(trail.indexOf(file)), file].join(" > "))
+    if (done.has(file)) return
+    for (const next of arrows.get(file) ?? []) visit(next, [...trail, file])
+    done.add(file)
+  }
+  for (const file of arrows.keys()) visit(file, [])
+  return found
+}
+
+const sources = ["core", "adapters", "hosts"]
+  .flatMap((top) =>
+    readdirSync(join(root, top), { recursive: true }).map((path) => `${top}/${path}`.replaceAll("\\", "/")),
+  )
+  .filter((path) => /(?<!\.test|\.fixture)\.tsx?$/.test(path))
+  .map((path) => [path, readFileSync(join(root, path), "utf8")])
+
+it("points every import to a lower layer, and keeps core free of Node, the DOM, clocks and chance", () => {
+  expect(sources.length).toBeGreaterThan(100)
+  expect(sources.flatMap(([path, text]) => faults(path, text))).toEqual([])
 })
 
+it("has no circle of files", () => expect(circles(sources)).toEqual([]))
+
 it.each([
-  ["core/a/b.ts", 'import { x } from "../../adapters/x.js"'],
+  ["core/ledger/b.ts", 'import { x } from "../../adapters/x.js"'],
   ["adapters/a/b.ts", 'await import("../../hosts/x.js")'],
-  ["core/a.ts", 'import fs from "fs"'],
-  ["core/a.ts", "const now = Date.now()"],
+  ["core/ledger/a.ts", 'import type { X } from "../catalog/x.js"'],
+  ["core/ledger/a.ts", 'import { x } from "../files/x.js"'],
+  ["core/other/a.ts", ""],
+  ["core/kernel/a.ts", 'import fs from "fs"'],
+  ["core/kernel/a.ts", "const now = Date.now()"],
   ["hosts/a.ts", 'import { Effect } from "effect"'],
 ])("would catch %s with %s", (path, text) => expect(faults(path, text)).toHaveLength(1))
+
+it("would catch a circle", () => {
+  const files = [
+    ["core/a.ts", 'import type { B } from "./b.js"'],
+    ["core/b.ts", 'const a = import("./a.js")'],
+  ]
+  expect(circles(files)).toEqual(["core/a > core/b > core/a"])
+})

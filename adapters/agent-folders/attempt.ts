@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect"
-import { Failed, Refused, reasonOf } from "../../core/errors.js"
+import { Failed, Refused, reasonOf } from "../../core/kernel/errors.js"
 
 export const codeOf = (cause: unknown): unknown => (cause instanceof Error && "code" in cause ? cause.code : undefined)
 

@@ -3,8 +3,8 @@ import { join } from "node:path"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Schedule from "effect/Schedule"
-import { Failed, reasonOf } from "../../core/errors.js"
-import type { Disk } from "../../core/folders/port.js"
+import type { Disk } from "../../core/delivery/port.js"
+import { Failed, reasonOf } from "../../core/kernel/errors.js"
 import { codeOf } from "./attempt.js"
 
 class Held extends Context.Reference<Held>()("skillbook/AgentFolders/Held", { defaultValue: () => false }) {}

@@ -5,7 +5,7 @@ import { machineFileIn, stateIn } from "./state.js"
 
 const catchUp = Effect.fnUntraced(function* (home: string) {
   const [{ follow }, { agentFolders }] = yield* Effect.promise(() =>
-    Promise.all([import("../../core/folders/follow.js"), import("./layer.js")]),
+    Promise.all([import("../../core/delivery/apply/follow.js"), import("./layer.js")]),
   )
   const { warnings, failures } = yield* Effect.provide(follow, agentFolders(home))
   for (const { message } of [...warnings, ...failures]) yield* Effect.logWarning(message)

@@ -1,5 +1,5 @@
 import * as Layer from "effect/Layer"
-import { AgentFolders } from "../../core/folders/port.js"
+import { AgentFolders } from "../../core/delivery/port.js"
 import { nodeDisk } from "./disk.js"
 import type { Environment } from "./places.js"
 import { stateIn } from "./state.js"

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readlinkSync, rmSync, symlinkSync }
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
 import { describe, expect, it } from "vitest"
-import { Store } from "../../core/ledger/store.js"
+import { Store } from "../../core/ledger/store/port.js"
 import { read, replaceIn, snapshot, write } from "../../properties/support/folders.js"
 import { gitRepository } from "../../properties/support/git-repository.js"
 import { hasGit } from "../../properties/support/needs.js"

@@ -1,9 +1,9 @@
 import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs"
 import { dirname, isAbsolute, join, relative, sep } from "node:path"
-import { byPath, isIgnored } from "../../core/archive/path.js"
-import type { TreeFile } from "../../core/archive/tree.js"
-import { joined } from "../../core/folders/paths.js"
-import type { Found } from "../../core/folders/port.js"
+import { joined } from "../../core/delivery/paths.js"
+import type { Found } from "../../core/delivery/port.js"
+import { byPath, isIgnored } from "../../core/files/tree/path.js"
+import type { TreeFile } from "../../core/files/tree/tree.js"
 import { attempt } from "./attempt.js"
 import { realPath } from "./places.js"
 

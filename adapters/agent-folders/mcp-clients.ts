@@ -1,4 +1,4 @@
-import type { HomePath } from "../../core/folders/agents.js"
+import type { HomePath } from "../../core/delivery/agents/agents.js"
 
 /** How a client starts Skillbook's MCP server. */
 export interface Launch {

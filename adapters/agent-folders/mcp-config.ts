@@ -2,8 +2,8 @@ import * as Either from "effect/Either"
 import * as Predicate from "effect/Predicate"
 import { findNodeAtLocation, type Node, type ParseError, parseTree } from "jsonc-parser"
 import { parse, stringify, TomlError } from "smol-toml"
-import { syntaxProblem } from "../../core/folders/json-document.js"
-import { lineAt } from "../../core/skill/body.js"
+import { lineAt } from "../../core/catalog/skill/read/body.js"
+import { syntaxProblem } from "../../core/delivery/lock/json-document.js"
 
 const NAME = "skillbook"
 

@@ -1,12 +1,12 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs"
 import { homedir } from "node:os"
 import { basename, dirname, join, resolve, sep } from "node:path"
-import { lastPart, parentOf } from "../../core/archive/path.js"
-import { Refused } from "../../core/errors.js"
-import type { HomePath } from "../../core/folders/agents.js"
-import { below, isPlainPath, joined } from "../../core/folders/paths.js"
-import { LOCK_FILE } from "../../core/folders/pin.js"
-import type { Spot } from "../../core/folders/port.js"
+import type { HomePath } from "../../core/delivery/agents/agents.js"
+import { LOCK_FILE } from "../../core/delivery/lock/pin.js"
+import { below, isPlainPath, joined } from "../../core/delivery/paths.js"
+import type { Spot } from "../../core/delivery/port.js"
+import { lastPart, parentOf } from "../../core/files/tree/path.js"
+import { Refused } from "../../core/kernel/errors.js"
 import { unlessAbsent } from "./attempt.js"
 
 export type Environment = Readonly<Record<string, string | undefined>>

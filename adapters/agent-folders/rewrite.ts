@@ -1,10 +1,10 @@
 import { mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, symlinkSync, unlinkSync, writeFileSync } from "node:fs"
 import { basename, dirname, join } from "node:path"
-import { isIgnored, parentOf } from "../../core/archive/path.js"
-import type { LoadedFile } from "../../core/archive/tree.js"
-import { PLUGINS } from "../../core/folders/paths.js"
-import type { Rewrite } from "../../core/folders/port.js"
-import { isEntry } from "../../core/skill/entry.js"
+import { isEntry } from "../../core/catalog/skill/read/entry.js"
+import { PLUGINS } from "../../core/delivery/paths.js"
+import type { Rewrite } from "../../core/delivery/port.js"
+import { isIgnored, parentOf } from "../../core/files/tree/path.js"
+import type { LoadedFile } from "../../core/files/tree/tree.js"
 import { codeOf, unlessAbsent } from "./attempt.js"
 
 /** Beside its destination, since a rename is atomic only within one file system. */

@@ -1,8 +1,8 @@
 import { Dexie, type DexieOptions, type Table } from "dexie"
-import { Failed, reasonOf } from "../../core/errors.js"
-import type { Blob, Digest } from "../../core/ledger/digest.js"
-import type { Head, Row, StoredEvent } from "../../core/ledger/store.js"
-import { newerLayout } from "../../core/ledger/store-rules.js"
+import type { Blob, Digest } from "../../core/kernel/digest.js"
+import { Failed, reasonOf } from "../../core/kernel/errors.js"
+import type { Head, Row, StoredEvent } from "../../core/ledger/store/port.js"
+import { newerLayout } from "../../core/ledger/store/rules.js"
 
 /** Another IndexedDB than the global one, such as fake-indexeddb. */
 export type DexieStoreOptions = Pick<DexieOptions, "indexedDB" | "IDBKeyRange">

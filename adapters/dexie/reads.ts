@@ -1,11 +1,11 @@
 import { Dexie } from "dexie"
-import type { Digest } from "../../core/ledger/digest.js"
-import type { EventQuery, Page, Range, Row, Snapshot, StoredEvent } from "../../core/ledger/store.js"
-import { boundsOf, byStream, firstName, mergePages, prefixEnd } from "../../core/ledger/store-rules.js"
+import type { Digest } from "../../core/kernel/digest.js"
+import type { EventQuery, Page, Range, Row, Snapshot, StoredEvent } from "../../core/ledger/store/port.js"
+import { boundsOf, byStream, firstName, mergePages, prefixEnd, rangeEnd } from "../../core/ledger/store/rules.js"
 import type { Database } from "./database.js"
 
-export const rowsIn = (db: Database, { stream, prefix }: Range) =>
-  db.rows.where("[stream+key]").between([stream, prefix], [stream, prefixEnd(prefix)])
+export const rowsIn = (db: Database, range: Range) =>
+  db.rows.where("[stream+key]").between([range.stream, range.prefix], [range.stream, rangeEnd(range)])
 
 export const readSnapshot = (db: Database, streams: ReadonlyArray<string>, ranges: ReadonlyArray<Range>) =>
   db.transaction("r", db.library, db.heads, db.rows, async (): Promise<Snapshot> => {

@@ -1,8 +1,8 @@
 // A transaction that awaits anything but Dexie commits early, and a later failure no longer rolls it back.
 // So every `await` in this file is on a Dexie promise.
 import { Dexie } from "dexie"
-import type { Commit, VersionConflict } from "../../core/ledger/store.js"
-import { conflictOf, headsOf, placed } from "../../core/ledger/store-rules.js"
+import type { Commit, VersionConflict } from "../../core/ledger/store/port.js"
+import { conflictOf, headsOf, placed } from "../../core/ledger/store/rules.js"
 import type { Database } from "./database.js"
 import { readSnapshot, rowsIn } from "./reads.js"
 

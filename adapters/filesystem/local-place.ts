@@ -3,7 +3,7 @@ import { homedir } from "node:os"
 import { join, resolve } from "node:path"
 import { fileURLToPath, pathToFileURL } from "node:url"
 import * as Either from "effect/Either"
-import { Misused, type Refused } from "../../core/errors.js"
+import { Misused, type Refused } from "../../core/kernel/errors.js"
 import { parseSource } from "../../core/source/parse.js"
 import type { PathPlace, Place } from "../../core/source/place.js"
 

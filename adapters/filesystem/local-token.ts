@@ -3,7 +3,7 @@ import { existsSync, linkSync, mkdirSync, readFileSync, renameSync, rmSync, writ
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
 import { SignJWT } from "jose"
-import { Failed, reasonOf } from "../../core/errors.js"
+import { Failed, reasonOf } from "../../core/kernel/errors.js"
 
 export const LOCAL_ISSUER = "skillbook-local"
 const KEY_LENGTH = 32

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { GitHub, type GitHubSettings, publicGitHub } from "../../core/source/github-api.js"
+import { GitHub, type GitHubSettings, publicGitHub } from "../../core/source/github/github-api.js"
 import type { RemotePlace } from "../../core/source/place.js"
 import { openRemote } from "../../core/source/remote.js"
 import { systemGit } from "../git/system-git.js"

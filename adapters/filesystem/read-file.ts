@@ -1,7 +1,7 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs"
 import * as Effect from "effect/Effect"
-import { tooManyBytes } from "../../core/archive/limits.js"
-import { Failed, Refused, reasonOf } from "../../core/errors.js"
+import { tooManyBytes } from "../../core/files/tree/limits.js"
+import { Failed, Refused, reasonOf } from "../../core/kernel/errors.js"
 
 export const unreadable = (path: string, cause: unknown): Failed | Refused =>
   cause instanceof Refused || cause instanceof Failed

@@ -1,10 +1,10 @@
 import { existsSync, lstatSync, readdirSync, realpathSync } from "node:fs"
 import { basename, isAbsolute, join, relative, resolve, sep } from "node:path"
 import * as Effect from "effect/Effect"
-import { collectionLimits, type Limits, maxEntries, tooManyFiles, unitLimits } from "../../core/archive/limits.js"
-import { byPath, isIgnored, pathProblem } from "../../core/archive/path.js"
-import { type Tree, type TreeFile, unsafeReasons } from "../../core/archive/tree.js"
-import { type Failed, Refused, reasonOf } from "../../core/errors.js"
+import { collectionLimits, type Limits, maxEntries, tooManyFiles, unitLimits } from "../../core/files/tree/limits.js"
+import { byPath, isIgnored, pathProblem } from "../../core/files/tree/path.js"
+import { type Tree, type TreeFile, unsafeReasons } from "../../core/files/tree/tree.js"
+import { type Failed, Refused, reasonOf } from "../../core/kernel/errors.js"
 import { readListedFile, unreadable } from "./read-file.js"
 
 export interface FolderOptions {

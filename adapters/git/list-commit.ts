@@ -1,5 +1,5 @@
-import { type Entry, textOf } from "../../core/archive/entry.js"
-import { MiB } from "../../core/archive/limits.js"
+import { type Entry, textOf } from "../../core/files/archive/entry.js"
+import { MiB } from "../../core/files/tree/limits.js"
 import { type GitContext, gitOutput } from "./run-git.js"
 
 interface Blob {

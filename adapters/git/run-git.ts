@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from "node:child_process"
 import * as Effect from "effect/Effect"
-import { Failed, reasonOf } from "../../core/errors.js"
+import { Failed, reasonOf } from "../../core/kernel/errors.js"
 
 export interface GitContext {
   /** A bare repository of our own. */

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { Sha256 } from "../../core/ledger/digest.js"
-import type { GitHubSettings } from "../../core/source/github-api.js"
+import { Sha256 } from "../../core/kernel/digest.js"
+import type { GitHubSettings } from "../../core/source/github/github-api.js"
 import { Sources } from "../../core/source/sources.js"
 
 /** Uploads, and whatever plain `fetch` can reach from a page or an extension. The code loads at first use. */

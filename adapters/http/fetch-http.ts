@@ -1,8 +1,8 @@
 import * as Effect from "effect/Effect"
-import { concatBytes } from "../../core/archive/concat.js"
-import { tooManyBytes } from "../../core/archive/limits.js"
-import { Denied, Failed, Refused } from "../../core/errors.js"
-import { Progress, type Step } from "../../core/progress.js"
+import { concatBytes } from "../../core/files/archive/concat.js"
+import { tooManyBytes } from "../../core/files/tree/limits.js"
+import { Denied, Failed, Refused } from "../../core/kernel/errors.js"
+import { Progress, type Step } from "../../core/kernel/progress.js"
 import { decoded, parseUrl, publicUrl, redacted } from "../../core/source/address.js"
 import type { Http, HttpOptions, HttpResponse } from "../../core/source/http.js"
 

@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest"
-import { within } from "../../core/source/origin.js"
+import { within } from "../../core/kernel/origin.js"
 import { forgeZip } from "../../properties/archives/forge.js"
 import { githubStandIn } from "../../properties/support/github.js"
 import { site } from "../../properties/support/loopback.js"

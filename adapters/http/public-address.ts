@@ -1,6 +1,6 @@
 import { lookup } from "node:dns/promises"
 import ipaddr from "ipaddr.js"
-import { Denied } from "../../core/errors.js"
+import { Denied } from "../../core/kernel/errors.js"
 
 const globalUnicast = ipaddr.parseCIDR("2000::/3")
 

@@ -1,7 +1,7 @@
 import { isIP, type LookupFunction } from "node:net"
 import * as Effect from "effect/Effect"
 import { Agent, type Dispatcher, EnvHttpProxyAgent, fetch } from "undici"
-import { Failed, reasonOf } from "../../core/errors.js"
+import { Failed, reasonOf } from "../../core/kernel/errors.js"
 import { redacted } from "../../core/source/address.js"
 import type { Transport } from "./fetch-http.js"
 import type { NodeHttpOptions } from "./node-http.js"

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import { errors, type JWTPayload } from "jose"
 import { unauthenticated } from "../../core/access/standing.js"
-import { reasonOf } from "../../core/errors.js"
+import { reasonOf } from "../../core/kernel/errors.js"
 
 /** `scope` is the standard claim; Entra ID and Okta use `scp`, as a string or a list. */
 export const scopesOf = ({ scope, scp }: JWTPayload): ReadonlyArray<string> =>

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { createRemoteJWKSet, errors, jwtVerify } from "jose"
-import { Failed, reasonOf } from "../../core/errors.js"
+import { Failed, reasonOf } from "../../core/kernel/errors.js"
 import { rejected, scopesOf } from "./claims.js"
 
 export interface OAuthOptions {

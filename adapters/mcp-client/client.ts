@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect"
-import type { PromptClient } from "../../core/context/prompt-client.js"
+import type { PromptClient } from "../../core/conversation/prompt-servers/prompt-client.js"
 
 /** Reaches prompt servers over stdio and HTTP. The MCP SDK is loaded on the first connection. */
 export const mcpPromptClient: PromptClient["Type"] = {

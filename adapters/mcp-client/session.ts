@@ -6,8 +6,8 @@ import {
   type VersionNegotiationMode,
 } from "@modelcontextprotocol/client"
 import * as Effect from "effect/Effect"
-import type { Connection, PromptSession, RemotePrompt } from "../../core/context/prompt-client.js"
-import { Failed, reasonOf } from "../../core/errors.js"
+import type { Connection, PromptSession, RemotePrompt } from "../../core/conversation/prompt-servers/prompt-client.js"
+import { Failed, reasonOf } from "../../core/kernel/errors.js"
 import { type Line, openLine, redact } from "./transport.js"
 
 const remotePromptOf = ({ name, description = "", arguments: declared = [] }: Prompt): RemotePrompt => ({

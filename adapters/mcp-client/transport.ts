@@ -1,7 +1,7 @@
 import { setTimeout } from "node:timers/promises"
 import { StreamableHTTPClientTransport, type Transport } from "@modelcontextprotocol/client"
 import { getDefaultEnvironment } from "@modelcontextprotocol/client/stdio"
-import { type Connection, ENVIRONMENT_REFERENCE } from "../../core/context/prompt-client.js"
+import { type Connection, ENVIRONMENT_REFERENCE } from "../../core/conversation/prompt-servers/prompt-client.js"
 import { ChildTransport } from "./child-transport.js"
 
 const MAX_RESPONSE_BYTES = 8 * 1024 * 1024

@@ -1,5 +1,5 @@
-import type { EventQuery, StoredEvent } from "../../core/ledger/store.js"
-import { boundsOf, mergePages } from "../../core/ledger/store-rules.js"
+import type { EventQuery, StoredEvent } from "../../core/ledger/store/port.js"
+import { boundsOf, mergePages } from "../../core/ledger/store/rules.js"
 import { firstWhere } from "./sorted-map.js"
 
 const filterName = (stream = "", type = "") => `${stream}\n${type}`

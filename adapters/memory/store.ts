@@ -1,10 +1,10 @@
 import * as Effect from "effect/Effect"
 import * as Iterable from "effect/Iterable"
 import * as Layer from "effect/Layer"
-import { Failed } from "../../core/errors.js"
-import type { Blob, Digest } from "../../core/ledger/digest.js"
-import { type Commit, type Head, type Range, type Row, Store, type StorePort } from "../../core/ledger/store.js"
-import { byStream, conflictOf, headsOf, placed } from "../../core/ledger/store-rules.js"
+import type { Blob, Digest } from "../../core/kernel/digest.js"
+import { Failed } from "../../core/kernel/errors.js"
+import { type Commit, type Head, type Range, type Row, Store, type StorePort } from "../../core/ledger/store/port.js"
+import { byStream, conflictOf, headsOf, placed } from "../../core/ledger/store/rules.js"
 import { EventLog } from "./event-log.js"
 import { firstWhere, SortedMap } from "./sorted-map.js"
 
@@ -21,7 +21,8 @@ const makeStore = (): StorePort => {
   const answers = new Map<string, number>()
   let format: number | undefined
 
-  const rowsIn = ({ stream, prefix }: Range) => [...rows.values(rowName(stream, prefix))]
+  const rowsIn = ({ stream, prefix, exact }: Range) =>
+    exact ? [rows.get(rowName(stream, prefix)) ?? []].flat() : [...rows.values(rowName(stream, prefix))]
 
   /** A database has a unique index for this. Here nothing can be rolled back, so it is checked first. */
   const repeatsVersion = (commit: Commit) => {

@@ -1,5 +1,5 @@
 import pg from "pg"
-import { Failed, reasonOf } from "../../core/errors.js"
+import { Failed, reasonOf } from "../../core/kernel/errors.js"
 
 /** Names the database without the password, which may be in the user part or in the query. */
 export const nameOf = (url: string) => {

@@ -71,11 +71,40 @@ const commitFunction = `
   END $commit$;
 `
 
+/** These came after the others. Builds that do not know them leave them alone, so they do not raise the layout. */
+const indexes = `
+  CREATE TABLE skillbook_index_rows (key text COLLATE "C" PRIMARY KEY, value text NOT NULL);
+  CREATE FUNCTION skillbook_commit_indexed(c jsonb, content bytea, OUT reached bigint, OUT conflict text)
+  LANGUAGE plpgsql SET enable_seqscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $commit$
+  DECLARE
+    repeated boolean := false;
+    item text;
+  BEGIN
+    IF c ? 'indexes' THEN
+      PERFORM FROM skillbook_library FOR UPDATE;
+      repeated := c->'events' <> '[]' AND EXISTS (SELECT FROM skillbook_commits WHERE id = c->>'id');
+    END IF;
+    SELECT o.reached, o.conflict INTO reached, conflict FROM skillbook_commit(c, content) o;
+    IF repeated OR conflict IS NOT NULL OR NOT c ? 'indexes' THEN RETURN; END IF;
+    FOR item IN SELECT r->>'prefix' FROM jsonb_array_elements(c->'indexes'->'clear') r LOOP
+      DELETE FROM skillbook_index_rows WHERE key >= item AND key < item || chr(127);
+    END LOOP;
+    FOR item IN SELECT r->>'key' FROM jsonb_array_elements(c->'indexes'->'remove') r LOOP
+      DELETE FROM skillbook_index_rows WHERE key = item;
+    END LOOP;
+    INSERT INTO skillbook_index_rows SELECT * FROM jsonb_to_recordset(c->'indexes'->'put') r(key text, value text)
+      ON CONFLICT (key) DO UPDATE SET value = excluded.value;
+  END $commit$;
+`
+
+const lacks = (table: string) =>
+  `NOT EXISTS (SELECT FROM pg_tables WHERE tablename = '${table}' AND schemaname = ANY (current_schemas(false)))`
+
 /** One transaction. The lock, whose key spells "Skbk", lets several servers start on an empty database at once. */
 export const makeTables = `
   SELECT pg_advisory_xact_lock(${0x536b626b});
   DO $layout$ BEGIN
-    IF NOT EXISTS (SELECT FROM pg_tables WHERE tablename = 'skillbook_library' AND schemaname = ANY (current_schemas(false)))
-    THEN ${tables} ${commitFunction} END IF;
+    IF ${lacks("skillbook_library")} THEN ${tables} ${commitFunction} END IF;
+    IF ${lacks("skillbook_index_rows")} THEN ${indexes} END IF;
   END $layout$;
 `

@@ -1,6 +1,7 @@
-import type { Digest } from "../../core/ledger/digest.js"
-import type { Head, Range, Row, Snapshot, StorePort } from "../../core/ledger/store.js"
-import { byStream } from "../../core/ledger/store-rules.js"
+import type { Digest } from "../../core/kernel/digest.js"
+import type { Head, Range, Row, Snapshot, StorePort } from "../../core/ledger/store/port.js"
+import { INDEXES } from "../../core/ledger/store/port.js"
+import { byStream, rangeEnd } from "../../core/ledger/store/rules.js"
 import type { Connection, Shared } from "./connection.js"
 
 const FEW = 16
@@ -11,9 +12,12 @@ const snapshotSql = `
     (SELECT json_agg(h) FROM unnest($1::text[]) s(stream),
       LATERAL (SELECT * FROM skillbook_heads WHERE stream = s.stream OFFSET 0) h) AS heads,
     (SELECT json_agg((
-      SELECT json_agg(r ORDER BY key) FROM skillbook_rows r
-      WHERE stream = s.stream AND key >= s.prefix AND key < s.prefix || chr(127)
-    ) ORDER BY n) FROM unnest($2::text[], $3::text[]) WITH ORDINALITY s(stream, prefix, n)) AS ranges
+      SELECT json_agg(r ORDER BY key) FROM (
+        SELECT * FROM skillbook_rows WHERE stream = s.stream AND key >= s.first AND key < s.last
+        UNION ALL
+        SELECT s.stream, * FROM skillbook_index_rows WHERE s.stream = '${INDEXES}' AND key >= s.first AND key < s.last
+      ) r
+    ) ORDER BY n) FROM unnest($2::text[], $3::text[], $4::text[]) WITH ORDINALITY s(stream, first, last, n)) AS ranges
   FROM skillbook_library LIMIT 1`
 
 interface Wanted {
@@ -32,7 +36,12 @@ const snapshots: Shared<Wanted, Found, Snapshot> = {
   statement: (all) => {
     const streams = new Set(all.flatMap(({ streams }) => streams))
     const ranges = all.flatMap(({ ranges }) => ranges)
-    const values = [[...streams], ranges.map(({ stream }) => stream), ranges.map(({ prefix }) => prefix)]
+    const values = [
+      [...streams],
+      ranges.map(({ stream }) => stream),
+      ranges.map(({ prefix }) => prefix),
+      ranges.map(rangeEnd),
+    ]
     return { name: "skillbook-read", text: snapshotSql, values }
   },
   answer: ([found], { streams, ranges }, earlier) => {

@@ -1,6 +1,6 @@
-import type { Digest } from "../../core/ledger/digest.js"
-import type { EventQuery, Head, Row, StoredEvent, StorePort } from "../../core/ledger/store.js"
-import { boundsOf, firstName, prefixEnd } from "../../core/ledger/store-rules.js"
+import type { Digest } from "../../core/kernel/digest.js"
+import type { EventQuery, Head, Row, StoredEvent, StorePort } from "../../core/ledger/store/port.js"
+import { boundsOf, firstName, prefixEnd } from "../../core/ledger/store/rules.js"
 import type { Connection } from "./connection.js"
 
 /** The first column of the index that serves a query, and the value wanted in it. */

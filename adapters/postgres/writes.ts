@@ -1,12 +1,22 @@
 import * as Effect from "effect/Effect"
-import type { Blob } from "../../core/ledger/digest.js"
-import { type Commit, VersionConflict } from "../../core/ledger/store.js"
-import { headsOf, placed } from "../../core/ledger/store-rules.js"
+import type { Blob } from "../../core/kernel/digest.js"
+import { type Commit, INDEXES, VersionConflict } from "../../core/ledger/store/port.js"
+import { headsOf, placed } from "../../core/ledger/store/rules.js"
 import type { Connection, Shared } from "./connection.js"
 
 interface Outcome {
   readonly reached: number
   readonly conflict: string | null
+}
+
+/** Index rows have a table of their own. */
+const splitRows = ({ clear, remove, put }: Commit) => {
+  const part = (indexed: boolean) => {
+    const isIn = ({ stream }: { readonly stream: string }) => (stream === INDEXES) === indexed
+    return { clear: clear.filter(isIn), remove: remove.filter(isIn), put: put.filter(isIn) }
+  }
+  const indexes = part(true)
+  return { ...part(false), indexes: Object.values(indexes).some(({ length }) => length > 0) ? indexes : undefined }
 }
 
 /** The bytes of all blobs travel as one binary value, since an array of them would be sent as hex. */
@@ -19,7 +29,14 @@ const argumentsOf = (commits: ReadonlyArray<Commit>) => {
   const described = commits.map((commit) => {
     const events = placed(commit, 0)
     const expected = [...commit.expected].map(([stream, version]) => ({ stream, version }))
-    return { ...commit, expected, events, heads: headsOf(events), blobs: commit.blobs.map(locate) }
+    return {
+      ...commit,
+      ...splitRows(commit),
+      expected,
+      events,
+      heads: headsOf(events),
+      blobs: commit.blobs.map(locate),
+    }
   })
   return [JSON.stringify(described), Buffer.concat(commits.flatMap(({ blobs }) => blobs.map(({ bytes }) => bytes)))]
 }
@@ -28,7 +45,7 @@ const argumentsOf = (commits: ReadonlyArray<Commit>) => {
 const commits: Shared<Commit, Outcome, Outcome | undefined> = {
   statement: (all) => ({
     name: "skillbook-commit",
-    text: "SELECT o.* FROM jsonb_array_elements($1) WITH ORDINALITY c, skillbook_commit(c.value, $2) o ORDER BY c.ordinality",
+    text: "SELECT o.* FROM jsonb_array_elements($1) WITH ORDINALITY c, skillbook_commit_indexed(c.value, $2) o ORDER BY c.ordinality",
     values: argumentsOf(all),
   }),
   answer: (outcomes, _, earlier) => outcomes[earlier.length],

@@ -1,7 +1,7 @@
 import { createPrivateKey, generateKeyPairSync } from "node:crypto"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
-import { NotFound, Refused } from "../../core/errors.js"
+import { NotFound, Refused } from "../../core/kernel/errors.js"
 import { readIfThere, writeWhole } from "./disk.js"
 import { publicKeyOf } from "./signing.js"
 

@@ -1,7 +1,7 @@
 import * as Either from "effect/Either"
 import * as ParseResult from "effect/ParseResult"
 import * as Schema from "effect/Schema"
-import { PublicKey } from "../../core/runnable/registry.js"
+import { PublicKey } from "../../core/runnable/package/registry.js"
 
 // The files of a registry. They are all static, so any web server can be one.
 

@@ -1,6 +1,6 @@
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
-import type { RegistryPort } from "../../core/runnable/registry.js"
+import type { RegistryPort } from "../../core/runnable/package/registry.js"
 import { existingPath } from "../filesystem/local-place.js"
 import type { NodeSourceOptions } from "../filesystem/node-sources.js"
 import { nodeHttp } from "../http/node-http.js"

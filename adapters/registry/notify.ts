@@ -1,6 +1,6 @@
 import { request } from "node:http"
 import * as Effect from "effect/Effect"
-import type { Warning } from "../../core/errors.js"
+import type { Warning } from "../../core/kernel/errors.js"
 import { hasLocalKey, localToken } from "../filesystem/local-token.js"
 
 /** Undefined where SKILLS_RUNTIME_PORT is not a port. */

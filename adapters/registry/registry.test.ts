@@ -11,7 +11,7 @@ import {
 import { dirname, join } from "node:path"
 import * as Effect from "effect/Effect"
 import { afterAll, describe, expect, it, onTestFinished } from "vitest"
-import { writeTarGz } from "../../core/archive/write.js"
+import { writeTarGz } from "../../core/files/archive/write.js"
 import { openRuntime, packageFiles } from "../../core/runnable/runtime.fixture.js"
 import { freePort } from "../../properties/support/free-port.js"
 import { githubStandIn } from "../../properties/support/github.js"

@@ -2,8 +2,8 @@ import { chmodSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, writeFile
 import { rm } from "node:fs/promises"
 import { dirname, join } from "node:path"
 import * as Effect from "effect/Effect"
-import type { LoadedFile } from "../../core/archive/tree.js"
-import { Failed, reasonOf } from "../../core/errors.js"
+import type { LoadedFile } from "../../core/files/tree/tree.js"
+import { Failed, reasonOf } from "../../core/kernel/errors.js"
 
 /** Imports the entry and answers on descriptor 3, so that what a handler logs cannot spoil its result. */
 const runner = `const fs = require("node:fs")

@@ -1,6 +1,6 @@
 import * as Either from "effect/Either"
-import { Failed } from "../../core/errors.js"
-import { isJsonObject } from "../../core/runnable/manifest.js"
+import { Failed } from "../../core/kernel/errors.js"
+import { isJsonObject } from "../../core/runnable/package/manifest.js"
 import { type Limits, variableOf } from "./limits.js"
 import type { Breach, Ending } from "./supervise.js"
 

@@ -1,8 +1,8 @@
 import { createContext, runInContext } from "node:vm"
 import { Ajv, type ErrorObject, type ValidateFunction } from "ajv"
 import formats from "ajv-formats"
-import { reasonOf } from "../../core/errors.js"
-import type { JsonObject } from "../../core/runnable/manifest.js"
+import { reasonOf } from "../../core/kernel/errors.js"
+import type { JsonObject } from "../../core/runnable/package/manifest.js"
 
 /** Compiling gets longer, so that a busy machine is not taken for a bad schema. */
 const seconds = { compile: 10, check: 1 }

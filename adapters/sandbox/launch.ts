@@ -1,5 +1,5 @@
 import { homedir } from "node:os"
-import type { Job } from "../../core/runnable/sandbox.js"
+import type { Job } from "../../core/runnable/call/sandbox.js"
 import { type Bubblewrap, confine } from "./bubblewrap.js"
 import type { CallFolder } from "./call-folder.js"
 import { type Limits, MiB } from "./limits.js"

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as Layer from "effect/Layer"
-import { Sandbox } from "../../core/runnable/sandbox.js"
+import { Sandbox } from "../../core/runnable/call/sandbox.js"
 
 /** The process sandbox, loaded at its first use: most commands run nothing. `home` is the library's folder. */
 export const sandboxLayer = (home: string, env: NodeJS.ProcessEnv = process.env) =>

@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os"
 import * as Either from "effect/Either"
-import { Failed } from "../../core/errors.js"
+import { Failed } from "../../core/kernel/errors.js"
 
 export const MiB = 1024 * 1024
 

@@ -3,7 +3,7 @@ import { accessSync, constants, statSync } from "node:fs"
 import { homedir } from "node:os"
 import { delimiter, dirname, isAbsolute, join, parse } from "node:path"
 import * as Effect from "effect/Effect"
-import { type Probe, type Requirement, versionIn } from "../../core/runnable/requirement.js"
+import { type Probe, type Requirement, versionIn } from "../../core/runnable/package/requirement.js"
 
 /** Relative entries are left out: they would find programs in whatever folder Skillbook was started from. */
 const searchPath = (env: NodeJS.ProcessEnv): ReadonlyArray<string> =>

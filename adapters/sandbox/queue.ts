@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect"
-import { Failed } from "../../core/errors.js"
+import { Failed } from "../../core/kernel/errors.js"
 import { type Limits, variableOf } from "./limits.js"
 
 /** Lets a number of calls run and a number wait, and refuses the rest at once. */

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, symlinkSync } from "node:fs"
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
-import { unwrap } from "../../core/runnable/output.js"
+import { unwrap } from "../../core/runnable/call/output.js"
 import { onPath } from "../../properties/support/needs.js"
 import { scratch } from "../../properties/support/scratch.js"
 import { makeProcessSandbox } from "./process-sandbox.js"

@@ -1,7 +1,7 @@
 import { type ChildProcess, spawn } from "node:child_process"
 import { Readable } from "node:stream"
 import * as Effect from "effect/Effect"
-import { Failed, reasonOf } from "../../core/errors.js"
+import { Failed, reasonOf } from "../../core/kernel/errors.js"
 import { type Limits, MiB } from "./limits.js"
 import { beginCensus, bytesUsedBy, type Census, killGroup, killTree, treeOf } from "./process-tree.js"
 

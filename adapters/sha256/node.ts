@@ -1,5 +1,5 @@
 import * as Layer from "effect/Layer"
-import { type Hashing, Sha256 } from "../../core/ledger/digest.js"
+import { type Hashing, Sha256 } from "../../core/kernel/digest.js"
 
 let loaded: typeof import("node:crypto") | undefined
 

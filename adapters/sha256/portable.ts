@@ -1,7 +1,7 @@
 import { sha256 } from "@noble/hashes/sha2.js"
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js"
 import * as Layer from "effect/Layer"
-import { type Hashing, Sha256 } from "../../core/ledger/digest.js"
+import { type Hashing, Sha256 } from "../../core/kernel/digest.js"
 
 const bytesOf = (data: Uint8Array | string) => (typeof data === "string" ? utf8ToBytes(data) : data)
 

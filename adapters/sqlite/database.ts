@@ -1,7 +1,8 @@
 import { closeSync, existsSync, mkdirSync, openSync } from "node:fs"
 import { dirname } from "node:path"
 import Sqlite, { type Database } from "better-sqlite3"
-import { newerLayout } from "../../core/ledger/store-rules.js"
+import { INDEXES } from "../../core/ledger/store/port.js"
+import { newerLayout } from "../../core/ledger/store/rules.js"
 import { foreignFile } from "./failure.js"
 
 /** "Skbk", which tells a library from any other SQLite file. */
@@ -32,6 +33,11 @@ const tables = `
   PRAGMA user_version = ${layout};
 `
 
+/** It came after the others. Builds that do not know it leave it alone, so it does not raise the layout. */
+const indexTable = `CREATE TABLE IF NOT EXISTS index_rows (
+  stream TEXT NOT NULL, key TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (stream, key)
+) STRICT, WITHOUT ROWID`
+
 /** Whether the tables are yet to be made. Throws for a file that this build must not touch. */
 const isBlank = (db: Database, path: string) => {
   const id = db.pragma("application_id", { simple: true })
@@ -51,7 +57,8 @@ const prepare = (db: Database, path: string) => {
     PRAGMA journal_size_limit = ${16 * 1024 * 1024};
   `)
   // Another process may have made the tables since, so the question is asked again under the write lock.
-  if (blank) db.transaction(() => isBlank(db, path) && db.exec(tables)).immediate()
+  if (blank) db.transaction(() => isBlank(db, path) && db.exec(`${tables} ${indexTable}`)).immediate()
+  db.exec(indexTable)
 }
 
 /** Opens the file, making it for its owner alone if it is new. */
@@ -78,4 +85,16 @@ export const statement = <Parameters extends Array<unknown>, Result = never>(db:
     prepared ??= db.prepare<Parameters, Result>(sql)
     return prepared
   }
+}
+
+/** A statement on the table that holds a stream's rows. */
+export const rowStatement = <Parameters extends Array<unknown>, Result = never>(
+  db: Database,
+  sql: (table: string) => string,
+) => {
+  const [rows, indexRows] = [
+    statement<Parameters, Result>(db, sql("rows")),
+    statement<Parameters, Result>(db, sql("index_rows")),
+  ]
+  return (stream: string) => (stream === INDEXES ? indexRows() : rows())
 }

@@ -1,4 +1,4 @@
-import { Failed, reasonOf } from "../../core/errors.js"
+import { Failed, reasonOf } from "../../core/kernel/errors.js"
 
 export const foreignFile = (path: string) =>
   new Failed({

@@ -1,6 +1,6 @@
 // The driver spends more on handing over a column than SQLite does on finding the row. So the long scans ask for each
 // record as one text, a field to a line. Only the last field may hold a line break.
-import type { Row, StoredEvent } from "../../core/ledger/store.js"
+import type { Row, StoredEvent } from "../../core/ledger/store/port.js"
 
 const fieldsOf = (text: string) => {
   let start = 0

@@ -1,8 +1,8 @@
 import type { Database } from "better-sqlite3"
-import type { Digest } from "../../core/ledger/digest.js"
-import type { EventQuery, Head, Page, Range, Row, Snapshot, StoredEvent } from "../../core/ledger/store.js"
-import { boundsOf, byStream, firstName, prefixEnd } from "../../core/ledger/store-rules.js"
-import { statement } from "./database.js"
+import type { Digest } from "../../core/kernel/digest.js"
+import type { EventQuery, Head, Page, Range, Row, Snapshot, StoredEvent } from "../../core/ledger/store/port.js"
+import { boundsOf, byStream, firstName, prefixEnd, rangeEnd } from "../../core/ledger/store/rules.js"
+import { rowStatement, statement } from "./database.js"
 import { EVENT_LINES, eventOf, ROW_LINES, rowOf } from "./lines.js"
 
 const eventsSql = ({ stream, types, newestFirst }: EventQuery) => {
@@ -18,9 +18,9 @@ const eventsSql = ({ stream, types, newestFirst }: EventQuery) => {
 export const readsOf = (db: Database) => {
   const library = statement<[], { format: number | null; position: number }>(db, "SELECT * FROM library")
   const head = statement<[string], Head>(db, "SELECT * FROM heads WHERE stream = ?")
-  const range = statement<[string, string, string], string>(
+  const range = rowStatement<[string, string, string], string>(
     db,
-    `SELECT ${ROW_LINES} FROM rows WHERE stream = ? AND key >= ? AND key < ? ORDER BY key`,
+    (table) => `SELECT ${ROW_LINES} FROM ${table} WHERE stream = ? AND key >= ? AND key < ? ORDER BY key`,
   )
   const eventPage = statement<[string, number, number], string>(
     db,
@@ -40,7 +40,7 @@ export const readsOf = (db: Database) => {
     "SELECT digest, length(bytes) AS size FROM blobs WHERE digest > ? ORDER BY digest LIMIT ?",
   )
 
-  const rowsIn = ({ stream, prefix }: Range) => range().pluck().all(stream, prefix, prefixEnd(prefix)).map(rowOf)
+  const rowsIn = (of: Range) => range(of.stream).pluck().all(of.stream, of.prefix, rangeEnd(of)).map(rowOf)
 
   return {
     snapshot: db.transaction((streams: ReadonlyArray<string>, ranges: ReadonlyArray<Range>): Snapshot => {

@@ -1,15 +1,18 @@
 import Sqlite, { type Database } from "better-sqlite3"
-import type { Commit, Snapshot, VersionConflict } from "../../core/ledger/store.js"
-import { conflictOf, headsOf, placed, prefixEnd } from "../../core/ledger/store-rules.js"
-import { statement } from "./database.js"
+import type { Commit, Snapshot, VersionConflict } from "../../core/ledger/store/port.js"
+import { conflictOf, headsOf, placed, prefixEnd } from "../../core/ledger/store/rules.js"
+import { rowStatement, statement } from "./database.js"
 
 export const writerOf = (db: Database, snapshot: (streams: ReadonlyArray<string>) => Snapshot) => {
   const answer = statement<[string], { position: number }>(db, "SELECT position FROM commits WHERE id = ?")
   const putBlob = statement(db, "INSERT INTO blobs VALUES (?, ?) ON CONFLICT DO NOTHING")
   const eraseBlob = statement(db, "DELETE FROM blobs WHERE digest = ?")
-  const clearRows = statement(db, "DELETE FROM rows WHERE stream = ? AND key >= ? AND key < ?")
-  const removeRow = statement(db, "DELETE FROM rows WHERE stream = ? AND key = ?")
-  const putRow = statement(db, "INSERT INTO rows VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET value = excluded.value")
+  const clearRows = rowStatement(db, (table) => `DELETE FROM ${table} WHERE stream = ? AND key >= ? AND key < ?`)
+  const removeRow = rowStatement(db, (table) => `DELETE FROM ${table} WHERE stream = ? AND key = ?`)
+  const putRow = rowStatement(
+    db,
+    (table) => `INSERT INTO ${table} VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET value = excluded.value`,
+  )
   const putEvent = statement(db, "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?)")
   const putHead = statement(db, "REPLACE INTO heads VALUES (?, ?, ?, ?)")
   const putAnswer = statement(db, "INSERT INTO commits VALUES (?, ?)")
@@ -26,9 +29,9 @@ export const writerOf = (db: Database, snapshot: (streams: ReadonlyArray<string>
     const blobs = commit.blobs.toSorted((a, b) => a.bytes.length - b.bytes.length)
     for (const { digest, bytes } of blobs) putBlob().run(digest, bytes)
     for (const digest of commit.erase) eraseBlob().run(digest)
-    for (const { stream, prefix } of commit.clear) clearRows().run(stream, prefix, prefixEnd(prefix))
-    for (const { stream, key } of commit.remove) removeRow().run(stream, key)
-    for (const { stream, key, value } of commit.put) putRow().run(stream, key, value)
+    for (const { stream, prefix } of commit.clear) clearRows(stream).run(stream, prefix, prefixEnd(prefix))
+    for (const { stream, key } of commit.remove) removeRow(stream).run(stream, key)
+    for (const { stream, key, value } of commit.put) putRow(stream).run(stream, key, value)
     const events = placed(commit, before.position)
     for (const { position, stream, version, type, change, payload, hash } of events) {
       putEvent().run(position, stream, version, type, change, payload, hash)

@@ -1,8 +1,9 @@
 import * as Either from "effect/Either"
-import { NotFound } from "../errors.js"
-import type { Rows } from "../ledger/rows.js"
-import { didYouMean } from "../library/did-you-mean.js"
-import type { AccessFact } from "./events.js"
+import { didYouMean } from "../kernel/did-you-mean.js"
+import { NotFound } from "../kernel/errors.js"
+import type { FactOf } from "../ledger/events/definition.js"
+import type { Rows } from "../ledger/rows/rows.js"
+import { TokenRevoked } from "./events.js"
 import { revocations, type Token, tokens } from "./token.js"
 
 export const statusOf = (rows: Rows, { id, expiresAt }: Token, now: string) => {
@@ -11,7 +12,10 @@ export const statusOf = (rows: Rows, { id, expiresAt }: Token, now: string) => {
 }
 
 /** Revokes the token with this id, or every token of this name. */
-export const decideRevoke = (rows: Rows, idOrName: string): Either.Either<ReadonlyArray<AccessFact>, NotFound> => {
+export const decideRevoke = (
+  rows: Rows,
+  idOrName: string,
+): Either.Either<ReadonlyArray<FactOf<typeof TokenRevoked>>, NotFound> => {
   const all = [...rows.all(tokens).values()]
   const meant = all.filter(({ id, name }) => id === idOrName || name === idOrName)
   if (meant.length === 0) {
@@ -20,8 +24,6 @@ export const decideRevoke = (rows: Rows, idOrName: string): Either.Either<Readon
     return Either.left(new NotFound({ code: "not-found", message }))
   }
   return Either.right(
-    meant
-      .filter(({ id }) => !rows.get(revocations, id))
-      .map(({ id, name }) => ({ type: "TokenRevoked", data: { id, name } })),
+    meant.filter(({ id }) => !rows.get(revocations, id)).map(({ id, name }) => TokenRevoked.make({ id, name })),
   )
 }

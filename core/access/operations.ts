@@ -1,11 +1,13 @@
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
+import { newId } from "../kernel/ids.js"
+import { operation } from "../kernel/operation.js"
 import { change } from "../ledger/change.js"
-import { newId } from "../ledger/ids.js"
-import { Library } from "../library/library.js"
-import { operation } from "../operation.js"
+import { readView } from "../ledger/library.js"
+import { selecting } from "../ledger/rows/selection.js"
 import { decideRevoke, statusOf } from "./decide.js"
+import { TokenCreated } from "./events.js"
 import { expiryOf, Lifetime } from "./lifetime.js"
 import { Signer } from "./signer.js"
 import { ACCESS, Grant, Scope, TokenName, tokens } from "./token.js"
@@ -31,8 +33,11 @@ const createToken = operation({
       expiresAt: expiresIn === undefined ? null : expiryOf(expiresIn, now),
     }
     const { token, publicKey } = yield* (yield* Signer).sign(grant)
-    const facts = [{ type: "TokenCreated", data: { ...grant, publicKey } }] as const
-    return yield* change(() => Effect.succeed({ facts, result: { ...grant, token } }), { stream: ACCESS })
+    const facts = [TokenCreated.make({ ...grant, publicKey })] as const
+    return yield* change(() => Effect.succeed({ facts, result: { ...grant, token } }), {
+      stream: ACCESS,
+      catalog: selecting(),
+    })
   }),
 })
 
@@ -42,7 +47,7 @@ const listTokens = operation({
   input: Schema.Struct({}),
   output: Schema.Array(Schema.Struct({ ...Grant.fields, status: Schema.Literal("active", "expired", "revoked") })),
   run: Effect.fn("listTokens")(function* () {
-    const rows = (yield* (yield* Library).view([], everyToken)).rowsOf(ACCESS)
+    const rows = (yield* readView({ catalog: selecting(), ranges: everyToken })).rowsOf(ACCESS)
     const now = new Date(yield* Clock.currentTimeMillis).toISOString()
     return Array.from(rows.all(tokens).values(), (token) => {
       const { id, name, scopes, createdAt, expiresAt } = token
@@ -63,7 +68,7 @@ const revokeToken = operation({
           facts,
           result: { revoked: facts.map(({ data: { id, name } }) => ({ id, name })) },
         })),
-      { stream: ACCESS, reads: everyToken },
+      { stream: ACCESS, catalog: selecting(), ranges: everyToken },
     ),
   ),
 })

@@ -1,7 +1,8 @@
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
-import { Denied } from "../errors.js"
-import { Library } from "../library/library.js"
+import { Denied } from "../kernel/errors.js"
+import { readView } from "../ledger/library.js"
+import { selecting } from "../ledger/rows/selection.js"
 import { statusOf } from "./decide.js"
 import { ACCESS, revocations, tokens } from "./token.js"
 
@@ -14,7 +15,7 @@ export const unauthenticated = (cause: string) =>
 /** The token with this id, if it is in force. It is read afresh, so a revocation holds from the next request on. */
 export const tokenInForce = Effect.fnUntraced(function* (id: string) {
   const ranges = [tokens, revocations].map((table) => ({ stream: ACCESS, prefix: table.key(id) }))
-  const rows = (yield* (yield* Library).view([], ranges)).rowsOf(ACCESS)
+  const rows = (yield* readView({ catalog: selecting(), ranges })).rowsOf(ACCESS)
   const token = rows.get(tokens, id)
   if (!token) return yield* unauthenticated("The token is not one of this library's.")
   const status = statusOf(rows, token, new Date(yield* Clock.currentTimeMillis).toISOString())

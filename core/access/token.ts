@@ -1,5 +1,5 @@
 import * as Schema from "effect/Schema"
-import { table } from "../ledger/table.js"
+import { table } from "../ledger/rows/table.js"
 
 /** Tokens have a stream of their own, so they are no part of the library that `undo` and `list --at` go back through. */
 export const ACCESS = "access"
@@ -35,5 +35,5 @@ export type Grant = typeof Grant.Type
 export const Token = Schema.Struct({ ...Grant.fields, publicKey: Schema.String })
 export type Token = typeof Token.Type
 
-export const tokens = table<Token>("token")
-export const revocations = table<true>("revoked")
+export const tokens = table("token", Token)
+export const revocations = table("revoked", Schema.Literal(true))

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect"
-import type { Blob, Digest } from "../ledger/digest.js"
-import { Store } from "../ledger/store.js"
+import type { Blob, Digest } from "../kernel/digest.js"
+import { Store } from "../ledger/store/port.js"
 
 const MOST_BLOBS = 500
 export const BATCH_BYTES = 4 * 1024 * 1024

@@ -1,10 +1,10 @@
-import type { LoadedFile } from "../archive/tree.js"
-import { Refused } from "../errors.js"
-import { count } from "../library/count.js"
-import type { PluginDraft } from "../plugin/draft.js"
-import type { Draft } from "../skill/draft.js"
-import { isScript } from "../skill/scripts.js"
-import type { ScriptConsent } from "../skill/skill.js"
+import type { PluginDraft } from "../catalog/plugin/read/draft.js"
+import type { Draft } from "../catalog/skill/read/draft.js"
+import { isScript } from "../catalog/skill/read/scripts.js"
+import type { ScriptConsent } from "../catalog/skill/skill.js"
+import type { LoadedFile } from "../files/tree/tree.js"
+import { Refused } from "../kernel/errors.js"
+import { count } from "../kernel/text.js"
 import type { Plan, Planned } from "./plan.js"
 
 export type Consent = typeof ScriptConsent.Type

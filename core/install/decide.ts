@@ -1,16 +1,17 @@
 import * as Either from "effect/Either"
-import type { Refused } from "../errors.js"
-import type { Blob } from "../ledger/digest.js"
-import type { Fact } from "../ledger/events.js"
-import type { Catalog } from "../ledger/rows.js"
-import { decideInstall, decideUpgrade } from "../plugin/decide.js"
-import { skillsOf } from "../plugin/find.js"
-import type { Plugin } from "../plugin/plugin.js"
-import { admit, importFacts, refuseConflicts, renameFacts, type Verdict } from "../skill/admit.js"
-import type { Skill } from "../skill/skill.js"
-import { isSwitchedOn } from "../skill/tables.js"
+import { decideInstall, decideUpgrade } from "../catalog/plugin/decide.js"
+import { skillsOf } from "../catalog/plugin/find.js"
+import type { Plugin } from "../catalog/plugin/plugin.js"
+import { admit, importFacts, refuseConflicts, renameFacts, type Verdict } from "../catalog/skill/admit.js"
+import { SkillRemoved } from "../catalog/skill/events.js"
+import type { Skill } from "../catalog/skill/skill.js"
+import { isSwitchedOn } from "../catalog/skill/tables.js"
+import type { Blob } from "../kernel/digest.js"
+import type { Refused } from "../kernel/errors.js"
+import type { Fact } from "../ledger/events/definition.js"
+import type { Catalog } from "../ledger/rows/rows.js"
 import { admitPlugins, type PluginVerdict, refusePluginConflicts, type Terms } from "./admit-plugins.js"
-import { inPathOrder } from "./listing.js"
+import { inPathOrder } from "./discover/listing.js"
 import type { Staged } from "./stage.js"
 
 /** What becomes of everything in an add. The skills of a plugin that stays as it is, or stays out, have no verdict. */
@@ -49,12 +50,7 @@ const pluginFacts = (
   ...own.flatMap(
     (verdict): ReadonlyArray<Fact> =>
       verdict.outcome === "replaced" && !verdict.previous.plugin
-        ? [
-            {
-              type: "SkillRemoved",
-              data: { skill: verdict.previous, enabled: isSwitchedOn(catalog, verdict.previous) },
-            },
-          ]
+        ? [SkillRemoved.make({ skill: verdict.previous, enabled: isSwitchedOn(catalog, verdict.previous) })]
         : renameFacts(verdict),
   ),
   ...(outcome === "replaced"

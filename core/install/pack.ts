@@ -1,10 +1,6 @@
 import * as Effect from "effect/Effect"
 import { isRecord } from "effect/Predicate"
-import { tooManyBytes, unitLimits } from "../archive/limits.js"
-import { lastPart, parentOf } from "../archive/path.js"
-import type { LoadedFile, Tree, TreeFile } from "../archive/tree.js"
-import { writeZip } from "../archive/write.js"
-import { checkJson, invalidPlugin, parseJson } from "../plugin/json-file.js"
+import { checkJson, invalidPlugin, parseJson } from "../catalog/plugin/read/json-file.js"
 import {
   DeclaredManifest,
   declaredManifestPath,
@@ -12,14 +8,18 @@ import {
   manifestPaths,
   pluginIdFrom,
   readManifest,
-} from "../plugin/manifest.js"
-import { isEntry } from "../skill/entry.js"
-import { layoutOf } from "./layout.js"
-import { type Listing, listingOf } from "./listing.js"
-import { loaderFor, loadJson } from "./load.js"
-import { isWiring } from "./not-imported.js"
-import { readDeclared } from "./read-declared.js"
-import { readingOf } from "./reading.js"
+} from "../catalog/plugin/read/manifest.js"
+import { isEntry } from "../catalog/skill/read/entry.js"
+import { writeZip } from "../files/archive/write.js"
+import { tooManyBytes, unitLimits } from "../files/tree/limits.js"
+import { lastPart, parentOf } from "../files/tree/path.js"
+import type { LoadedFile, Tree, TreeFile } from "../files/tree/tree.js"
+import { layoutOf } from "./discover/layout.js"
+import { type Listing, listingOf } from "./discover/listing.js"
+import { isWiring } from "./discover/not-imported.js"
+import { loaderFor, loadJson } from "./read/load.js"
+import { readDeclared } from "./read/read-declared.js"
+import { readingOf } from "./read/reading.js"
 
 export interface Identity {
   readonly id?: string | undefined

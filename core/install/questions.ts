@@ -1,7 +1,7 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
-import type { Refused } from "../errors.js"
-import type { OnConflict } from "../skill/admit.js"
+import type { OnConflict } from "../catalog/skill/admit.js"
+import type { Refused } from "../kernel/errors.js"
 import type { Carrier, Consent } from "./consent.js"
 
 export interface Choice {
@@ -22,12 +22,13 @@ export interface Asking {
 
 /**
  * Asks for the decisions that a request left open, while the source is still at hand: what a person agrees to is then
- * exactly what is stored. By default nobody is there to answer.
+ * exactly what is stored.
  */
-export class Questions extends Context.Reference<Questions>()("skillbook/Questions", {
-  defaultValue: (): Asking => ({
-    pick: (_, unanswered) => Effect.fail(unanswered),
-    scripts: (_, unanswered) => Effect.fail(unanswered),
-    conflicts: Effect.fail,
-  }),
-}) {}
+export class Questions extends Context.Tag("skillbook/Questions")<Questions, Asking>() {}
+
+/** For a host with nobody to ask. */
+export const noAnswers: Asking = {
+  pick: (_, unanswered) => Effect.fail(unanswered),
+  scripts: (_, unanswered) => Effect.fail(unanswered),
+  conflicts: Effect.fail,
+}

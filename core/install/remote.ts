@@ -1,9 +1,9 @@
 import * as Either from "effect/Either"
-import { Refused } from "../errors.js"
-import type { Origin } from "../source/origin.js"
+import { Refused } from "../kernel/errors.js"
+import type { Origin } from "../kernel/origin.js"
 import type { SourceRequest } from "../source/sources.js"
-import { resolve } from "./listing.js"
-import type { RemoteOffer } from "./offer.js"
+import { resolve } from "./discover/listing.js"
+import type { RemoteOffer } from "./discover/offer.js"
 
 /** Where a marketplace entry's plugin is. `from` is where the marketplace came from. */
 export const requestFor = ({ id, remote }: RemoteOffer, from: Origin): Either.Either<SourceRequest, Refused> => {

@@ -1,7 +1,7 @@
 import * as Schema from "effect/Schema"
-import { Warning } from "../errors.js"
-import { Skipped } from "../plugin/draft.js"
-import { Plugin } from "../plugin/plugin.js"
+import { Plugin } from "../catalog/plugin/plugin.js"
+import { Skipped } from "../catalog/plugin/read/draft.js"
+import { Warning } from "../kernel/errors.js"
 
 const taken = {
   description: Schema.optional(Schema.String),

@@ -1,14 +1,14 @@
 import * as Effect from "effect/Effect"
-import { type Blob, blobOf, type Hashing, Sha256 } from "../ledger/digest.js"
-import { newId } from "../ledger/ids.js"
-import { type FileEntry, fileListBlob, packFiles, parseFileList } from "../library/file-list.js"
-import type { PluginDraft } from "../plugin/draft.js"
-import type { Plugin } from "../plugin/plugin.js"
-import { Progress } from "../progress.js"
-import type { Draft } from "../skill/draft.js"
-import { type Newcomer, newcomerOf, type Provenance } from "../skill/newcomer.js"
-import { within } from "../source/origin.js"
-import { join, relativeTo } from "./listing.js"
+import type { Plugin } from "../catalog/plugin/plugin.js"
+import type { PluginDraft } from "../catalog/plugin/read/draft.js"
+import { type Newcomer, newcomerOf, type Provenance } from "../catalog/skill/prepared-skill.js"
+import type { Draft } from "../catalog/skill/read/draft.js"
+import { type FileEntry, fileListBlob, packFiles, parseFileList } from "../files/file-list.js"
+import { type Blob, blobOf, type Hashing, Sha256 } from "../kernel/digest.js"
+import { newId } from "../kernel/ids.js"
+import { within } from "../kernel/origin.js"
+import { Progress } from "../kernel/progress.js"
+import { join, relativeTo } from "./discover/listing.js"
 import type { Plan, Planned } from "./plan.js"
 
 export interface StagedSkill {
@@ -45,7 +45,7 @@ const stagePlugin = (sha256: Hashing, stageSkill: StageSkill, planned: Planned<P
   const { id, name, version, format } = draft
   const shared = packFiles(sha256, draft.files)
   const blobs = shared.blobs.filter(({ digest }) => digest !== shared.digest)
-  const keep = (blob: Blob) => {
+  const keep = <B extends Blob>(blob: B): B["digest"] => {
     blobs.push(blob)
     return blob.digest
   }

@@ -1,17 +1,21 @@
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
-import { Library, type View } from "../library/library.js"
-import { Caller } from "./caller.js"
-import { type Blob, type Digest, Sha256 } from "./digest.js"
-import type { Fact } from "./events.js"
+import { Caller } from "../kernel/caller.js"
+import { type Blob, type Digest, Sha256 } from "../kernel/digest.js"
+import { newId } from "../kernel/ids.js"
+import type { Fact } from "./events/definition.js"
+import { FORMAT, formatOf, newerData } from "./events/format.js"
+import { seal } from "./events/seal.js"
+import { schemaVersion } from "./events/upcast.js"
 import { Follower, nobody } from "./follower.js"
-import { FORMAT, newerData } from "./format.js"
-import { newId } from "./ids.js"
-import { project, rowChanges } from "./project.js"
-import { retryConflicts } from "./retry.js"
-import { CATALOG } from "./rows.js"
-import { seal } from "./seal.js"
-import { type Range, Store } from "./store.js"
+import { Library } from "./library.js"
+import type { Reads, View } from "./read/view.js"
+import { markRowVersion, requiredEvents } from "./rows/compatibility.js"
+import { indexedKeys, type RowChanges, updateIndexes } from "./rows/indexes.js"
+import { mergeChanges, project, rowChanges } from "./rows/project.js"
+import { CATALOG, type Catalog } from "./rows/rows.js"
+import { type SealedEvent, Store } from "./store/port.js"
+import { retryConflicts } from "./store/retry.js"
 
 export interface Decision<A> {
   /** With none, nothing is written, blobs included. */
@@ -21,48 +25,89 @@ export interface Decision<A> {
   readonly erase?: ReadonlyArray<Digest> | undefined
 }
 
-export interface Reach {
+export interface ChangeOptions extends Reads {
   /** Where the facts go; the catalog unless given. */
   readonly stream?: string
-  /** Rows that the decision needs beside the catalog. */
-  readonly reads?: ReadonlyArray<Range>
 }
+
+/** Fails if the stream holds an event that this build does not know and may not pass over. */
+const requireWritable = Effect.fnUntraced(function* (view: View, stream: string) {
+  if ((view.format ?? FORMAT) > FORMAT) return yield* newerData(`data in format ${view.format}`)
+  for (const { type, version } of view.rowsOf(stream).all(requiredEvents).values()) {
+    const known = (yield* (yield* Library).domains.definitions).events.get(type)
+    if (!known || schemaVersion(known.data) < version) return yield* newerData(`an event of the type ${type}`)
+  }
+})
+
+/** Reads any indexed rows that the decision writes without having read them. The commit's version check covers this. */
+const indexChanges = Effect.fnUntraced(function* (catalog: Catalog, changes: RowChanges, head: string) {
+  const { indexes } = (yield* Library).domains
+  const unread = indexedKeys(indexes, changes).filter((key) => !catalog.covers({ kind: "row", key }))
+  const ranges = unread.map((prefix) => ({ stream: CATALOG, prefix, exact: true }))
+  const found = new Map<string, string | undefined>(unread.map((key) => [key, undefined]))
+  if (ranges.length > 0)
+    for (const { key, value } of (yield* (yield* Store).read([], ranges)).rows) found.set(key, value)
+  return updateIndexes(indexes, (key) => (found.has(key) ? found.get(key) : catalog.value(key)), changes, head)
+})
+
+/** Rows of another version are left as they are. Their own build sees that they lag, and rebuilds them. */
+const rowsToCommit = Effect.fnUntraced(function* (view: View, facts: ReadonlyArray<Fact>, last: SealedEvent) {
+  const { stream, version, hash } = last
+  const writes = facts.flatMap(project)
+  if (!view.ownsRows(stream)) {
+    return rowChanges(
+      stream,
+      writes.filter((write) => write.op === "put" && write.key.startsWith(requiredEvents.prefix)),
+    )
+  }
+  const changes = rowChanges(stream, [...writes, ...markRowVersion((yield* Library).domains.rowVersion, version)])
+  if (stream !== CATALOG || !view.hasIndexes) return changes
+  return mergeChanges([changes, yield* indexChanges(view.catalog, changes, hash)])
+})
 
 /**
  * The command loop: read, decide, and commit against the versions read; on a conflict, again.
  * `decide` may therefore run several times. Slow work belongs before it.
+ * Gives the decision's result, and the id of the change if it made one.
  */
-export const change = <A, E, R>(
+export const commitChange = <A, E, R>(
   decide: (view: View, now: string) => Effect.Effect<Decision<A>, E, R>,
-  { stream = CATALOG, reads = [] }: Reach = {},
+  { stream = CATALOG, catalog, ranges = [], streams: others = [] }: ChangeOptions = {},
 ) =>
   Effect.gen(function* () {
     const [store, library, sha256, { actor }] = yield* Effect.all([Store, Library, Sha256, Caller])
-    const streams = [...new Set([CATALOG, stream, ...reads.map((range) => range.stream)])]
+    const streams = [...new Set([CATALOG, stream, ...others, ...ranges.map((range) => range.stream)])]
 
     const attempt = Effect.gen(function* () {
-      const view = yield* library.view(streams, reads)
+      const view = yield* library.view({ catalog, ranges, streams })
       const time = new Date(yield* Clock.currentTimeMillis).toISOString()
-      const decision = yield* decide(view, time)
-      if (decision.facts.length === 0) return decision
-      if ((view.format ?? FORMAT) > FORMAT) return yield* newerData(`data in format ${view.format}`)
+      const { facts, result, blobs = [], erase = [] } = yield* decide(view, time)
       const id = yield* newId
+      const events = seal(sha256, { change: id, time, actor }, stream, view.heads.get(stream), facts)
+      const last = events.at(-1)
+      if (!last) return { facts, result, change: undefined }
+      yield* requireWritable(view, stream)
       yield* store.commit({
         id,
-        format: FORMAT,
+        format: library.domains.rowVersion > 1 ? FORMAT : formatOf(facts),
         expected: new Map(streams.map((name) => [name, view.heads.get(name)?.version ?? 0])),
-        events: seal(sha256, { change: id, time, actor }, stream, view.heads.get(stream), decision.facts),
-        blobs: decision.blobs ?? [],
-        erase: decision.erase ?? [],
-        ...rowChanges(stream, decision.facts.flatMap(project)),
+        events,
+        blobs,
+        erase,
+        ...(yield* rowsToCommit(view, facts, last)),
       })
-      return decision
+      return { facts, result, change: id }
     })
 
-    const { facts, result } = yield* retryConflicts(attempt)
+    const { facts, ...outcome } = yield* retryConflicts(attempt)
     if (stream === CATALOG && facts.length > 0) {
-      const follower = yield* Follower
-      yield* Effect.provideService(follower.follow(facts), Follower, nobody)
+      yield* Effect.provideService((yield* Follower).follow(facts), Follower, nobody)
     }
-    return result
+    return outcome
   })
+
+/** The same, giving only the result. */
+export const change = <A, E, R>(
+  decide: (view: View, now: string) => Effect.Effect<Decision<A>, E, R>,
+  options?: ChangeOptions,
+) => Effect.map(commitChange(decide, options), ({ result }) => result)

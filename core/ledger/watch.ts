@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect"
-import { CATALOG } from "./rows.js"
-import { Store } from "./store.js"
+import { CATALOG } from "./rows/rows.js"
+import { Store } from "./store/port.js"
 
 const INTERVAL_MS = 200
 

@@ -1,8 +1,7 @@
 import { expect, it } from "vitest"
-import { given } from "../ledger/given.fixture.js"
-import { evolve } from "../ledger/project.js"
-import { Rows } from "../ledger/rows.js"
-import { compensateRunnables } from "./compensate.js"
+import { factOf, given } from "../ledger/given.fixture.js"
+import { evolve } from "../ledger/rows/project.js"
+import { Rows } from "../ledger/rows/rows.js"
 import { decideFirstUse, decidePin, decideTrust, decideUntrust } from "./decide.js"
 
 const skill = { id: "1", name: "acme/a", digest: "sha256:one" }
@@ -62,12 +61,12 @@ it("takes a registry's key once, and afterwards only the user's", () => {
 
 it("can take back each change, and take that back", () => {
   const first = trusted("sha256:old")
-  const undo = ({ type, data }) => compensateRunnables[type](data)
-  let before = new Rows()
+  const undo = ({ type, data }) => factOf({ type, data }).definition.opposite(data)
+  let before = Rows.empty
   for (const fact of [first, trusted("sha256:one", plain, first.data.trust), pinned("A"), pinned("B", "A")]) {
-    const after = evolve(before, [fact])
-    expect(evolve(after, undo(fact)).values).toEqual(before.values)
-    expect(evolve(before, undo(fact).flatMap(undo)).values).toEqual(after.values)
+    const after = evolve(before, [factOf(fact)])
+    expect(new Map(evolve(after, undo(fact)).entries())).toEqual(new Map(before.entries()))
+    expect(new Map(evolve(before, undo(fact).flatMap(undo)).entries())).toEqual(new Map(after.entries()))
     before = after
   }
 })

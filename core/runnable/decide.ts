@@ -1,24 +1,25 @@
 import * as Either from "effect/Either"
-import { Refused } from "../errors.js"
-import type { Catalog } from "../ledger/rows.js"
-import type { Skill } from "../skill/skill.js"
-import type { RunnableFact } from "./events.js"
+import type { Skill } from "../catalog/skill/skill.js"
+import { Refused } from "../kernel/errors.js"
+import type { Fact } from "../ledger/events/definition.js"
+import type { Catalog } from "../ledger/rows/rows.js"
+import { NamespaceKeyPinned, SkillTrusted, SkillUntrusted } from "./events.js"
 import { flagsOf, type Grant } from "./grant.js"
 import { grantOf, pinnedKeys, trusts } from "./tables.js"
 
-type Facts = ReadonlyArray<RunnableFact>
+type Facts = ReadonlyArray<Fact>
 
 export const decideTrust = (catalog: Catalog, skill: Skill, grant: Grant): Facts => {
   const { id, name, digest } = skill
   const held = grantOf(catalog, skill)
   if (held && flagsOf(held).join(" ") === flagsOf(grant).join(" ")) return []
   const previous = catalog.get(trusts, id)
-  return [{ type: "SkillTrusted", data: { id, name, trust: { digest, grant }, ...(previous && { previous }) } }]
+  return [SkillTrusted.make({ id, name, trust: { digest, grant }, ...(previous && { previous }) })]
 }
 
 export const decideUntrust = (catalog: Catalog, { id, name }: Skill): Facts => {
   const previous = catalog.get(trusts, id)
-  return previous ? [{ type: "SkillUntrusted", data: { id, name, previous } }] : []
+  return previous ? [SkillUntrusted.make({ id, name, previous })] : []
 }
 
 export interface NamespaceKey {
@@ -30,7 +31,7 @@ export interface NamespaceKey {
 export const decidePin = (catalog: Catalog, { namespace, publicKey }: NamespaceKey): Facts => {
   const previous = catalog.get(pinnedKeys, namespace)
   if (previous === publicKey) return []
-  return [{ type: "NamespaceKeyPinned", data: { namespace, publicKey, ...(previous && { previous }) } }]
+  return [NamespaceKeyPinned.make({ namespace, publicKey, ...(previous && { previous }) })]
 }
 
 /** A registry's word on it, which is taken only the first time. */

@@ -1,5 +1,5 @@
 import * as Schema from "effect/Schema"
-import { Scope } from "./manifest.js"
+import { Scope } from "./package/manifest.js"
 
 /** What the user allows one exact content of a skill, beyond running confined. */
 export const Grant = Schema.Struct({

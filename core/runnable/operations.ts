@@ -1,17 +1,17 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
+import { findSkill } from "../catalog/skill/find.js"
+import { operation } from "../kernel/operation.js"
 import { change } from "../ledger/change.js"
-import { operation } from "../operation.js"
-import { findSkill } from "../skill/find.js"
+import { Sandbox } from "./call/sandbox.js"
 import { decidePin, decideUntrust } from "./decide.js"
-import { namespacePattern } from "./manifest.js"
-import { PublicKey } from "./registry.js"
-import { Sandbox } from "./sandbox.js"
+import { namespacePattern } from "./package/manifest.js"
+import { PublicKey } from "./package/registry.js"
 import { CallResult, ChainRequest, InvokeRequest, Runnable, TrustRequest, TrustResult } from "./schemas.js"
 
 // The work loads at first use: a page lists these operations too, and runs no skills.
-const readiness = Effect.promise(() => import("./readiness.js"))
-const calls = Effect.promise(() => import("./invoke.js"))
+const readiness = Effect.promise(() => import("./call/readiness.js"))
+const calls = Effect.promise(() => import("./call/invoke.js"))
 const trusting = Effect.promise(() => import("./trust.js"))
 
 const Changed = Schema.Struct({ changed: Schema.Boolean })

@@ -8,12 +8,12 @@ import { nodeRegistry } from "../../adapters/registry/node-registry.js"
 import { sandboxLayer } from "../../adapters/sandbox/layer.js"
 import { nodeLayer } from "../../hosts/node/layer.js"
 import { scratch } from "../../properties/support/scratch.js"
-import { Caller } from "../ledger/caller.js"
-import { Store } from "../ledger/store.js"
-import { perform } from "../operation.js"
-import { operations } from "../operations.js"
+import { operations } from "../app/operations.js"
+import { Caller } from "../kernel/caller.js"
+import { perform } from "../kernel/operation.js"
+import { Store } from "../ledger/store/port.js"
 import { runnableOperations } from "./operations.js"
-import { Registry } from "./registry.js"
+import { Registry } from "./package/registry.js"
 
 export const packageFiles = (id: string, fields = {}, handle = "(input) => input") => ({
   "skills.manifest.json": JSON.stringify({ id, version: "1.0.0", entry: "index.js", ...fields }),

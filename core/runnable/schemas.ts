@@ -1,8 +1,8 @@
 import * as Schema from "effect/Schema"
-import { SkillbookError, Warning } from "../errors.js"
-import { Digest } from "../ledger/digest.js"
+import { Digest } from "../kernel/digest.js"
+import { SkillbookError, Warning } from "../kernel/errors.js"
 import { Confinement, Grant } from "./grant.js"
-import { JsonObject, Manifest } from "./manifest.js"
+import { JsonObject, Manifest } from "./package/manifest.js"
 
 export const Runnable = Schema.Struct({
   /** Its name in the library, which is the manifest's id unless a conflict renamed it. */

@@ -1,14 +1,19 @@
-import type { Catalog } from "../ledger/rows.js"
-import { table } from "../ledger/table.js"
-import type { Skill } from "../skill/skill.js"
-import type { Trust } from "./events.js"
-import type { Grant } from "./grant.js"
+import * as Schema from "effect/Schema"
+import type { Skill } from "../catalog/skill/skill.js"
+import { FileListDigest } from "../kernel/digest.js"
+import type { Catalog } from "../ledger/rows/rows.js"
+import { table } from "../ledger/rows/table.js"
+import { Grant } from "./grant.js"
+
+/** A grant holds for one content alone, so a new version starts untrusted. It does not stop a purge. */
+export const Trust = Schema.Struct({ digest: FileListDigest.annotations({ dispensable: true }), grant: Grant })
+export type Trust = typeof Trust.Type
 
 /** By skill id. */
-export const trusts = table<Trust>("trust")
+export const trusts = table("trust", Trust)
 
 /** Public keys, by namespace. */
-export const pinnedKeys = table<string>("namespace-key")
+export const pinnedKeys = table("namespace-key", Schema.String)
 
 /** Undefined unless the skill's present content is the one that was trusted. */
 export const grantOf = (catalog: Catalog, skill: Skill): Grant | undefined => {

@@ -1,12 +1,12 @@
 import * as Effect from "effect/Effect"
-import { Refused, type Warning } from "../errors.js"
+import { Refused, type Warning } from "../kernel/errors.js"
 import { change } from "../ledger/change.js"
+import { describeRunnable } from "./call/readiness.js"
+import { isModuleName, Sandbox } from "./call/sandbox.js"
 import { decideTrust } from "./decide.js"
 import { type Confinement, describeReach, type Grant, trustCommand } from "./grant.js"
 import { findInstalled } from "./installed.js"
-import { type Manifest, scopesOf } from "./manifest.js"
-import { describeRunnable } from "./readiness.js"
-import { isModuleName, Sandbox } from "./sandbox.js"
+import { type Manifest, scopesOf } from "./package/manifest.js"
 import type { TrustRequest, TrustResult } from "./schemas.js"
 
 const warningsOf = (manifest: Manifest, grant: Grant, { kind }: Confinement): ReadonlyArray<Warning> => {

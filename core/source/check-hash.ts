@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect"
-import { Refused } from "../errors.js"
-import { Sha256 } from "../ledger/digest.js"
+import { Sha256 } from "../kernel/digest.js"
+import { Refused } from "../kernel/errors.js"
 import { publicUrl } from "./address.js"
 
 /** Refuses a download that is not what an index or a marketplace promised, with or without `sha256:` before it. */

@@ -1,10 +1,11 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import type { Tree } from "../archive/tree.js"
-import type { SkillbookError } from "../errors.js"
+import type { Tree } from "../files/tree/tree.js"
+import type { SkillbookError } from "../kernel/errors.js"
+import { originOf } from "../kernel/origin.js"
+import type { Progress } from "../kernel/progress.js"
 import { narrow } from "./narrow.js"
-import { originOf } from "./origin.js"
 import type { GitPlace } from "./place.js"
 
 /** Fetches one commit of a repository: the place's own, else that of its ref, else that of the default branch. */
@@ -13,7 +14,7 @@ export class Git extends Context.Tag("skillbook/Git")<
   {
     readonly fetch: (
       place: GitPlace,
-    ) => Effect.Effect<{ readonly tree: Tree; readonly commit: string }, SkillbookError, Scope.Scope>
+    ) => Effect.Effect<{ readonly tree: Tree; readonly commit: string }, SkillbookError, Progress | Scope.Scope>
   }
 >() {}
 

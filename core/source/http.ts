@@ -1,6 +1,7 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
-import { type Denied, Failed, NotFound, type Refused } from "../errors.js"
+import { type Denied, Failed, NotFound, type Refused } from "../kernel/errors.js"
+import type { Progress } from "../kernel/progress.js"
 import { publicUrl } from "./address.js"
 
 export interface HttpOptions {
@@ -23,7 +24,12 @@ export interface HttpResponse {
 /** GET over HTTP. An answer of any status is a success; only not getting one is an error. */
 export class Http extends Context.Tag("skillbook/Http")<
   Http,
-  { readonly get: (url: string, options: HttpOptions) => Effect.Effect<HttpResponse, Failed | Refused | Denied> }
+  {
+    readonly get: (
+      url: string,
+      options: HttpOptions,
+    ) => Effect.Effect<HttpResponse, Failed | Refused | Denied, Progress>
+  }
 >() {}
 
 export const isOk = ({ status }: HttpResponse): boolean => status >= 200 && status < 300

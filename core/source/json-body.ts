@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import * as ParseResult from "effect/ParseResult"
 import * as Schema from "effect/Schema"
-import { Refused } from "../errors.js"
+import { Refused } from "../kernel/errors.js"
 import { publicUrl } from "./address.js"
 import type { HttpResponse } from "./http.js"
 

@@ -1,4 +1,4 @@
-import type { Tree, TreeFile } from "../archive/tree.js"
+import type { Tree, TreeFile } from "../files/tree/tree.js"
 
 /** What an upload is called when it came from standard input. */
 export const STDIN = "stdin"

@@ -1,10 +1,10 @@
 import * as Effect from "effect/Effect"
-import { hasArchiveName } from "../archive/format.js"
-import { lastPart } from "../archive/path.js"
-import type { Tree } from "../archive/tree.js"
-import { type Failed, NotFound, Refused } from "../errors.js"
+import { hasArchiveName } from "../files/archive/format.js"
+import { lastPart } from "../files/tree/path.js"
+import type { Tree } from "../files/tree/tree.js"
+import { type Failed, NotFound, Refused } from "../kernel/errors.js"
+import { type Origin, sourceRef } from "../kernel/origin.js"
 import { loneTree } from "./lone.js"
-import { type Origin, sourceRef } from "./origin.js"
 import type { OpenSource } from "./sources.js"
 
 export const nothingAt = (origin: Origin): NotFound =>
@@ -16,7 +16,7 @@ export const nothingAt = (origin: Origin): NotFound =>
 /** Loads the reader only when there is an archive to read. */
 export const openArchive = (name: string, bytes: Uint8Array) =>
   Effect.flatMap(
-    Effect.promise(() => import("../archive/read.js")),
+    Effect.promise(() => import("../files/archive/read.js")),
     ({ readArchive }) => readArchive(name, bytes),
   )
 

@@ -1,9 +1,9 @@
 import * as Effect from "effect/Effect"
-import { archiveFormat, hasArchiveName, isWebPage } from "../archive/format.js"
-import { Refused } from "../errors.js"
+import { archiveFormat, hasArchiveName, isWebPage } from "../files/archive/format.js"
+import { Refused } from "../kernel/errors.js"
+import type { Origin } from "../kernel/origin.js"
 import { loneTree } from "./lone.js"
 import { narrow, openArchive } from "./narrow.js"
-import type { Origin } from "./origin.js"
 import type { OpenSource } from "./sources.js"
 
 /** Opens an archive or a lone Markdown file. `path` is what the file is called, with any folders before it. */

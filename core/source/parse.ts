@@ -1,10 +1,10 @@
 import * as Either from "effect/Either"
-import { hasArchiveName } from "../archive/format.js"
-import { pathProblem } from "../archive/path.js"
-import { Misused, Refused } from "../errors.js"
+import { hasArchiveName } from "../files/archive/format.js"
+import { pathProblem } from "../files/tree/path.js"
+import { Misused, Refused } from "../kernel/errors.js"
+import type { Origin } from "../kernel/origin.js"
 import { decoded, parseUrl, publicUrl, redacted } from "./address.js"
-import type { Origin } from "./origin.js"
-import { isGitHubPage, parseGitHubUrl, parseShorthand } from "./parse-github.js"
+import { isGitHubPage, parseGitHubUrl, parseShorthand } from "./github/parse-github.js"
 import { type GitPlace, isCommit, isRef, type Place } from "./place.js"
 
 const maxLength = 4096

@@ -1,9 +1,10 @@
 import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import type { Tree } from "../archive/tree.js"
-import type { SkillbookError, Warning } from "../errors.js"
-import type { Origin } from "./origin.js"
+import type { Tree } from "../files/tree/tree.js"
+import type { SkillbookError, Warning } from "../kernel/errors.js"
+import type { Origin } from "../kernel/origin.js"
+import type { Progress } from "../kernel/progress.js"
 
 export type SourceRequest =
   /** What the user typed: a path, a URL or `owner/repo`. */
@@ -27,5 +28,5 @@ export interface OpenSource {
 /** Reads from wherever this host can and may. The tree stays readable until the scope closes. */
 export class Sources extends Context.Tag("skillbook/Sources")<
   Sources,
-  { readonly open: (request: SourceRequest) => Effect.Effect<OpenSource, SkillbookError, Scope.Scope> }
+  { readonly open: (request: SourceRequest) => Effect.Effect<OpenSource, SkillbookError, Progress | Scope.Scope> }
 >() {}

@@ -1,16 +1,16 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import { collectionLimits, overLimits, tooManyFiles, unitLimits, unpacksTooLarge } from "../archive/limits.js"
-import { byPath, foldPath, pathProblem } from "../archive/path.js"
-import { readArchive } from "../archive/read.js"
-import type { Tree } from "../archive/tree.js"
-import { Refused, type Warning } from "../errors.js"
+import { readArchive } from "../files/archive/read.js"
+import { collectionLimits, overLimits, tooManyFiles, unitLimits, unpacksTooLarge } from "../files/tree/limits.js"
+import { byPath, foldPath, pathProblem } from "../files/tree/path.js"
+import type { Tree } from "../files/tree/tree.js"
+import { Refused, type Warning } from "../kernel/errors.js"
+import { originOf } from "../kernel/origin.js"
 import { encodedPath, parseUrl, publicUrl } from "./address.js"
 import { checkHash } from "./check-hash.js"
 import { download, type HttpResponse } from "./http.js"
 import { jsonBody } from "./json-body.js"
 import { narrow } from "./narrow.js"
-import { originOf } from "./origin.js"
 
 /** Version 0.2.0 gives each skill a `type`, `url` and `digest`. The older index lists `files` below its name. */
 const Listed = Schema.Struct({

@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect"
-import { Refused } from "../../core/errors.js"
+import { Refused } from "../../core/kernel/errors.js"
 import type { Cli } from "./cli.js"
 import { inert } from "./terminal.js"
 

@@ -5,13 +5,16 @@ import * as Exit from "effect/Exit"
 import * as Logger from "effect/Logger"
 import * as Option from "effect/Option"
 import type * as Scope from "effect/Scope"
-import { Failed, reasonOf, type SkillbookError, type Warning } from "../../core/errors.js"
-import type { Services } from "../../core/operation.js"
-import { Progress } from "../../core/progress.js"
+import { Client, localClient } from "../../core/app/client.js"
+import type { Services } from "../../core/app/services.js"
+import { errorData, Failed, reasonOf, type SkillbookError, type Warning } from "../../core/kernel/errors.js"
+import { Progress } from "../../core/kernel/progress.js"
+import { withRemedies } from "../node/command-line.js"
 import { storeLocation } from "../node/home.js"
 import { type NodeOptions, nodeLayer } from "../node/layer.js"
 import { isPostgres } from "../node/store.js"
 import { exitStatus, explain } from "./failure.js"
+import { findOperation } from "./operations.js"
 import { ProgressLine } from "./progress.js"
 import { INTERRUPTED, Signals } from "./signals.js"
 import { inert, inertData, inertJson, paintNotice } from "./terminal.js"
@@ -42,23 +45,29 @@ export class Cli {
 
   /** Runs work on the library, and prints its result or its error. */
   run<A>(
-    work: Effect.Effect<A, SkillbookError, Services | Scope.Scope>,
+    work: Effect.Effect<A, SkillbookError, Client | Services | Scope.Scope>,
     render: Render<A>,
     store: NodeOptions["store"] = this.store,
   ): Promise<void> {
-    const layer = nodeLayer({ host: "cli", store, sources: { aroundGit: this.signals.trap } })
-    return this.runAlone(Effect.provide(Effect.scoped(work), layer), render)
+    const layer = nodeLayer({ host: "cli", store, progress: this.progress, sources: { aroundGit: this.signals.trap } })
+    return this.runAlone(
+      Effect.provide(Effect.provideServiceEffect(Effect.scoped(work), Client, localClient(findOperation)), layer),
+      render,
+    )
   }
 
   /** The same for work that only looks. Where there is no library yet, it makes none. */
-  async preview<A>(work: Effect.Effect<A, SkillbookError, Services | Scope.Scope>, render: Render<A>): Promise<void> {
+  async preview<A>(
+    work: Effect.Effect<A, SkillbookError, Client | Services | Scope.Scope>,
+    render: Render<A>,
+  ): Promise<void> {
     const location = storeLocation(this.store)
     if (isPostgres(location) || existsSync(location)) return this.run(work, render)
     return this.run(work, render, (await import("../../adapters/memory/store.js")).memoryStore())
   }
 
   /** The same for work that needs no library, or opens its own. */
-  async runAlone<A>(work: Effect.Effect<A, SkillbookError, Scope.Scope>, render: Render<A>): Promise<void> {
+  async runAlone<A>(work: Effect.Effect<A, SkillbookError, Progress | Scope.Scope>, render: Render<A>): Promise<void> {
     const logger = Logger.make(({ message }) => this.warn([{ code: "log", message: [message].flat().join(" ") }]))
     const exit = await this.signals.run(
       Effect.scoped(work).pipe(
@@ -82,7 +91,7 @@ export class Cli {
   }
 
   warn(warnings: ReadonlyArray<Warning>): void {
-    const lines = warnings.slice(0, MOST_WARNINGS).map(({ message }) => inert(message))
+    const lines = warnings.slice(0, MOST_WARNINGS).map((warning) => inert(withRemedies(warning)))
     if (warnings.length > MOST_WARNINGS) lines.push(`and ${warnings.length - MOST_WARNINGS} more, which --json lists`)
     for (const line of lines) this.note(`${paintNotice.yellow("warning:")} ${line}`)
   }
@@ -93,8 +102,7 @@ export class Cli {
   }
 
   fail(error: SkillbookError): void {
-    const { code, message, details } = error
-    if (this.json) this.#print(inertJson({ error: { code, message, details } }))
+    if (this.json) this.#print(inertJson({ error: { ...errorData(error), message: withRemedies(error) } }))
     else this.note(explain(error))
     this.exitWith(exitStatus[error._tag])
   }

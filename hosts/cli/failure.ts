@@ -1,4 +1,5 @@
-import type { SkillbookError } from "../../core/errors.js"
+import type { SkillbookError } from "../../core/kernel/errors.js"
+import { withRemedies } from "../node/command-line.js"
 import { inert, paintNotice } from "./terminal.js"
 
 export const exitStatus: Record<SkillbookError["_tag"], number> = {
@@ -12,8 +13,9 @@ export const exitStatus: Record<SkillbookError["_tag"], number> = {
 const MOST_DETAILS = 20
 
 /** The cause, then the things it is about, then the way on: the rest of the message. */
-export const explain = ({ message, details = [] }: SkillbookError): string => {
-  const [cause = "", ...wayOn] = inert(message).split("\n")
+export const explain = (error: SkillbookError): string => {
+  const { details = [] } = error
+  const [cause = "", ...wayOn] = inert(withRemedies(error)).split("\n")
   const shown = details.filter(({ note }) => !cause.includes(note) || note === "").slice(0, MOST_DETAILS)
   const width = Math.max(0, ...shown.map(({ subject }) => subject.length))
   return [

@@ -1,8 +1,8 @@
 import { lstatSync, mkdirSync, writeFileSync } from "node:fs"
 import { dirname } from "node:path"
 import * as Effect from "effect/Effect"
-import type { LoadedFile } from "../../core/archive/tree.js"
-import { Failed, Refused, reasonOf } from "../../core/errors.js"
+import type { LoadedFile } from "../../core/files/tree/tree.js"
+import { Failed, Refused, reasonOf } from "../../core/kernel/errors.js"
 
 /** File work whose failure names the path. */
 export const onFile = <A>(doing: string, path: string, work: () => A): Effect.Effect<A, Failed> =>

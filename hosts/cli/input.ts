@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs"
 import * as Effect from "effect/Effect"
-import { tooManyBytes, unitLimits } from "../../core/archive/limits.js"
-import { Failed, Refused, reasonOf } from "../../core/errors.js"
+import { tooManyBytes, unitLimits } from "../../core/files/tree/limits.js"
+import { Failed, Refused, reasonOf } from "../../core/kernel/errors.js"
 
 const nameOf = (path: string) => (path === "-" ? "standard input" : path)
 

@@ -1,5 +1,5 @@
 import { Command, CommanderError } from "commander"
-import { Misused } from "../../core/errors.js"
+import { Misused } from "../../core/kernel/errors.js"
 import { version } from "../node/version.js"
 import { Cli } from "./cli.js"
 import { groups } from "./groups.js"

@@ -1,4 +1,4 @@
-import type { Step } from "../../core/progress.js"
+import type { Step } from "../../core/kernel/progress.js"
 import { inert, paintNotice } from "./terminal.js"
 
 const QUIET_MS = 250

@@ -2,15 +2,17 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { browserSources } from "../../adapters/http/browser-sources.js"
 import { portableSha256 } from "../../adapters/sha256/portable.js"
-import type { Failed, SkillbookError } from "../../core/errors.js"
-import { Caller } from "../../core/ledger/caller.js"
-import type { Store } from "../../core/ledger/store.js"
-import { type Builtin, readBuiltins } from "../../core/library/builtins.js"
-import { libraryLayer } from "../../core/library/library.js"
-import type { Services } from "../../core/operation.js"
-import { operations } from "../../core/operations.js"
-import { Skillbook } from "../../core/skillbook.js"
-import type { GitHubSettings } from "../../core/source/github-api.js"
+import { domains } from "../../core/app/domains.js"
+import { operations } from "../../core/app/operations.js"
+import type { Services } from "../../core/app/services.js"
+import { withoutHostFeatures } from "../../core/app/services.js"
+import { Skillbook } from "../../core/app/skillbook.js"
+import { type Builtin, readBuiltins } from "../../core/catalog/skill/builtins.js"
+import { Caller } from "../../core/kernel/caller.js"
+import type { Failed, SkillbookError } from "../../core/kernel/errors.js"
+import { libraryLayer } from "../../core/ledger/library.js"
+import type { Store } from "../../core/ledger/store/port.js"
+import type { GitHubSettings } from "../../core/source/github/github-api.js"
 import { type OpenSkillbook, openWith } from "./open.js"
 
 export * from "./exports.js"
@@ -32,7 +34,12 @@ export const skillbookLayer = (options: Options): Layer.Layer<Skillbook | Servic
   Skillbook.layer.pipe(
     Layer.provideMerge(
       Layer.mergeAll(
-        Layer.unwrapEffect(Effect.map(readBuiltins(options.builtins ?? []), libraryLayer)),
+        Layer.unwrapEffect(
+          Effect.map(readBuiltins(options.builtins ?? []), (builtins) =>
+            libraryLayer(domains, options.builtins?.length ? builtins : undefined),
+          ),
+        ),
+        Layer.succeedContext(withoutHostFeatures),
         Layer.succeed(Caller, { actor: { who: options.who ?? "user", host: options.host ?? "browser" } }),
         browserSources(options.github),
       ),

@@ -2,13 +2,13 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Logger from "effect/Logger"
 import { nodeSha256 } from "../../adapters/sha256/node.js"
-import type { SkillbookError } from "../../core/errors.js"
-import { type Builtin, readBuiltins } from "../../core/library/builtins.js"
-import type { Services } from "../../core/operation.js"
-import { operations } from "../../core/operations.js"
+import { operations } from "../../core/app/operations.js"
+import { Runnables } from "../../core/app/runnables.js"
+import type { Services } from "../../core/app/services.js"
+import { Skillbook } from "../../core/app/skillbook.js"
+import { type Builtin, readBuiltins } from "../../core/catalog/skill/builtins.js"
+import type { SkillbookError } from "../../core/kernel/errors.js"
 import { runnableOperations } from "../../core/runnable/operations.js"
-import { Runnables } from "../../core/runnable/service.js"
-import { Skillbook } from "../../core/skillbook.js"
 import { type NodeOptions, nodeLayer } from "../node/layer.js"
 import { type OpenSkillbook as Open, openWith } from "./open.js"
 
@@ -29,7 +29,9 @@ export interface Options extends Partial<Omit<NodeOptions, "builtins">> {
 export const skillbookLayer = (options: Options = {}): Layer.Layer<Skillbook | Runnables | Services, SkillbookError> =>
   readBuiltins(options.builtins ?? []).pipe(
     Effect.provide(nodeSha256),
-    Effect.map((builtins) => nodeLayer({ host: "embedded", ...options, builtins })),
+    Effect.map((builtins) =>
+      nodeLayer({ host: "embedded", ...options, builtins: options.builtins?.length ? builtins : undefined }),
+    ),
     Layer.unwrapEffect,
     (services) => Layer.provideMerge(Layer.merge(Skillbook.layer, Runnables.layer), services),
   )

@@ -1,12 +1,13 @@
 import * as Effect from "effect/Effect"
 import * as Predicate from "effect/Predicate"
-import type { Block } from "../../core/context/block.js"
-import { index } from "../../core/context/index-prompt.js"
-import { command } from "../../core/context/run-command.js"
-import { perform, type Services } from "../../core/operation.js"
-import { threadReset } from "../../core/thread/lifecycle.js"
-import type { ModelTool, ToolDefinition } from "../../core/thread/model-tool.js"
-import { loadSkill, readSkillFile, searchSkills } from "../../core/thread/tools.js"
+import type { Services } from "../../core/app/services.js"
+import type { Block } from "../../core/conversation/commands/block.js"
+import { command } from "../../core/conversation/commands/run-command.js"
+import { index } from "../../core/conversation/index/index-prompt.js"
+import { threadReset } from "../../core/conversation/threads/lifecycle.js"
+import type { ModelTool, ToolDefinition } from "../../core/conversation/tools/model-tool.js"
+import { loadSkill, readSkillFile, searchSkills } from "../../core/conversation/tools/tools.js"
+import { perform } from "../../core/kernel/operation.js"
 
 export interface ThreadOptions {
   /** The page that the conversation is about. It brings in that site's instructions and skills. */
@@ -31,7 +32,7 @@ export interface Thread {
 type Run = <A, E>(effect: Effect.Effect<A, E, Services>) => Promise<A>
 
 /** The index is in the system prompt, so no tool lists it. */
-const tools: ReadonlyArray<ModelTool<unknown>> = [loadSkill, searchSkills, readSkillFile]
+const tools: ReadonlyArray<ModelTool<unknown, Services>> = [loadSkill, searchSkills, readSkillFile]
 
 export const threadsOn =
   (run: Run) =>

@@ -5,8 +5,8 @@ import {
 } from "@modelcontextprotocol/server"
 import * as Effect from "effect/Effect"
 import * as Runtime from "effect/Runtime"
-import { Caller, type Identity } from "../../core/ledger/caller.js"
-import type { Services } from "../../core/operation.js"
+import type { Services } from "../../core/app/services.js"
+import { Caller, type Identity } from "../../core/kernel/caller.js"
 import { announceChange, makeServer, onListsChanged } from "./server.js"
 
 const MOST_LISTENERS = 1024

@@ -1,12 +1,12 @@
 import { type CallToolResult, isSpecType, type Tool } from "@modelcontextprotocol/server"
 import * as Effect from "effect/Effect"
-import { NotFound } from "../../core/errors.js"
-import { Caller, may } from "../../core/ledger/caller.js"
-import { perform } from "../../core/operation.js"
-import { isJsonObject } from "../../core/runnable/manifest.js"
+import type { Arguments } from "../../core/conversation/tools/model-tool.js"
+import { Caller, may } from "../../core/kernel/caller.js"
+import { NotFound } from "../../core/kernel/errors.js"
+import { perform } from "../../core/kernel/operation.js"
 import { invoke, runnables } from "../../core/runnable/operations.js"
+import { isJsonObject } from "../../core/runnable/package/manifest.js"
 import type { Runnable } from "../../core/runnable/schemas.js"
-import type { Arguments } from "../../core/thread/model-tool.js"
 import { text } from "./tool-result.js"
 
 /** A tool's arguments are always an object, so any other input travels as its one argument. */

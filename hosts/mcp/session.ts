@@ -2,8 +2,8 @@ import { ProtocolError, ProtocolErrorCode, type ServerContext } from "@modelcont
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Runtime from "effect/Runtime"
-import type { SkillbookError } from "../../core/errors.js"
-import type { Services } from "../../core/operation.js"
+import type { Services } from "../../core/app/services.js"
+import type { SkillbookError } from "../../core/kernel/errors.js"
 
 /** What one connection, or one HTTP request, is served with. */
 export interface Session {

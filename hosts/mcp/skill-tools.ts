@@ -1,15 +1,16 @@
 import type { CallToolResult } from "@modelcontextprotocol/server"
 import * as Effect from "effect/Effect"
-import { index } from "../../core/context/index-prompt.js"
-import type { readFile } from "../../core/context/read-file.js"
-import { perform } from "../../core/operation.js"
-import type { Arguments, ModelTool } from "../../core/thread/model-tool.js"
-import { listSkills, loadSkill, readSkillFile, searchSkills } from "../../core/thread/tools.js"
+import type { Services } from "../../core/app/services.js"
+import { index } from "../../core/conversation/index/index-prompt.js"
+import type { readFile } from "../../core/conversation/load/read-file.js"
+import type { Arguments, ModelTool } from "../../core/conversation/tools/model-tool.js"
+import { listSkills, loadSkill, readSkillFile, searchSkills } from "../../core/conversation/tools/tools.js"
+import { perform } from "../../core/kernel/operation.js"
 import { mimeTypeOf, skillUri } from "./skill-uri.js"
 import { text } from "./tool-result.js"
 
 /** A tool that leaves the library's content as it is. `rich` gives a result where MCP can do better than text. */
-const mcpTool = <Output>(tool: ModelTool<Output>, rich?: (output: Output) => CallToolResult | undefined) => ({
+const mcpTool = <Output>(tool: ModelTool<Output, Services>, rich?: (output: Output) => CallToolResult | undefined) => ({
   definition: {
     ...tool.define(),
     title: tool.title,

@@ -1,7 +1,7 @@
 import type { McpServer } from "@modelcontextprotocol/server"
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio"
 import * as Effect from "effect/Effect"
-import type { Services } from "../../core/operation.js"
+import type { Services } from "../../core/app/services.js"
 import { announceChange, makeServer, onListsChanged } from "./server.js"
 
 /** Serves one client on standard input and output, until it leaves. */

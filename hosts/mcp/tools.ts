@@ -1,6 +1,6 @@
 import type { CallToolResult, Server } from "@modelcontextprotocol/server"
 import * as Effect from "effect/Effect"
-import { Caller, may } from "../../core/ledger/caller.js"
+import { Caller, may } from "../../core/kernel/caller.js"
 import { callRunnable, findRunnable, runnableToolDefinitions } from "./runnable-tools.js"
 import { answer, type Session, threadOf } from "./session.js"
 import { skillToolDefinitions, skillTools } from "./skill-tools.js"

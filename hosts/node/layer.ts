@@ -6,15 +6,18 @@ import { mcpPromptClient } from "../../adapters/mcp-client/client.js"
 import { nodeRegistry } from "../../adapters/registry/node-registry.js"
 import { sandboxLayer } from "../../adapters/sandbox/layer.js"
 import { nodeHashing } from "../../adapters/sha256/node.js"
-import { PromptClient } from "../../core/context/prompt-client.js"
-import type { Failed } from "../../core/errors.js"
-import { Caller } from "../../core/ledger/caller.js"
-import { Sha256 } from "../../core/ledger/digest.js"
+import { domains } from "../../core/app/domains.js"
+import type { Services } from "../../core/app/services.js"
+import { PromptClient } from "../../core/conversation/prompt-servers/prompt-client.js"
+import { noAnswers, Questions } from "../../core/install/questions.js"
+import { Caller } from "../../core/kernel/caller.js"
+import { Sha256 } from "../../core/kernel/digest.js"
+import type { Failed } from "../../core/kernel/errors.js"
+import { noProgress, Progress } from "../../core/kernel/progress.js"
 import { Follower } from "../../core/ledger/follower.js"
-import type { Store } from "../../core/ledger/store.js"
-import { type Builtins, libraryLayer } from "../../core/library/library.js"
-import type { Services } from "../../core/operation.js"
-import { Registry } from "../../core/runnable/registry.js"
+import { type Builtins, libraryLayer } from "../../core/ledger/library.js"
+import type { Store } from "../../core/ledger/store/port.js"
+import { Registry } from "../../core/runnable/package/registry.js"
 import { skillbookHome, storeLocation, userName } from "./home.js"
 import { storeAt } from "./store.js"
 
@@ -25,13 +28,17 @@ export interface NodeOptions {
   /** A store, an SQLite file or a Postgres URL. By default the user's own library. */
   readonly store?: Layer.Layer<Store, Failed> | string | undefined
   readonly builtins?: Builtins | undefined
+  /** Is told how long work is going. */
+  readonly progress?: Progress["Type"] | undefined
   readonly sources?: Parameters<typeof nodeSources>[0]
 }
 
 /** The ports that need no building share one layer, since each layer costs a short command about a millisecond. */
-const readyPorts = ({ host, who, sources }: NodeOptions, home: string) =>
+const readyPorts = ({ host, who, sources, progress = noProgress }: NodeOptions, home: string) =>
   Context.make(Caller, { actor: { who: who ?? userName(), host } }).pipe(
     Context.add(Sha256, nodeHashing),
+    Context.add(Progress, progress),
+    Context.add(Questions, noAnswers),
     Context.add(PromptClient, mcpPromptClient),
     Context.add(Follower, followerAt(home)),
     // Only the command line sends the runtime its notice: no other host was asked to make that request.
@@ -43,7 +50,7 @@ export const nodeLayer = (options: NodeOptions): Layer.Layer<Services, Failed> =
   const { store, builtins, sources } = options
   const home = skillbookHome()
   const stored = typeof store === "object" ? store : storeAt(storeLocation(store))
-  return Layer.mergeAll(libraryLayer(builtins), nodeSources(sources), sandboxLayer(home)).pipe(
+  return Layer.mergeAll(libraryLayer(domains, builtins), nodeSources(sources), sandboxLayer(home)).pipe(
     Layer.provideMerge(Layer.map(stored, Context.merge(readyPorts(options, home)))),
   )
 }

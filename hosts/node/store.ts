@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import type { Failed } from "../../core/errors.js"
-import type { Store } from "../../core/ledger/store.js"
+import type { Failed } from "../../core/kernel/errors.js"
+import type { Store } from "../../core/ledger/store/port.js"
 
 export const isPostgres = (location: string): boolean => /^postgres(ql)?:\/\//i.test(location)
 

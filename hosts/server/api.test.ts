@@ -2,7 +2,7 @@ import { once } from "node:events"
 import { request } from "node:http"
 import { Ajv2020 } from "ajv/dist/2020.js"
 import { describe, expect, it } from "vitest"
-import { operations } from "../../core/operations.js"
+import { operations } from "../../core/app/operations.js"
 import { skillText } from "../../properties/support/scratch.js"
 import { positionsOf, served } from "./server.fixture.js"
 

@@ -5,8 +5,8 @@ import { claimsOf, rejected, scopesOf } from "../../adapters/jwt/claims.js"
 import { oauthVerifier } from "../../adapters/jwt/oauth.js"
 import { LIBRARY_ISSUER, verifySigned } from "../../adapters/jwt/signer.js"
 import { tokenInForce, unauthenticated } from "../../core/access/standing.js"
-import type { Identity } from "../../core/ledger/caller.js"
-import { Sha256 } from "../../core/ledger/digest.js"
+import type { Identity } from "../../core/kernel/caller.js"
+import { Sha256 } from "../../core/kernel/digest.js"
 import type { ServerOptions } from "./options.js"
 
 const identity = (who: string, owner: string | undefined, scopes: Identity["scopes"]): Identity => ({

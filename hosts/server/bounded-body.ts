@@ -1,7 +1,7 @@
 import type { MiddlewareHandler } from "hono"
 import { bodyLimit } from "hono/body-limit"
-import { sizeText } from "../../core/archive/limits.js"
-import { Refused } from "../../core/errors.js"
+import { sizeText } from "../../core/files/tree/limits.js"
+import { Refused } from "../../core/kernel/errors.js"
 
 export const boundedBody = (maxSize: number): MiddlewareHandler => {
   const tooLarge = () =>

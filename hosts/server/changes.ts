@@ -3,9 +3,9 @@ import * as Option from "effect/Option"
 import * as PubSub from "effect/PubSub"
 import type { Context } from "hono"
 import { streamSSE } from "hono/streaming"
-import { Store } from "../../core/ledger/store.js"
+import { requireAccess } from "../../core/kernel/operation.js"
+import { Store } from "../../core/ledger/store/port.js"
 import { watch } from "../../core/ledger/watch.js"
-import { requireAccess } from "../../core/operation.js"
 import type { ServerEnv } from "./env.js"
 
 /** Often enough that no proxy takes the stream for dead. */

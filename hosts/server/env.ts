@@ -1,9 +1,9 @@
 import type { HttpBindings } from "@hono/node-server"
 import type * as Effect from "effect/Effect"
 import type { Signer } from "../../core/access/signer.js"
-import type { SkillbookError } from "../../core/errors.js"
-import type { Identity } from "../../core/ledger/caller.js"
-import type { Services } from "../../core/operation.js"
+import type { Services } from "../../core/app/services.js"
+import type { Identity } from "../../core/kernel/caller.js"
+import type { SkillbookError } from "../../core/kernel/errors.js"
 
 export type ServerServices = Services | Signer
 

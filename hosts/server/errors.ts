@@ -1,15 +1,11 @@
 import * as Schema from "effect/Schema"
 import type { ErrorHandler } from "hono"
-import { SkillbookError } from "../../core/errors.js"
+import { ErrorData, errorData, SkillbookError } from "../../core/kernel/errors.js"
 import type { ServerEnv } from "./env.js"
 import { statusOf } from "./status.js"
 
 export const ErrorBody = Schema.Struct({
-  error: Schema.Struct({
-    code: Schema.String,
-    message: Schema.String,
-    details: Schema.optional(Schema.Array(Schema.Struct({ subject: Schema.String, note: Schema.String }))),
-  }),
+  error: ErrorData,
 }).annotations({ identifier: "Error" })
 
 export const isSkillbookError = Schema.is(SkillbookError)
@@ -22,9 +18,8 @@ export const answerError: ErrorHandler<ServerEnv> = (error, c) => {
     const message = `Skillbook ran into a fault of its own. The server's log has it under ${c.var.requestId}.`
     return c.json({ ...outcome, error: { code: "internal", message } }, 500)
   }
-  const { code, message, details } = error
   const status = statusOf(error)
   if (status === 401) c.header("WWW-Authenticate", 'Bearer realm="skillbook"')
   if (status === 429) c.header("Retry-After", "1")
-  return c.json({ ...outcome, error: { code, message, details } } satisfies typeof ErrorBody.Type, status)
+  return c.json({ ...outcome, error: errorData(error) } satisfies typeof ErrorBody.Type, status)
 }

@@ -1,7 +1,7 @@
 import { createServer, type Server } from "node:http"
 import { getRequestListener } from "@hono/node-server"
 import * as Effect from "effect/Effect"
-import { Failed } from "../../core/errors.js"
+import { Failed } from "../../core/kernel/errors.js"
 
 /** How long requests under way get to finish. */
 const GRACE_MS = 20_000

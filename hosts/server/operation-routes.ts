@@ -1,7 +1,7 @@
 import { type Context, Hono } from "hono"
-import { Misused, NotFound, reasonOf } from "../../core/errors.js"
-import { didYouMean } from "../../core/library/did-you-mean.js"
-import { type AnyOperation, performJson } from "../../core/operation.js"
+import { didYouMean } from "../../core/kernel/did-you-mean.js"
+import { Misused, NotFound, reasonOf } from "../../core/kernel/errors.js"
+import { type AnyOperation, performJson } from "../../core/kernel/operation.js"
 import type { ServerEnv, ServerServices } from "./env.js"
 import { queryInput } from "./query-input.js"
 

@@ -1,7 +1,7 @@
 import { isIP } from "node:net"
 import { hostname } from "node:os"
 import type { MiddlewareHandler } from "hono"
-import { Denied } from "../../core/errors.js"
+import { Denied } from "../../core/kernel/errors.js"
 import type { ServerOptions } from "./options.js"
 
 const bare = (host: string) => host.replace(/^\[(.*)\]$/, "$1").toLowerCase()

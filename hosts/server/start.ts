@@ -6,8 +6,7 @@ import * as Layer from "effect/Layer"
 import * as Logger from "effect/Logger"
 import * as LogLevel from "effect/LogLevel"
 import { localToken } from "../../adapters/filesystem/local-token.js"
-import { Misused } from "../../core/errors.js"
-import { Progress } from "../../core/progress.js"
+import { Misused } from "../../core/kernel/errors.js"
 import { skillbookHome, storeLocation, userName } from "../node/home.js"
 import { nodeLayer } from "../node/layer.js"
 import { isPostgres } from "../node/store.js"
@@ -74,7 +73,6 @@ export const start = Effect.fnUntraced(function* (settings: Settings, store: str
     oauth,
   }).pipe(
     Effect.provide(services),
-    Effect.provideService(Progress, Progress.defaultValue()),
     Effect.locally(FiberRef.currentLoggers, HashSet.make(jsonLogs)),
     Logger.withMinimumLogLevel(levels[settings.logLevel]),
   )

@@ -1,5 +1,5 @@
 import type { ContentfulStatusCode } from "hono/utils/http-status"
-import type { SkillbookError } from "../../core/errors.js"
+import type { SkillbookError } from "../../core/kernel/errors.js"
 
 const byKind: Record<SkillbookError["_tag"], ContentfulStatusCode> = {
   Misused: 400,

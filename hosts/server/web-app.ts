@@ -3,7 +3,7 @@ import { readFile } from "node:fs/promises"
 import { join } from "node:path"
 import { serveStatic } from "@hono/node-server/serve-static"
 import { Hono } from "hono"
-import { NotFound } from "../../core/errors.js"
+import { NotFound } from "../../core/kernel/errors.js"
 
 /** The app's own files, which hold nothing of the library and need no token. */
 export const webApp = (folder: string) => {

@@ -1,5 +1,5 @@
 import { constants, crc32, deflateRawSync, gzipSync } from "node:zlib"
-import { MiB } from "../../core/archive/limits.js"
+import { MiB } from "../../core/files/tree/limits.js"
 import { forgeZip, tarHeader } from "./forge.js"
 
 const zeros = () => Buffer.alloc(10 * MiB)

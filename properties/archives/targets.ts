@@ -2,8 +2,8 @@ import assert from "node:assert/strict"
 import { posix, win32 } from "node:path"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
-import { readArchive } from "../../core/archive/read.js"
-import { Refused } from "../../core/errors.js"
+import { readArchive } from "../../core/files/archive/read.js"
+import { Refused } from "../../core/kernel/errors.js"
 import type { Target } from "../fuzz/target.js"
 import {
   type ArchiveCase,

@@ -1,5 +1,5 @@
 import { join } from "node:path"
-import { sizeText } from "../../core/archive/limits.js"
+import { sizeText } from "../../core/files/tree/limits.js"
 import { bombs } from "../archives/bombs.js"
 import { bin } from "../support/cli.js"
 import { scratch } from "../support/scratch.js"

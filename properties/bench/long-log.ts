@@ -1,16 +1,18 @@
 import * as Effect from "effect/Effect"
 import { nodeHashing } from "../../adapters/sha256/node.js"
 import { sqliteStore } from "../../adapters/sqlite/store.js"
-import type { Fact } from "../../core/ledger/events.js"
-import { FORMAT } from "../../core/ledger/format.js"
-import { newId } from "../../core/ledger/ids.js"
-import { project, rowChanges } from "../../core/ledger/project.js"
-import { readEvents } from "../../core/ledger/read-log.js"
-import { CATALOG } from "../../core/ledger/rows.js"
-import { seal } from "../../core/ledger/seal.js"
-import { type SealedEvent, Store } from "../../core/ledger/store.js"
-import { threadStream } from "../../core/thread/stream.js"
+import { SkillToggled } from "../../core/catalog/skill/events.js"
+import { SkillLoadedInThread } from "../../core/conversation/threads/events.js"
+import { threadStream } from "../../core/conversation/threads/stream.js"
+import { newId } from "../../core/kernel/ids.js"
+import type { Fact } from "../../core/ledger/events/definition.js"
+import { readEvents } from "../../core/ledger/events/read-log.js"
+import { seal } from "../../core/ledger/events/seal.js"
+import { project, rowChanges } from "../../core/ledger/rows/project.js"
+import { CATALOG } from "../../core/ledger/rows/rows.js"
+import { type SealedEvent, Store } from "../../core/ledger/store/port.js"
 import { openSkillbook } from "../../hosts/embed/node.js"
+import { nodeLayer } from "../../hosts/node/layer.js"
 import { skillsFolder } from "./skills-folder.js"
 
 const SKILLS = 100
@@ -24,9 +26,9 @@ export const startLog = async (path: string) => {
   await book.add({ source: skillsFolder(SKILLS), all: true })
   for (const { name } of await book.list()) await book.load({ name, thread: "first" })
   await book.close()
-  const loads = readEvents({ types: ["SkillLoadedInThread"], limit: SKILLS })
-  const events = await Effect.runPromise(Effect.provide(loads, sqliteStore(path)))
-  return events.flatMap((event) => (event.type === "SkillLoadedInThread" ? [event.data] : []))
+  const loads = readEvents({ of: [SkillLoadedInThread], limit: SKILLS })
+  const events = await Effect.runPromise(Effect.provide(loads, nodeLayer({ host: "bench", store: path })))
+  return events.map(({ data }) => data)
 }
 
 type Loads = Awaited<ReturnType<typeof startLog>>
@@ -41,10 +43,10 @@ const factAt = (loads: Loads, position: number): { stream: string; fact: Fact } 
   const load = loads[(round + lane) % loads.length]
   if (position % 100 === 1 || position % 100 === 2) {
     const { id, name } = loads[Math.floor(position / 100) % loads.length]
-    return { stream: CATALOG, fact: { type: "SkillToggled", data: { id, name, enabled: position % 100 === 2 } } }
+    return { stream: CATALOG, fact: SkillToggled.make({ id, name, enabled: position % 100 === 2 }) }
   }
   const thread = nodeHashing.hex(`${Math.floor(round / LOADS_IN_A_THREAD)} ${lane}`).slice(0, 32)
-  return { stream: threadStream(undefined, thread), fact: { type: "SkillLoadedInThread", data: { ...load, thread } } }
+  return { stream: threadStream(undefined, thread), fact: SkillLoadedInThread.make({ ...load, thread }) }
 }
 
 const appendBatch = Effect.fnUntraced(function* (loads: Loads, from: number, to: number) {
@@ -68,7 +70,7 @@ const appendBatch = Effect.fnUntraced(function* (loads: Loads, from: number, to:
   ]
   yield* store.commit({
     id,
-    format: FORMAT,
+    format: 1,
     expected: new Map(streams.map((stream) => [stream, heads.get(stream)?.version ?? 0])),
     events,
     blobs: [],

@@ -1,7 +1,7 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { Store } from "../../core/ledger/store.js"
+import { Store } from "../../core/ledger/store/port.js"
 import { commitRules } from "./commits.js"
 import { contentRules } from "./content.js"
 

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect"
-import { Digest } from "../../core/ledger/digest.js"
-import type { Commit, Page, SealedEvent, StorePort } from "../../core/ledger/store.js"
+import { Digest } from "../../core/kernel/digest.js"
+import type { Commit, Page, SealedEvent, StorePort } from "../../core/ledger/store/port.js"
 
 /** One rule of the contract. `twin` is a second, independent opening of the same empty library. */
 export interface Rule {

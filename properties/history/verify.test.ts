@@ -2,7 +2,7 @@ import { join } from "node:path"
 import Sqlite from "better-sqlite3"
 import { expect, it } from "vitest"
 import { nodeHashing } from "../../adapters/sha256/node.js"
-import { hashOf } from "../../core/ledger/seal.js"
+import { hashOf } from "../../core/ledger/events/seal.js"
 import { openLibrary } from "../support/library.js"
 import { scratch, skillText } from "../support/scratch.js"
 
@@ -89,7 +89,7 @@ it("neither rebuilds from a damaged log nor backs it up", async () => {
 })
 
 it("refuses to write over a newer build's data", async () => {
-  const book = await tampered("UPDATE library SET format = format + 1")
+  const book = await tampered("UPDATE library SET format = 3")
   await expect(book.enable({ name: "pdf" })).rejects.toMatchObject({ code: "newer-data" })
   expect(await book.log()).toHaveLength(4)
 })

@@ -1,5 +1,5 @@
 import { expect } from "vitest"
-import { writeZip } from "../../core/archive/write.js"
+import { writeZip } from "../../core/files/archive/write.js"
 import { skillText } from "../support/scratch.js"
 
 export type Files = Record<string, string | Uint8Array>

@@ -1,5 +1,5 @@
 import fc from "fast-check"
-import { writeZip } from "../../core/archive/write.js"
+import { writeZip } from "../../core/files/archive/write.js"
 
 const bytes = (text) => new TextEncoder().encode(text)
 const file = (path, content) => ({

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { nodeSha256 } from "../../adapters/sha256/node.js"
-import type { Sha256 } from "../../core/ledger/digest.js"
+import type { Sha256 } from "../../core/kernel/digest.js"
 import { type SourceRequest, Sources } from "../../core/source/sources.js"
 import { textsOf, unsafeOf } from "./trees.js"
 

@@ -1,7 +1,9 @@
 import * as Effect from "effect/Effect"
-import { readEvents } from "../../core/ledger/read-log.js"
+import { readEvents } from "../../core/ledger/events/read-log.js"
+import { nodeLayer } from "../../hosts/node/layer.js"
 
-export const eventsIn = (store) => Effect.runPromise(Effect.provide(readEvents({ limit: 100_000 }), store))
+export const eventsIn = (store) =>
+  Effect.runPromise(Effect.provide(readEvents({ limit: 100_000 }), nodeLayer({ host: "test", store })))
 
 /**
  * Walks a log in the order of its commits with a model of its own, and names each time that a thread was given a

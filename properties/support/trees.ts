@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect"
-import type { Tree } from "../../core/archive/tree.js"
+import type { Tree } from "../../core/files/tree/tree.js"
 
 /** The text of each file of a tree, by path. */
 export const textsOf = (tree: Tree) =>

@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect"
-import { Store } from "../../core/ledger/store.js"
+import { Store } from "../../core/ledger/store/port.js"
 
 const using = (layer, use) => Effect.provide(Effect.flatMap(Store, use), layer)
 

@@ -1,6 +1,6 @@
 import type { Command } from "commander"
-import { OnConflict } from "../../../core/skill/admit.js"
-import { ScriptConsent } from "../../../core/skill/skill.js"
+import { OnConflict } from "../../../core/catalog/skill/admit.js"
+import { ScriptConsent } from "../../../core/catalog/skill/skill.js"
 import { choice } from "../options.js"
 
 /** The decisions that bringing anything in may need. */

@@ -1,9 +1,9 @@
 import { join, relative, resolve, sep } from "node:path"
 import * as Effect from "effect/Effect"
 import { readFolder } from "../../../adapters/filesystem/read-folder.js"
-import { Refused } from "../../../core/errors.js"
+import { invalidPlugin } from "../../../core/catalog/plugin/read/json-file.js"
 import { fieldsLost, pack, packedId } from "../../../core/install/pack.js"
-import { invalidPlugin } from "../../../core/plugin/json-file.js"
+import { Refused } from "../../../core/kernel/errors.js"
 import { writeFiles } from "../files.js"
 
 export interface PackOptions {

@@ -1,5 +1,5 @@
 import type { Report } from "../../../core/install/report.js"
-import { count } from "../../../core/library/count.js"
+import { count } from "../../../core/kernel/text.js"
 import type { Cli } from "../cli.js"
 import { table } from "../table.js"
 import { paint, paintNotice } from "../terminal.js"

@@ -1,8 +1,8 @@
 import { type Command, Option } from "commander"
 import * as Effect from "effect/Effect"
-import { Misused } from "../../../core/errors.js"
-import { currentCatalog } from "../../../core/library/library.js"
-import { byName } from "../../../core/skill/find.js"
+import { skills as skillRows } from "../../../core/catalog/skill/tables.js"
+import { Misused } from "../../../core/kernel/errors.js"
+import { currentCatalog } from "../../../core/ledger/library.js"
 import type { Cli } from "../cli.js"
 import { candidates, scripts } from "../completions.js"
 import { examples } from "../options.js"
@@ -15,7 +15,9 @@ const complete = async (cli: Cli, typed: ReadonlyArray<string>) => {
   const render = (found: ReadonlyArray<string>) => found.filter((word) => word.startsWith(typing)).join("\n")
   if (!skills) return cli.runAlone(Effect.succeed(words), render)
   return cli.run(
-    Effect.map(currentCatalog, (catalog) => [...words, ...catalog.derive(byName).keys()].sort()),
+    Effect.map(currentCatalog, (catalog) =>
+      [...words, ...Array.from(catalog.all(skillRows).values(), ({ name }) => name)].sort(),
+    ),
     render,
   )
 }

@@ -1,7 +1,7 @@
 import type { Command } from "commander"
-import { index } from "../../../core/context/index-prompt.js"
-import { perform } from "../../../core/operation.js"
-import { load } from "../../../core/thread/load.js"
+import { index } from "../../../core/conversation/index/index-prompt.js"
+import { load } from "../../../core/conversation/load/load.js"
+import { perform } from "../../../core/kernel/operation.js"
 import type { Cli } from "../cli.js"
 import { examples, wholeNumber } from "../options.js"
 

@@ -1,6 +1,6 @@
 import type { Command } from "commander"
-import { type LogEntry, log } from "../../../core/history/log.js"
-import { perform } from "../../../core/operation.js"
+import { type LogEntry, log } from "../../../core/history/log/log.js"
+import { perform } from "../../../core/kernel/operation.js"
 import type { Cli } from "../cli.js"
 import { examples, wholeNumber } from "../options.js"
 import { localTime, paint } from "../terminal.js"

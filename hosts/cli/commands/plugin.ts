@@ -1,10 +1,10 @@
 import { resolve } from "node:path"
 import type { Command } from "commander"
-import { perform } from "../../../core/operation.js"
-import { pluginFeatured } from "../../../core/plugin/featured.js"
-import { type PluginSummary, pluginList, pluginShow } from "../../../core/plugin/show.js"
-import { pluginDisable, pluginEnable, pluginRemove } from "../../../core/plugin/switch.js"
-import { describeOrigin } from "../../../core/source/describe-origin.js"
+import { pluginFeatured } from "../../../core/catalog/plugin/operations/featured.js"
+import { type PluginSummary, pluginList, pluginShow } from "../../../core/catalog/plugin/operations/show.js"
+import { pluginDisable, pluginEnable, pluginRemove } from "../../../core/catalog/plugin/operations/switch.js"
+import { perform } from "../../../core/kernel/operation.js"
+import { describeOrigin } from "../../../core/kernel/origin.js"
 import { withDecisions } from "../add/options.js"
 import type { PackOptions } from "../add/pack.js"
 import { asking } from "../add/questions.js"
@@ -101,7 +101,7 @@ export const register = (program: Command, cli: Cli): void => {
   withDecisions(plugin.command("upgrade <id>"))
     .description("replace a plugin with what its source holds now, keeping ids and switches")
     .action(async (id: string, options: object) => {
-      const { pluginUpgrade } = await import("../../../core/install/upgrade.js")
+      const { pluginUpgrade } = await import("../../../core/app/plugin-upgrade.js")
       await cli.run(asking(cli, perform(pluginUpgrade, { ...options, id })), (report) => renderReport(cli, report))
     })
 

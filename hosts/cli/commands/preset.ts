@@ -1,10 +1,16 @@
 import type { Command } from "commander"
 import * as Effect from "effect/Effect"
-import { Misused } from "../../../core/errors.js"
-import { currentCatalog } from "../../../core/library/library.js"
-import { perform } from "../../../core/operation.js"
-import { findOwnPreset } from "../../../core/plugin/decide-preset.js"
-import { presetCopy, presetEdit, presetList, presetRemove, presetShow } from "../../../core/plugin/presets.js"
+import { findOwnPreset } from "../../../core/catalog/plugin/decide-preset.js"
+import {
+  presetCopy,
+  presetEdit,
+  presetList,
+  presetRemove,
+  presetShow,
+} from "../../../core/catalog/plugin/operations/presets.js"
+import { Misused } from "../../../core/kernel/errors.js"
+import { perform } from "../../../core/kernel/operation.js"
+import { currentCatalog } from "../../../core/ledger/library.js"
 import type { Cli } from "../cli.js"
 import { chosenEditor, withEditor } from "../editor.js"
 import { readText } from "../input.js"

@@ -1,9 +1,13 @@
 import { type Command, InvalidArgumentError } from "commander"
 import * as Effect from "effect/Effect"
-import type { Connection } from "../../../core/context/prompt-client.js"
-import { promptServerAdd, promptServerList, promptServerRemove } from "../../../core/context/prompt-servers.js"
-import { Misused } from "../../../core/errors.js"
-import { perform } from "../../../core/operation.js"
+import {
+  promptServerAdd,
+  promptServerList,
+  promptServerRemove,
+} from "../../../core/conversation/prompt-servers/operations.js"
+import type { Connection } from "../../../core/conversation/prompt-servers/prompt-client.js"
+import { Misused } from "../../../core/kernel/errors.js"
+import { perform } from "../../../core/kernel/operation.js"
 import type { Cli } from "../cli.js"
 import { examples } from "../options.js"
 import { type Pairs, pairs } from "../pairs.js"

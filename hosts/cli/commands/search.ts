@@ -1,6 +1,6 @@
 import type { Command } from "commander"
-import { search, suggest } from "../../../core/context/discover.js"
-import { perform } from "../../../core/operation.js"
+import { search, suggest } from "../../../core/conversation/search/discover.js"
+import { perform } from "../../../core/kernel/operation.js"
 import type { Cli } from "../cli.js"
 import { examples, wholeNumber } from "../options.js"
 import { table } from "../table.js"

@@ -1,24 +1,22 @@
 import type { Command } from "commander"
-import { perform } from "../../../core/operation.js"
-import { remove } from "../../../core/skill/remove.js"
-import { disable, enable } from "../../../core/skill/toggle.js"
+import { call } from "../../../core/app/client.js"
 import type { Cli } from "../cli.js"
 import { examples } from "../options.js"
 
 export const register = (program: Command, cli: Cli): void => {
-  const toggle = (verb: string, op: typeof enable, description: string) =>
+  const toggle = (verb: "enable" | "disable", description: string) =>
     program
       .command(`${verb} <name>`)
       .description(description)
       .addHelpText("after", examples(`${verb} release-notes`))
       .action((name: string) =>
-        cli.run(perform(op, { name }), (result) => {
+        cli.run(call(verb, { name }), (result) => {
           cli.warn(result.warnings)
           return `${result.name} ${result.changed ? "is now" : "was already"} ${verb}d.`
         }),
       )
-  toggle("enable", enable, "switch a skill on")
-  toggle("disable", disable, "switch a skill off, keeping it in the library")
+  toggle("enable", "switch a skill on")
+  toggle("disable", "switch a skill off, keeping it in the library")
 
   program
     .command("remove <name>")
@@ -26,6 +24,6 @@ export const register = (program: Command, cli: Cli): void => {
     .option("-y, --yes", "accepted for scripts; removing never asks, as it can be undone")
     .addHelpText("after", examples("remove release-notes"))
     .action((name: string) =>
-      cli.run(perform(remove, { name }), (removed) => `Removed ${removed.name}. "skillbook undo" brings it back.`),
+      cli.run(call("remove", { name }), (removed) => `Removed ${removed.name}. "skillbook undo" brings it back.`),
     )
 }

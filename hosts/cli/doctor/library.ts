@@ -1,9 +1,9 @@
 import { statSync } from "node:fs"
 import * as Effect from "effect/Effect"
-import type { SkillbookError } from "../../../core/errors.js"
-import { verify } from "../../../core/history/upkeep.js"
-import { count } from "../../../core/library/count.js"
-import { perform } from "../../../core/operation.js"
+import { verify } from "../../../core/history/maintenance.js"
+import type { SkillbookError } from "../../../core/kernel/errors.js"
+import { perform } from "../../../core/kernel/operation.js"
+import { count } from "../../../core/kernel/text.js"
 import { skillbookHome } from "../../node/home.js"
 import { type Finding, failed, ok, quoted, warning } from "./finding.js"
 

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
-import { count } from "../../../core/library/count.js"
-import { currentCatalog } from "../../../core/library/library.js"
-import { Registry } from "../../../core/runnable/registry.js"
+import { count } from "../../../core/kernel/text.js"
+import { currentCatalog } from "../../../core/ledger/library.js"
+import { Registry } from "../../../core/runnable/package/registry.js"
 import { pinnedKeys } from "../../../core/runnable/tables.js"
 import { failed, off, ok } from "./finding.js"
 

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect"
-import { count } from "../../../core/library/count.js"
-import { listRunnables } from "../../../core/runnable/readiness.js"
+import { count } from "../../../core/kernel/text.js"
+import { listRunnables } from "../../../core/runnable/call/readiness.js"
 import { failed, installCommand, off, ok } from "./finding.js"
 
 export const checkRequirements = Effect.map(listRunnables, (all) => {

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect"
+import { Sandbox } from "../../../core/runnable/call/sandbox.js"
 import { describeReach } from "../../../core/runnable/grant.js"
-import { Sandbox } from "../../../core/runnable/sandbox.js"
 import { failed, installCommand, ok, warning } from "./finding.js"
 
 const grant = { network: false, unconfined: false, scopes: [] }

@@ -1,5 +1,5 @@
 import { flow } from "effect/Function"
-import { addAndLink as inOneChange } from "../../../core/folders/add-and-link.js"
+import { addAndLink as inOneChange } from "../../../core/app/add-and-link.js"
 import { onDisk } from "./on-disk.js"
 
 export const addAndLink = flow(inOneChange, onDisk)

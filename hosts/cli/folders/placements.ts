@@ -1,6 +1,6 @@
 import * as Arr from "effect/Array"
-import type { Placement } from "../../../core/folders/where.js"
-import { count } from "../../../core/library/count.js"
+import type { Placement } from "../../../core/delivery/agents/destination.js"
+import { count } from "../../../core/kernel/text.js"
 
 /** A few names, or how many there are. */
 export const listed = (items: ReadonlyArray<{ readonly name: string; readonly kind?: string }>): string => {

@@ -1,5 +1,5 @@
 import * as Arr from "effect/Array"
-import type { Copy, status } from "../../../core/folders/status.js"
+import type { Copy, status } from "../../../core/delivery/status.js"
 import { table } from "../table.js"
 import { paint } from "../terminal.js"
 

@@ -1,5 +1,5 @@
 import { portableHashing } from "../../../adapters/sha256/portable.js"
-import { fence } from "../../../core/context/block.js"
+import { fence } from "../../../core/conversation/commands/block.js"
 import type { WebPage } from "./current-page.js"
 import { readSelection } from "./selection.js"
 

@@ -1,5 +1,5 @@
 import { useEffect, useMemo, useRef, useState } from "preact/hooks"
-import { parseCommandLine, type SlashCommand } from "../../../core/context/slash-command.js"
+import { parseCommandLine, type SlashCommand } from "../../../core/conversation/commands/slash-command.js"
 import { words as palette } from "../../web/palette/text.js"
 import { SearchBox } from "../../web/ui/field.js"
 import { matching } from "../../web/ui/matching.js"

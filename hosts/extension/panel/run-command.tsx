@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks"
-import { renderSiteInstructions } from "../../../core/context/skill-index.js"
-import type { SlashCommand } from "../../../core/context/slash-command.js"
+import type { SlashCommand } from "../../../core/conversation/commands/slash-command.js"
+import { renderSiteInstructions } from "../../../core/conversation/index/skill-index.js"
 import { call } from "../../web/backend/library.js"
 import { Answered, useRead } from "../../web/backend/query.js"
 import { CommandForm } from "../../web/palette/command-form.js"

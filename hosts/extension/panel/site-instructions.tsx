@@ -1,6 +1,6 @@
 import { useMemo } from "preact/hooks"
-import { sitesMatcher } from "../../../core/context/site-instructions.js"
-import { renderSiteInstructions } from "../../../core/context/skill-index.js"
+import { sitesMatcher } from "../../../core/catalog/site/instructions.js"
+import { renderSiteInstructions } from "../../../core/conversation/index/skill-index.js"
 import { useQuery } from "../../web/backend/query.js"
 import { CopyButton } from "../../web/ui/button.js"
 import { focusable } from "../../web/ui/plain.js"

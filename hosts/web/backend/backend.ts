@@ -1,5 +1,5 @@
 import type { accessOperations } from "../../../core/access/operations.js"
-import type { Operations } from "../../../core/operations.js"
+import type { Operations } from "../../../core/app/operations.js"
 import type { runnableOperations } from "../../../core/runnable/operations.js"
 
 /** What only a server does: it runs skills and issues tokens. */

@@ -1,5 +1,5 @@
 import { dexieStore } from "../../../adapters/dexie/store.js"
-import { Failed } from "../../../core/errors.js"
+import { Failed } from "../../../core/kernel/errors.js"
 import { type OpenSkillbook, openSkillbook } from "../../embed/browser.js"
 import type { Backend, Input, Name, Output } from "./backend.js"
 

@@ -1,4 +1,4 @@
-import type { SkillbookError } from "../../../core/errors.js"
+import type { SkillbookError } from "../../../core/kernel/errors.js"
 
 /** What both back ends reject with when the library says no. */
 export type Refusal = Error & Pick<SkillbookError, "code" | "details">

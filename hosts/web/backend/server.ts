@@ -1,16 +1,16 @@
 import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
 import { accessOperations } from "../../../core/access/operations.js"
-import { Failed } from "../../../core/errors.js"
-import type { AnyOperation } from "../../../core/operation.js"
-import { operations } from "../../../core/operations.js"
+import { operations } from "../../../core/app/operations.js"
+import { Failed } from "../../../core/kernel/errors.js"
+import type { AnyOperation } from "../../../core/kernel/operation.js"
 import { runnableOperations } from "../../../core/runnable/operations.js"
 import type { Backend, Name } from "./backend.js"
 import { followServer } from "./server-changes.js"
 import { setToken, token } from "./session.js"
 import { words } from "./text.js"
 
-const served: Record<Name, Pick<AnyOperation, "input" | "output">> = {
+const served: Record<Name, Pick<AnyOperation<never>, "input" | "output">> = {
   ...operations,
   ...runnableOperations,
   ...accessOperations,

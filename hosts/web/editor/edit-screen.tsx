@@ -1,4 +1,4 @@
-import { template } from "../../../core/skill/template.js"
+import { template } from "../../../core/catalog/skill/template.js"
 import { announce, call, change } from "../backend/library.js"
 import { useRead } from "../backend/query.js"
 import { go, href, releaseGuard } from "../shell/route.js"

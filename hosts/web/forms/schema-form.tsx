@@ -1,4 +1,4 @@
-import { reasonOf } from "../../../core/errors.js"
+import { reasonOf } from "../../../core/kernel/errors.js"
 import { Field, Select, TextField } from "../ui/field.js"
 import { lazy } from "../ui/lazy.js"
 import type { SchemaField } from "./schema-fields.js"

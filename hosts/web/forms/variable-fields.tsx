@@ -1,4 +1,4 @@
-import type { Variable } from "../../../core/skill/card.js"
+import type { Variable } from "../../../core/catalog/skill/card.js"
 import { Field, Select, TextField } from "../ui/field.js"
 import { words } from "./text.js"
 

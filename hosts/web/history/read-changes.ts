@@ -1,4 +1,4 @@
-import type { LogEntry } from "../../../core/history/log.js"
+import type { LogEntry } from "../../../core/history/log/log.js"
 import { call } from "../backend/library.js"
 
 /** The events of one command, oldest first. */

@@ -1,4 +1,4 @@
-import type { LogEntry } from "../../../core/history/log.js"
+import type { LogEntry } from "../../../core/history/log/log.js"
 import { counted, translated } from "../text/translated.js"
 
 const actions = new Map(

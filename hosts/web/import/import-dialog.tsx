@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks"
-import { collectionLimits } from "../../../core/archive/limits.js"
+import { collectionLimits } from "../../../core/files/tree/limits.js"
 import type { Report } from "../../../core/install/report.js"
 import type { Input } from "../backend/backend.js"
 import { call, isServed } from "../backend/library.js"

@@ -1,5 +1,5 @@
 import { useEffect, useMemo, useRef, useState } from "preact/hooks"
-import { scopesOf } from "../../../core/runnable/manifest.js"
+import { scopesOf } from "../../../core/runnable/package/manifest.js"
 import type { Runnable } from "../../../core/runnable/schemas.js"
 import type { Output } from "../backend/backend.js"
 import { call } from "../backend/library.js"

@@ -1,6 +1,6 @@
 import * as Either from "effect/Either"
-import { lastPart } from "../../../core/archive/path.js"
-import { withFile } from "../../../core/skill/with-file.js"
+import { withFile } from "../../../core/catalog/skill/operations/with-file.js"
+import { lastPart } from "../../../core/files/tree/path.js"
 import { announce, change } from "../backend/library.js"
 import { Answered, useQuery } from "../backend/query.js"
 import { go, href } from "../shell/route.js"

@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals"
 import { useMemo } from "preact/hooks"
-import type { SkillSummary } from "../../../core/skill/summary.js"
+import type { SkillSummary } from "../../../core/catalog/skill/summary.js"
 import { Answered, useQuery } from "../backend/query.js"
 import { openImport } from "../import/import-dialog.js"
 import { go, href, route } from "../shell/route.js"

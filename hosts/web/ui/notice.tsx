@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact"
-import { reasonOf } from "../../../core/errors.js"
+import { reasonOf } from "../../../core/kernel/errors.js"
 import { isRefusal } from "../backend/refusal.js"
 import { Icon, type IconName } from "./icon.js"
 import { common } from "./text.js"

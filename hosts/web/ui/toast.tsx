@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals"
-import { reasonOf } from "../../../core/errors.js"
+import { reasonOf } from "../../../core/kernel/errors.js"
 import { Icon } from "./icon.js"
 import { common } from "./text.js"
 

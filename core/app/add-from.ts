@@ -1,0 +1,33 @@
+import * as Effect from "effect/Effect"
+import { type AlsoDecide, install, preview } from "../install/install.js"
+import { planSource, refuseEmpty } from "../install/plan.js"
+import type { Report } from "../install/report.js"
+import { Misused } from "../kernel/errors.js"
+import { addRunnable, isRunnablePackage, type OpenPackage, openPackage } from "../runnable/package/add.js"
+import type { SourceRequest } from "../source/sources.js"
+import type { AddInput } from "./add.js"
+
+const requestOf = ({ source, upload, ref }: AddInput): Effect.Effect<SourceRequest, Misused> => {
+  if (source !== undefined && !upload) return Effect.succeed({ typed: source, ref })
+  if (source === undefined && upload && ref === undefined) return Effect.succeed(upload)
+  return new Misused({ code: "usage", message: "Give either a source, which may have a ref, or an upload." })
+}
+
+export const openFor = (input: AddInput) => Effect.flatMap(requestOf(input), (request) => openPackage(request, input))
+
+/** Adds from a source that is open already. A preview that selects nothing shows all there is. */
+export const addFrom = Effect.fn("addFrom")(function* <R = never>(
+  source: OpenPackage,
+  input: AddInput,
+  alsoDecide?: AlsoDecide<R>,
+) {
+  if (yield* isRunnablePackage(source.tree)) return yield* addRunnable(source, input)
+  if (!input.dryRun && !input.list) {
+    return yield* install(yield* refuseEmpty(yield* planSource(source, input), source.origin), input, alsoDecide)
+  }
+  const unselected = !input.all && !input.skills?.length && !input.plugins?.length
+  const plan = yield* planSource(source, { ...input, allIfSeveral: unselected })
+  if (plan.remote.length === 0) yield* refuseEmpty(plan, source.origin)
+  const report: Report = yield* preview(plan, input)
+  return unselected && plan.several ? ({ ...report, needs: ["selection", ...report.needs] } satisfies Report) : report
+})

@@ -1,0 +1,45 @@
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import { OnConflict } from "../catalog/skill/admit.js"
+import { ScriptConsent } from "../catalog/skill/skill.js"
+import { Report } from "../install/report.js"
+import { operation } from "../kernel/operation.js"
+
+const optional = <A, I>(schema: Schema.Schema<A, I>, description: string) =>
+  Schema.optional(schema).annotations({ description })
+
+export const decisionFields = {
+  scripts: optional(ScriptConsent, "Whether scripts are stored or left out. Needed if there are any."),
+  onConflict: optional(OnConflict, "What to do when a name is taken."),
+  dryRun: optional(Schema.Boolean, "Report what would happen, and write nothing."),
+}
+
+export const AddInput = Schema.Struct({
+  source: optional(Schema.String, "A path, a URL or owner/repo."),
+  upload: optional(
+    Schema.Struct({ name: Schema.String, bytes: Schema.Uint8ArrayFromBase64 }),
+    "A SKILL.md or an archive, in place of a source.",
+  ),
+  ref: optional(Schema.String, "A branch, tag or commit."),
+  registry: optional(Schema.String, "Where ns/name is looked up: a registry's URL, or github."),
+  skills: optional(Schema.Array(Schema.String), "The skills to take, each by itself."),
+  plugins: optional(Schema.Array(Schema.String), "The plugins to take. A remote one is fetched only when named here."),
+  all: optional(Schema.Boolean, "Take every local plugin, and every skill outside them."),
+  ...decisionFields,
+  upgrade: optional(Schema.Boolean, "Replace installed plugins, keeping ids and switches."),
+  strict: optional(Schema.Boolean, "Hold skills to the panelot profile, and take only declared plugins."),
+  list: optional(Schema.Boolean, "The same as dryRun."),
+})
+export type AddInput = typeof AddInput.Type
+
+export const add = operation({
+  summary: "Add skills and plugins from a source, or preview them",
+  access: "write",
+  input: AddInput,
+  output: Report,
+  run: Effect.fn("add")(function* (input) {
+    // The installer is the largest part of core, and a page that only serves skills never needs it.
+    const { addFrom, openFor } = yield* Effect.promise(() => import("./add-from.js"))
+    return yield* addFrom(yield* openFor(input), input)
+  }, Effect.scoped),
+})

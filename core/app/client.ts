@@ -1,0 +1,38 @@
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import type { accessOperations } from "../access/operations.js"
+import type { Caller } from "../kernel/caller.js"
+import type { SkillbookError } from "../kernel/errors.js"
+import { type AnyOperation, perform } from "../kernel/operation.js"
+import type { runnableOperations } from "../runnable/operations.js"
+import type { folderOperations } from "./folder-operations.js"
+import type { Operations } from "./operations.js"
+
+export type AllOperations = Operations & typeof runnableOperations & typeof accessOperations & typeof folderOperations
+export type OperationName = keyof AllOperations
+export type InputOf<Name extends OperationName> = AllOperations[Name]["input"]["Type"]
+export type OutputOf<Name extends OperationName> = AllOperations[Name]["output"]["Type"]
+
+export type Call = <Name extends OperationName>(
+  name: Name,
+  input: InputOf<Name>,
+) => Effect.Effect<OutputOf<Name>, SkillbookError>
+
+/** How a host reaches a library, whether that is in this process or behind a server. */
+export class Client extends Context.Tag("skillbook/Client")<Client, { readonly call: Call }>() {}
+
+export const call = <Name extends OperationName>(name: Name, input: InputOf<Name>) =>
+  Effect.flatMap(Client, (client) => client.call(name, input))
+
+/**
+ * Runs operations in this process. `find` may load each at its first use.
+ * A service that the caller provides, such as its own `Caller`, takes the place of the client's.
+ */
+export const localClient = <R>(find: (name: OperationName) => Effect.Effect<AnyOperation<R>, SkillbookError>) =>
+  Effect.map(Effect.context<R | Caller>(), (services): Client["Type"] => ({
+    call: (name, input) =>
+      Effect.mapInputContext(
+        Effect.flatMap(find(name), (operation) => perform(operation, input)),
+        (own: Context.Context<never>) => Context.merge(services, own),
+      ),
+  }))

@@ -1,0 +1,92 @@
+import { pluginFeatured } from "../catalog/plugin/operations/featured.js"
+import { presetCopy, presetEdit, presetList, presetRemove, presetShow } from "../catalog/plugin/operations/presets.js"
+import { pluginList, pluginShow } from "../catalog/plugin/operations/show.js"
+import { pluginDisable, pluginEnable, pluginRemove } from "../catalog/plugin/operations/switch.js"
+import { siteAdd, siteCopy, siteList, siteRemove } from "../catalog/site/operations.js"
+import { copy } from "../catalog/skill/operations/copy.js"
+import { create } from "../catalog/skill/operations/create.js"
+import { edit } from "../catalog/skill/operations/edit.js"
+import { exportSkill } from "../catalog/skill/operations/export.js"
+import { list } from "../catalog/skill/operations/list.js"
+import { remove } from "../catalog/skill/operations/remove.js"
+import { disable, enable } from "../catalog/skill/operations/toggle.js"
+import { commandShow, commands } from "../conversation/commands/commands.js"
+import { command } from "../conversation/commands/run-command.js"
+import { index } from "../conversation/index/index-prompt.js"
+import { load } from "../conversation/load/load.js"
+import { readFile } from "../conversation/load/read-file.js"
+import { promptServerAdd, promptServerList, promptServerRemove } from "../conversation/prompt-servers/operations.js"
+import { search, suggest } from "../conversation/search/discover.js"
+import { threadFork, threadReset } from "../conversation/threads/lifecycle.js"
+import { threadList } from "../conversation/threads/list.js"
+import { threadShow } from "../conversation/threads/replay.js"
+import { stats } from "../conversation/use/stats.js"
+import { log } from "../history/log/log.js"
+import { backup, purge, rebuild, restoreBackup, verify } from "../history/maintenance.js"
+import { undo } from "../history/undo/undo.js"
+import { diff } from "../history/versions/diff.js"
+import { restore } from "../history/versions/restore.js"
+import { validate } from "../install/validate.js"
+import type { AnyOperation } from "../kernel/operation.js"
+import { add } from "./add.js"
+import { pluginUpgrade } from "./plugin-upgrade.js"
+import type { Services } from "./services.js"
+import { show, showFile } from "./show.js"
+
+/** The operations that work on any store and in any host, by the names of their methods and routes. */
+export const operations = {
+  list,
+  show,
+  showFile,
+  create,
+  edit,
+  copy,
+  export: exportSkill,
+  enable,
+  disable,
+  remove,
+  validate,
+  add,
+  pluginUpgrade,
+  pluginList,
+  pluginShow,
+  pluginEnable,
+  pluginDisable,
+  pluginRemove,
+  pluginFeatured,
+  presetList,
+  presetShow,
+  presetCopy,
+  presetEdit,
+  presetRemove,
+  index,
+  search,
+  suggest,
+  readFile,
+  commands,
+  commandShow,
+  command,
+  siteAdd,
+  siteList,
+  siteRemove,
+  siteCopy,
+  promptServerAdd,
+  promptServerList,
+  promptServerRemove,
+  load,
+  threadList,
+  threadShow,
+  threadFork,
+  threadReset,
+  stats,
+  log,
+  diff,
+  undo,
+  restore,
+  purge,
+  verify,
+  rebuild,
+  backup,
+  restoreBackup,
+} satisfies Record<string, AnyOperation<Services>>
+export type Operations = typeof operations

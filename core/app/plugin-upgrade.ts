@@ -1,0 +1,31 @@
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import { findPlugin } from "../catalog/plugin/find.js"
+import { Report } from "../install/report.js"
+import { Refused } from "../kernel/errors.js"
+import { operation } from "../kernel/operation.js"
+import { currentCatalog } from "../ledger/library.js"
+import { decisionFields } from "./add.js"
+
+export const pluginUpgrade = operation({
+  summary: "Replace a plugin with what its source holds now, keeping ids and switches",
+  access: "write",
+  input: Schema.Struct({ id: Schema.String, ref: Schema.optional(Schema.String), ...decisionFields }),
+  output: Report,
+  run: Effect.fn("pluginUpgrade")(function* ({ id, ref, dryRun, ...decisions }) {
+    const { asked, origin } = yield* findPlugin(yield* currentCatalog, id)
+    if (origin.kind === "upload") {
+      const message = `Plugin ${id} was uploaded, so there is nowhere to look. Use "skillbook add SOURCE --upgrade".`
+      return yield* new Refused({ code: "invalid-source", message })
+    }
+    const [{ openPlan }, { install, preview }] = yield* Effect.promise(() =>
+      Promise.all([import("../install/plan.js"), import("../install/install.js")]),
+    )
+    const plan = yield* openPlan(
+      { origin: { ...origin, ref: ref ?? origin.ref, commit: undefined } },
+      { plugins: [asked] },
+    )
+    const terms = { ...decisions, upgrade: true }
+    return yield* dryRun ? preview(plan, terms) : install(plan, terms)
+  }),
+})

@@ -1,0 +1,85 @@
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import { blobOf, Sha256 } from "../../kernel/digest.js"
+import { Refused } from "../../kernel/errors.js"
+import { operation } from "../../kernel/operation.js"
+import { change } from "../../ledger/change.js"
+import { currentCatalog } from "../../ledger/library.js"
+import { withUnixLines } from "../skill/read/body.js"
+import { decideAddSite, decideCopySite, decideRemoveSite, findSite } from "./decide.js"
+import { allSites, withPrompts } from "./instructions.js"
+
+const MAX_PROMPT = 32_000
+
+const Pattern = Schema.Struct({ pattern: Schema.String })
+const id = Schema.String.annotations({ description: "A pattern, or <plugin>:<pattern>" })
+
+export const siteAdd = operation({
+  summary: "Set the instruction for the pages that match a pattern.",
+  access: "write",
+  input: Schema.Struct({ pattern: Schema.String, prompt: Schema.String }),
+  output: Schema.Struct({ ...Pattern.fields, status: Schema.Literal("added", "replaced", "unchanged") }),
+  run: Effect.fn("siteAdd")(function* (typed) {
+    const [pattern, prompt] = [typed.pattern.trim(), withUnixLines(typed.prompt).trim()]
+    if (prompt === "" || prompt.length > MAX_PROMPT) {
+      const message = `The prompt for ${pattern.slice(0, 120)} must have 1 to 32,000 characters, as every matching page sends it to the model.`
+      return yield* new Refused({ code: prompt ? "too-large" : "invalid-input", message })
+    }
+    const blob = blobOf(yield* Sha256, prompt)
+    return yield* change(({ catalog }) =>
+      Effect.map(decideAddSite(catalog, { pattern, prompt: blob.digest }), (facts) => {
+        const status = !facts[0] ? "unchanged" : facts[0].type === "SiteInstructionAdded" ? "added" : "replaced"
+        return { facts, blobs: [blob], result: { pattern, status } as const }
+      }),
+    )
+  }),
+})
+
+export const siteList = operation({
+  summary: "List the site instructions of the user and of plugins.",
+  access: "read",
+  input: Schema.Struct({}),
+  output: Schema.Array(
+    Schema.Struct({
+      id,
+      pattern: Schema.String,
+      prompt: Schema.String,
+      plugin: Schema.NullOr(Schema.String),
+      enabled: Schema.Boolean,
+    }),
+  ),
+  run: Effect.fn("siteList")(function* () {
+    return yield* withPrompts((yield* currentCatalog).derive(allSites))
+  }),
+})
+
+export const siteRemove = operation({
+  summary: "Remove one of the user's site instructions.",
+  access: "write",
+  input: Schema.Struct({ id }),
+  output: Pattern,
+  run: Effect.fn("siteRemove")(({ id }) =>
+    change(
+      Effect.fnUntraced(function* ({ catalog }) {
+        const site = yield* findSite(catalog, id, "user")
+        return { facts: yield* decideRemoveSite(site), result: { pattern: site.pattern } }
+      }),
+    ),
+  ),
+})
+
+export const siteCopy = operation({
+  summary: "Copy a site instruction, such as a plugin's, to one that the user can change.",
+  access: "write",
+  input: Schema.Struct({ id, pattern: Schema.optional(Schema.String) }),
+  output: Pattern,
+  run: Effect.fn("siteCopy")((input) =>
+    change(
+      Effect.fnUntraced(function* ({ catalog }) {
+        const site = yield* findSite(catalog, input.id, "plugin")
+        const pattern = (input.pattern ?? site.pattern).trim()
+        return { facts: yield* decideCopySite(catalog, { pattern, prompt: site.prompt }), result: { pattern } }
+      }),
+    ),
+  ),
+})

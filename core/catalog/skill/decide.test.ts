@@ -1,0 +1,100 @@
+import * as Either from "effect/Either"
+import { describe, it } from "vitest"
+import { given } from "../../ledger/given.fixture.js"
+import { admit, importFacts, refuseConflicts } from "./admit.js"
+import { decideEdit, decideRemove, decideToggle } from "./decide.js"
+import { imported, newcomer, now, skill, toggled } from "./skill.fixture.js"
+
+const importing =
+  (onConflict, ...newcomers) =>
+  (catalog) => {
+    const verdicts = admit(catalog, newcomers, { onConflict, now })
+    return Either.map(refuseConflicts(verdicts, onConflict), () => verdicts.flatMap(importFacts))
+  }
+const arrived = (fields) => ({ type: "SkillImported", data: { skill: fields } })
+const renamed = (from, to) => ({ type: "SkillRenamedOnConflict", data: { from, to } })
+const ofPlugin = { source: "plugin", plugin: { id: "kit", path: "skills/pdf" } }
+
+describe("importing", () => {
+  it("gives a skill its name and command", () =>
+    given()
+      .when(importing("error", newcomer("pdf")))
+      .emits(arrived({ name: "pdf", command: "/pdf" })))
+
+  it("refuses a taken name unless the user chose", () =>
+    given(imported("pdf"))
+      .when(importing("error", newcomer("pdf")))
+      .refuses("name-taken", "--on-conflict"))
+
+  it("renames to the first free suffix", () =>
+    given(imported("pdf"), imported("pdf-2"))
+      .when(importing("rename", newcomer("pdf")))
+      .emits(renamed("pdf", "pdf-3"), arrived({ name: "pdf-3", command: "/pdf-3" })))
+
+  it("shortens a long name to fit its suffix", () =>
+    given(imported("a".repeat(64)))
+      .when(importing("rename", newcomer("a".repeat(64))))
+      .emits({ type: "SkillRenamedOnConflict" }, arrived({ name: `${"a".repeat(62)}-2` })))
+
+  it("keeps the name, and gives up the command, when only the command is taken", () =>
+    given(imported("post"))
+      .when(importing("rename", newcomer("writer", { command: "/post" })))
+      .emits(renamed("/post", "/writer"), arrived({ name: "writer", command: "/writer" })))
+
+  it("keeps the id when overwriting", () =>
+    given(imported("pdf"))
+      .when(importing("overwrite", newcomer("pdf", { content: "new" })))
+      .emits(arrived({ id: "here/pdf", origin: { location: "there" } })))
+
+  it("never overwrites a plugin's skill", () =>
+    given(imported("pdf", ofPlugin))
+      .when(importing("overwrite", newcomer("pdf")))
+      .refuses("name-taken", "plugin kit"))
+
+  it("does nothing when skipping", () =>
+    given(imported("pdf"))
+      .when(importing("skip", newcomer("pdf")))
+      .emits())
+
+  it("does nothing for the same content from the same source", () =>
+    given(imported("pdf"))
+      .when(importing("rename", newcomer("pdf", { from: "here" })))
+      .emits())
+})
+
+describe("a skill in the library", () => {
+  const editing =
+    (target, edit, before = { name: target.asked, command: undefined }) =>
+    (catalog) =>
+      decideEdit(catalog, target, edit, now, before)
+
+  it("is not switched to what it already is", () =>
+    given(imported("pdf"), toggled("pdf", false))
+      .when((catalog) => decideToggle(catalog, skill("pdf"), false))
+      .emits())
+
+  it("is renamed by another name in its text", () =>
+    given(imported("pdf"))
+      .when(editing(skill("pdf"), newcomer("docs")))
+      .emits({ type: "SkillEdited", data: { skill: { id: "here/pdf", name: "docs", command: "/docs" } } }))
+
+  it("cannot be renamed to a taken name", () =>
+    given(imported("pdf"), imported("docs"))
+      .when(editing(skill("pdf"), newcomer("docs")))
+      .refuses("name-taken"))
+
+  it("can be edited while its text still asks for a command it lost", () =>
+    given(imported("post"), imported("writer"))
+      .when(
+        editing(skill("writer"), newcomer("writer", { content: "new", command: "/post" }), {
+          name: "writer",
+          command: "/post",
+        }),
+      )
+      .emits({ data: { skill: { command: "/writer" } } }))
+
+  it("is read-only if a plugin's", () =>
+    given(imported("pdf", ofPlugin))
+      .when((catalog) => decideRemove(catalog, skill("pdf", ofPlugin)))
+      .refuses("read-only", "copy"))
+})

@@ -1,0 +1,27 @@
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import { operation } from "../../../kernel/operation.js"
+import { change } from "../../../ledger/change.js"
+import { decideCreate } from "../decide.js"
+import { prepareOne } from "../prepared-skill.js"
+import { loadReader } from "../read/load-reader.js"
+import { Saved, saving } from "./saved.js"
+
+export const create = operation({
+  summary: "Make a skill of your own from the text of its SKILL.md",
+  access: "write",
+  input: Schema.Struct({
+    text: Schema.String,
+    name: Schema.optional(Schema.String.annotations({ description: "Used if the text names no skill" })),
+  }),
+  output: Saved,
+  run: Effect.fn("create")(function* ({ text, name = "" }) {
+    const files = [{ path: "SKILL.md", executable: false, bytes: new TextEncoder().encode(text) }]
+    const { readSkill } = yield* loadReader
+    const draft = yield* readSkill(files, { fallbackName: name, where: "SKILL.md", lone: true })
+    const newcomer = yield* prepareOne(draft, { source: "user" })
+    return yield* change(({ catalog }, now) =>
+      Effect.map(decideCreate(catalog, newcomer, now), (outcome) => saving(catalog, outcome, draft, newcomer)),
+    )
+  }),
+})

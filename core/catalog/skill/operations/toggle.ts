@@ -1,0 +1,38 @@
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import { Warning } from "../../../kernel/errors.js"
+import { operation } from "../../../kernel/operation.js"
+import { change } from "../../../ledger/change.js"
+import { decideToggle } from "../decide.js"
+import { findSkill, skillNamed } from "../find.js"
+import { isPluginOn } from "../tables.js"
+
+const toggle = (on: boolean, summary: string) =>
+  operation({
+    summary,
+    access: "write",
+    input: Schema.Struct({ name: Schema.String }),
+    output: Schema.Struct({
+      name: Schema.String,
+      enabled: Schema.Boolean,
+      changed: Schema.Boolean,
+      warnings: Schema.Array(Warning),
+    }),
+    run: Effect.fn(on ? "enable" : "disable")(({ name }) =>
+      change(
+        ({ catalog }) =>
+          Effect.map(findSkill(catalog, name), (skill) => {
+            const facts = decideToggle(catalog, skill, on)
+            const plugin = skill.plugin?.id
+            const heldOff = on && plugin !== undefined && !isPluginOn(catalog, plugin)
+            const message = `${skill.name} stays off while its plugin is. Run "skillbook plugin enable ${plugin}".`
+            const warnings = heldOff ? [{ code: "plugin-disabled", message }] : []
+            return { facts, result: { name: skill.name, enabled: on && !heldOff, changed: facts.length > 0, warnings } }
+          }),
+        { catalog: skillNamed(name) },
+      ),
+    ),
+  })
+
+export const enable = toggle(true, "Switch a skill on")
+export const disable = toggle(false, "Switch a skill off: no index lists it and no model can load it")

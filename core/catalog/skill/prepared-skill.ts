@@ -1,0 +1,56 @@
+import * as Effect from "effect/Effect"
+import { packFiles } from "../../files/file-list.js"
+import { type Blob, blobOf, type Hashing, Sha256 } from "../../kernel/digest.js"
+import { newId } from "../../kernel/ids.js"
+import type { Draft } from "./read/draft.js"
+import { type Skill, SkillId } from "./skill.js"
+
+/** A hashed skill that has yet to be given its name and command. */
+export interface Newcomer extends Omit<Skill, "name" | "command" | "createdAt" | "updatedAt"> {
+  readonly command: Draft["command"]
+  readonly blobs: ReadonlyArray<Blob>
+}
+
+export type Provenance = Pick<Skill, "source" | "origin" | "scripts" | "plugin">
+
+export const newcomerOf = (sha256: Hashing, id: string, draft: Draft, provenance: Provenance): Newcomer => {
+  const { digest, blobs } = packFiles(sha256, draft.files)
+  const card = blobOf(sha256, JSON.stringify(draft.card))
+  return {
+    id: SkillId.make(id, { disableValidation: true }),
+    asked: draft.name,
+    kind: draft.kind,
+    command: draft.command,
+    digest,
+    card: card.digest,
+    ...provenance,
+    ...(provenance.origin && { upstream: digest }),
+    blobs: [...blobs, card],
+  }
+}
+
+/** Hashes drafts and gives each an id. This is slow work, to be done before deciding. */
+export const prepare = (drafts: ReadonlyArray<Provenance & { readonly draft: Draft }>) =>
+  Effect.map(Effect.all([Sha256, newId]), ([sha256, batch]) =>
+    drafts.map(({ draft, ...provenance }, n) => newcomerOf(sha256, `${batch}-${n.toString(36)}`, draft, provenance)),
+  )
+
+export const prepareOne = (draft: Draft, provenance: Provenance) =>
+  Effect.map(Effect.all([Sha256, newId]), ([sha256, id]) => newcomerOf(sha256, id, draft, provenance))
+
+export const commandFor = (wish: Draft["command"], name: string): string | null =>
+  wish === undefined ? `/${name}` : wish
+
+/** The record of a newcomer under its final name. In place of `previous`, it keeps that skill's id and age. */
+export const settle = (
+  { blobs: _, ...newcomer }: Newcomer,
+  place: Pick<Skill, "name" | "command">,
+  now: string,
+  previous?: Skill,
+): Skill => ({
+  ...newcomer,
+  ...place,
+  id: previous?.id ?? newcomer.id,
+  createdAt: previous?.createdAt ?? now,
+  updatedAt: now,
+})

@@ -1,0 +1,62 @@
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import { blobOf, type Hashing, Sha256 } from "../../kernel/digest.js"
+import { operation } from "../../kernel/operation.js"
+import { currentCatalog } from "../../ledger/library.js"
+import { readInstructions, servedOf } from "../load/instructions.js"
+import { getRemote } from "../prompt-servers/remote-prompts.js"
+import { CommandRunInThread } from "../threads/events.js"
+import { type Serving, serve } from "../threads/in-thread.js"
+import { ThreadId } from "../threads/stream.js"
+import type { Served } from "../threads/tables.js"
+import { Block, fence } from "./block.js"
+import { serverFor, skillFor } from "./commands.js"
+import { parseCommandLine, slashCommandOf } from "./slash-command.js"
+import { substitute } from "./substitute.js"
+import { resolveVariables } from "./variables.js"
+
+const Attached = Schema.Struct({ blocks: Schema.Array(Block) })
+
+const attach = (sha256: Hashing, block: Block, skill?: Served): Serving<typeof Attached.Type> => ({
+  result: { blocks: [block] },
+  record: (thread) => {
+    const blob = blobOf(sha256, block.text)
+    const data = { thread, command: block.label, ...(skill && { skill }), text: blob.digest }
+    return { facts: [CommandRunInThread.make(data)], blobs: [blob] }
+  },
+})
+
+export const command = operation({
+  summary: "Run a slash command, giving the context to attach to the user's message.",
+  access: "read",
+  input: Schema.Struct({
+    line: Schema.String,
+    variables: Schema.optional(Schema.Record({ key: Schema.String, value: Schema.String })),
+    thread: Schema.optional(ThreadId),
+  }),
+  output: Attached,
+  run: Effect.fn("command")(function* ({ line, variables = {}, thread }) {
+    const sha256 = yield* Sha256
+    const { command, rest } = parseCommandLine(line)
+    const given = new Map(Object.entries(variables))
+
+    const server = serverFor(yield* currentCatalog, command)
+    if (server) {
+      const text = fence(sha256, `the MCP server "${server.name}"`, yield* getRemote(server, command, rest, given))
+      const block = { kind: "mcp-prompt", label: command, trust: "untrusted", text } as const
+      return yield* serve(thread, () => Effect.succeed(attach(sha256, block)))
+    }
+
+    return yield* serve(
+      thread,
+      Effect.fnUntraced(function* (catalog) {
+        const skill = yield* skillFor(catalog, command)
+        const { card, body, withFiles } = yield* readInstructions(catalog, skill)
+        const { kind, command: label } = slashCommandOf(skill, card)
+        const values = yield* resolveVariables(label, card.variables, given)
+        const filled = yield* substitute(body, { variables: values, rest, names: card.arguments })
+        return attach(sha256, { kind, label, trust: "trusted", text: withFiles(filled) }, servedOf(skill))
+      }),
+    )
+  }),
+})

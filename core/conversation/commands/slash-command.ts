@@ -1,0 +1,32 @@
+import * as Schema from "effect/Schema"
+import { type Card, Variable } from "../../catalog/skill/card.js"
+import type { Skill } from "../../catalog/skill/skill.js"
+
+export const SlashCommand = Schema.Struct({
+  /** With its slash. */
+  command: Schema.String,
+  name: Schema.String,
+  kind: Schema.Literal("skill", "command", "mcp-prompt"),
+  /** The plugin or prompt server that it comes from. */
+  origin: Schema.optional(Schema.String),
+  description: Schema.String,
+  argumentHint: Schema.optional(Schema.String),
+  variables: Schema.Array(Variable),
+})
+export type SlashCommand = typeof SlashCommand.Type
+
+export const slashCommandOf = ({ name, kind, command, plugin }: Skill, card: Card): SlashCommand => ({
+  command: command ?? `/${name}`,
+  name,
+  kind: kind === "command" ? "command" : "skill",
+  origin: plugin?.id,
+  description: card.description,
+  argumentHint: card.argumentHint ?? (card.arguments.map((argument) => `<${argument}>`).join(" ") || undefined),
+  variables: card.variables,
+})
+
+/** The command that a line begins with, its slash supplied if it was left out, and the rest of the line. */
+export const parseCommandLine = (line: string) => {
+  const [, name = "", rest = ""] = /^\/?(\S*)\s*(.*)$/s.exec(line.trim()) ?? []
+  return { command: `/${name.normalize()}`, rest }
+}

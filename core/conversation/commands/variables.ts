@@ -1,0 +1,53 @@
+import * as Either from "effect/Either"
+import type { Variable } from "../../catalog/skill/card.js"
+import { Refused } from "../../kernel/errors.js"
+
+/** What a host may supply to any command. */
+const HOST_VARIABLES: ReadonlyArray<string> = ["PAGE_URL", "PAGE_TITLE", "SELECTION", "CURRENT_DATE"]
+
+const isDate = (value: string) => /^\d{4}-\d\d-\d\d$/.test(value) && new Date(value).toJSON()?.startsWith(value)
+
+/** What a value must be, if it is not. */
+export const variableProblem = ({ type, options = [], required }: Variable, value: string): string | undefined => {
+  if (value.trim() === "")
+    return required ? `is required${type === "select" ? `: ${options.join(", ")}` : ""}` : undefined
+  const not = `not "${value.slice(0, 80)}"`
+  switch (type) {
+    case "text":
+      return undefined
+    case "select":
+      return options.includes(value) ? undefined : `must be one of ${options.join(", ")}, ${not}`
+    case "date":
+      return isDate(value) ? undefined : `must be a date such as 2026-01-31, ${not}`
+    case "url":
+      return /^https?:\/\/\S+$/i.test(value) && URL.canParse(value) ? undefined : `must be an http(s) URL, ${not}`
+  }
+}
+
+/** The value of every variable of a command: checked by type, with defaults filled. All problems come at once. */
+export const resolveVariables = (
+  command: string,
+  declared: ReadonlyArray<Variable>,
+  given: ReadonlyMap<string, string>,
+): Either.Either<ReadonlyMap<string, string>, Refused> => {
+  const keys = declared.map(({ key }) => key)
+  const values = new Map(given)
+  const problems = [...given.keys()]
+    .filter((key) => !keys.includes(key) && !HOST_VARIABLES.includes(key))
+    .map((key) => `has no variable "${key}" (it takes ${keys.join(", ") || "none"})`)
+  for (const variable of declared) {
+    const typed = given.get(variable.key) ?? ""
+    const value = (variable.type === "text" ? typed : typed.trim()) || (variable.default ?? "")
+    const problem = variableProblem(variable, value)
+    if (problem) problems.push(`has a variable "${variable.key}" that ${problem}`)
+    values.set(variable.key, value)
+  }
+  return problems.length === 0
+    ? Either.right(values)
+    : Either.left(
+        new Refused({
+          code: "invalid-variable",
+          message: `${command} ${problems.join("; it ")}.`,
+        }),
+      )
+}

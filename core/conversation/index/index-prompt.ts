@@ -1,0 +1,61 @@
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import { instructionsAt } from "../../catalog/site/instructions.js"
+import { parsePageUrl } from "../../catalog/site/matcher.js"
+import { blobOf, Sha256 } from "../../kernel/digest.js"
+import { operation } from "../../kernel/operation.js"
+import { IndexServedInThread } from "../threads/events.js"
+import { serve } from "../threads/in-thread.js"
+import { ThreadId } from "../threads/stream.js"
+import { recentUses } from "../use/usage.js"
+import { appliesAt, type Offers, offersOf } from "./offers.js"
+import { DEFAULT_BUDGET, overflows, renderIndex, renderSiteInstructions } from "./skill-index.js"
+
+export const skillsBlock = Effect.fnUntraced(function* (offers: Offers, url: URL | undefined, budget: number) {
+  const applies = appliesAt(offers, url)
+  const entries = offers.all.filter((offer) => offer.loadable && applies(offer))
+  const uses = overflows(entries, budget) ? yield* recentUses : undefined
+  // Among equally used skills, one that was written for this page stays.
+  return renderIndex(
+    entries,
+    budget,
+    ({ skill, card }) => (uses?.get(skill.id) ?? 0) + (card.sites.length > 0 ? 0.5 : 0),
+  )
+})
+
+export const index = operation({
+  summary: "Give the block for a system prompt: the page's site instructions, then the index of skills.",
+  access: "read",
+  input: Schema.Struct({
+    url: Schema.optional(Schema.String),
+    thread: Schema.optional(ThreadId),
+    budget: Schema.optional(
+      Schema.NonNegativeInt.annotations({
+        description: "Characters for the skills; 16,000 unless given, 0 is no limit",
+      }),
+    ),
+  }),
+  output: Schema.Struct({
+    text: Schema.String,
+    skills: Schema.Array(Schema.Struct({ name: Schema.String })),
+    omitted: Schema.Number,
+  }),
+  run: Effect.fn("index")(function* ({ url: typed, thread, budget = DEFAULT_BUDGET }) {
+    const sha256 = yield* Sha256
+    const url = typed ? yield* parsePageUrl(typed) : undefined
+    return yield* serve(
+      thread,
+      Effect.fnUntraced(function* (catalog) {
+        const sites = url ? renderSiteInstructions(yield* instructionsAt(catalog, url)) : ""
+        const { text: block, skills, omitted } = yield* skillsBlock(yield* offersOf(catalog), url, budget)
+        const text = [sites, block].filter(Boolean).join("\n\n")
+        const record = (thread: string) => {
+          const blob = blobOf(sha256, text)
+          const data = { thread, text: blob.digest, listed: skills.length, omitted }
+          return { facts: [IndexServedInThread.make(data)], blobs: [blob] }
+        }
+        return { result: { text, skills, omitted }, record }
+      }),
+    )
+  }),
+})

@@ -1,0 +1,53 @@
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import { findSkill } from "../../catalog/skill/find.js"
+import { blobOf, Digest, Sha256 } from "../../kernel/digest.js"
+import { newId } from "../../kernel/ids.js"
+import { operation } from "../../kernel/operation.js"
+import { decideLoad } from "../threads/decide.js"
+import { changeThread } from "../threads/in-thread.js"
+import { ThreadId } from "../threads/stream.js"
+import { checkEnabled, isForModel, notForModel, readInstructions, servedOf } from "./instructions.js"
+
+const alreadyLoaded = (name: string) =>
+  `The skill "${name}" is already loaded in this thread; follow the instructions given earlier. If they are no longer in your context, load it again with reload: true.`
+
+export const load = operation({
+  summary: "Give a thread a skill's instructions, once. Without a thread, start one.",
+  access: "read",
+  input: Schema.Struct({
+    name: Schema.String,
+    thread: Schema.optional(ThreadId),
+    reload: Schema.optional(Schema.Boolean),
+  }),
+  output: Schema.Struct({
+    status: Schema.Literal("loaded", "already-loaded"),
+    name: Schema.String,
+    digest: Digest,
+    text: Schema.String,
+    thread: Schema.String,
+  }),
+  run: Effect.fn("load")(function* ({ name, thread: given, reload = false }) {
+    const sha256 = yield* Sha256
+    return yield* changeThread(
+      given ?? `t-${yield* newId}`,
+      Effect.fnUntraced(function* (thread, catalog) {
+        const skill = yield* checkEnabled(catalog, yield* findSkill(catalog, name))
+        const { card, body, withFiles } = yield* readInstructions(catalog, skill)
+        if (!isForModel(skill, card)) return yield* notForModel(skill)
+        const text = withFiles(body)
+        const blob = blobOf(sha256, text)
+        const facts = decideLoad(thread, { skill: servedOf(skill), text: blob.digest, reload })
+        const answer =
+          facts.length > 0
+            ? ({ status: "loaded", text } as const)
+            : ({ status: "already-loaded", text: alreadyLoaded(skill.name) } as const)
+        return {
+          facts,
+          blobs: [blob],
+          result: { ...answer, name: skill.name, digest: skill.digest, thread: thread.id },
+        }
+      }),
+    )
+  }),
+})

@@ -1,0 +1,38 @@
+import * as Either from "effect/Either"
+import type { Digest } from "../../kernel/digest.js"
+import { type NotFound, Refused } from "../../kernel/errors.js"
+import type { Fact } from "../../ledger/events/definition.js"
+import type { Rows } from "../../ledger/rows/rows.js"
+import { SkillLoadedInThread, ThreadForked, ThreadReset } from "./events.js"
+import { noSuchThread } from "./stream.js"
+import { loadedSkills, type Served, versionOf } from "./tables.js"
+
+export interface Thread {
+  readonly id: string
+  /** How many events it holds. A thread begins with its first. */
+  readonly version: number
+  readonly rows: Rows
+}
+
+/** A thread gets each version of a skill once, unless it asks for a reload. */
+export const decideLoad = (
+  thread: Thread,
+  { skill, text, reload }: { readonly skill: Served; readonly text: Digest; readonly reload: boolean },
+): ReadonlyArray<Fact> => {
+  const hasIt = thread.rows.get(loadedSkills, versionOf(skill)) !== undefined
+  if (hasIt && !reload) return []
+  return [SkillLoadedInThread.make({ thread: thread.id, ...skill, text, reload: hasIt })]
+}
+
+export const decideFork = (from: Thread, to: Thread): Either.Either<ReadonlyArray<Fact>, NotFound | Refused> => {
+  if (from.version === 0) return Either.left(noSuchThread(from.id))
+  if (to.version > 0) {
+    const message = `There is a thread "${to.id}" already. Give the fork a new id.`
+    return Either.left(new Refused({ code: "name-taken", message }))
+  }
+  const loaded = [...from.rows.all(loadedSkills).values()]
+  return Either.right([ThreadForked.make({ thread: to.id, from: from.id, version: from.version, loaded })])
+}
+
+export const decideReset = ({ id, version }: Thread): Either.Either<ReadonlyArray<Fact>, NotFound> =>
+  version === 0 ? Either.left(noSuchThread(id)) : Either.right([ThreadReset.make({ thread: id })])

@@ -1,0 +1,77 @@
+import * as Schema from "effect/Schema"
+import { Digest } from "../../kernel/digest.js"
+import { count } from "../../kernel/text.js"
+import { defineEvent } from "../../ledger/events/definition.js"
+import { loadedSkills, Served, versionOf } from "./tables.js"
+
+const thread = Schema.String
+
+/** Exactly what the model was given. */
+const text = Digest
+
+const inThread = {
+  scope: "machine",
+  undoAccess: "write",
+  opposite: () => ({ final: "loads and commands are a record of what happened" }),
+} as const
+
+const entersContext = ({ id, name, digest }: Served) =>
+  loadedSkills.put(versionOf({ id, name, digest }), { id, name, digest })
+
+export const IndexServedInThread = defineEvent(
+  "IndexServedInThread",
+  Schema.Struct({ thread, text, listed: Schema.Number, omitted: Schema.Number }),
+)({
+  ...inThread,
+  project: () => [],
+  describe: ({ thread, listed }) => ({
+    summary: `gave thread ${thread} an index of ${count(listed, "skill")}`,
+    names: [],
+  }),
+})
+
+/** `reload` is set where the thread had this version already. */
+export const SkillLoadedInThread = defineEvent(
+  "SkillLoadedInThread",
+  Schema.Struct({ thread, ...Served.fields, text, reload: Schema.Boolean }),
+)({
+  ...inThread,
+  project: (skill) => [entersContext(skill)],
+  describe: ({ thread, name, reload }) => ({
+    summary: `${reload ? "reloaded" : "loaded"} ${name} in thread ${thread}`,
+    names: [name],
+  }),
+})
+
+/** Without `skill`, the text came from a prompt server. */
+export const CommandRunInThread = defineEvent(
+  "CommandRunInThread",
+  Schema.Struct({ thread, command: Schema.String, skill: Schema.optional(Served), text }),
+)({
+  ...inThread,
+  project: ({ skill }) => (skill ? [entersContext(skill)] : []),
+  describe: ({ thread, command, skill }) => ({
+    summary: `ran ${command} in thread ${thread}`,
+    names: skill ? [skill.name] : [],
+  }),
+})
+
+/** A thread begins as a copy of the first `version` events of another, which had these skills loaded. */
+export const ThreadForked = defineEvent(
+  "ThreadForked",
+  Schema.Struct({ thread, from: Schema.String, version: Schema.Number, loaded: Schema.Array(Served) }),
+)({
+  ...inThread,
+  project: ({ loaded }) => loaded.map(entersContext),
+  describe: ({ thread, from }) => ({ summary: `forked thread ${thread} from ${from}`, names: [] }),
+})
+
+/** The model's context was compacted, and holds none of the skills loaded so far. */
+export const ThreadReset = defineEvent(
+  "ThreadReset",
+  Schema.Struct({ thread }),
+)({
+  ...inThread,
+  project: () => [loadedSkills.clear],
+  describe: ({ thread }) => ({ summary: `reset thread ${thread}`, names: [] }),
+})

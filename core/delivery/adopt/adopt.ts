@@ -1,0 +1,123 @@
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import { Skipped } from "../../catalog/plugin/read/draft.js"
+import { toName } from "../../catalog/skill/name.js"
+import { isScript } from "../../catalog/skill/read/scripts.js"
+import { ScriptConsent } from "../../catalog/skill/skill.js"
+import { sameFiles } from "../../files/line-endings.js"
+import type { LoadedFile } from "../../files/tree/tree.js"
+import { didYouMean } from "../../kernel/did-you-mean.js"
+import { NotFound, Warning } from "../../kernel/errors.js"
+import { operation } from "../../kernel/operation.js"
+import { describeOrigin } from "../../kernel/origin.js"
+import { cwd, Flag, Names } from "../agents/destination.js"
+import { changeFolders, requireSameLock } from "../apply/change-folders.js"
+import { follow } from "../apply/follow.js"
+import { findPin, projectAround } from "../lock/open-project.js"
+import { consentTo } from "../lock/script-consent.js"
+import { joined } from "../paths.js"
+import { addressOf } from "../plan/layout.js"
+import { refuseBlocked } from "../plan/move.js"
+import { draftOf, foundlingsAmong } from "./adoptable.js"
+import { adoptForUser, adoptInProject } from "./decide-adopt.js"
+import { managedForUser, managedIn } from "./managed.js"
+import { traceSources } from "./trace-sources.js"
+import { shelvesOf, straysOn } from "./unmanaged.js"
+
+const Adopted = Schema.Struct({
+  name: Schema.String,
+  /** Whether Skillbook had written it, so that only the edits are new. */
+  known: Schema.Boolean,
+  edited: Schema.Boolean,
+  source: Schema.optional(Schema.String),
+})
+
+export const adopt = operation({
+  summary: "Take skills that are already in agents' folders, and edits made there, into the ledger",
+  access: "admin",
+  input: Schema.Struct({ names: Names, cwd, global: Flag, scripts: Schema.optional(ScriptConsent), offline: Flag }),
+  output: Schema.Struct({
+    adopted: Schema.Array(Adopted),
+    skipped: Schema.Array(Skipped),
+    warnings: Schema.Array(Warning),
+  }),
+  run: Effect.fn("adopt")(function* ({ names = [], cwd, global, scripts, offline = false }) {
+    const { written } = yield* follow
+    const project = global ? undefined : yield* projectAround(cwd)
+    const chosen = (name: string) => names.length === 0 || names.includes(name)
+    const managed = yield* project ? managedIn(project, chosen) : managedForUser(written, chosen)
+    const strays = yield* straysOn(yield* shelvesOf(project), managed.addresses)
+    const present = [...managed.names, ...strays.map(({ name }) => name)]
+    const unknown = names.find((name) => !present.includes(name))
+    if (unknown)
+      return yield* new NotFound({
+        code: "not-found",
+        message: `No agent's folder has a skill "${unknown}".${didYouMean(unknown, present)}`,
+      })
+
+    const reasonAgainst = (name: string) => {
+      if (project) return findPin(project, name) && `${name} is pinned for other agents. Link it for this one too.`
+      return toName(name) === name
+        ? undefined
+        : `Rename the folder to "${toName(name)}", the name it would have in the library.`
+    }
+    const { foundlings, skipped } = yield* foundlingsAmong(
+      strays.filter(({ name }) => chosen(name)),
+      reasonAgainst,
+    )
+    const readOnly = project ? [] : managed.edited.filter(({ unit }) => unit.kind === "plugin")
+    const edits = managed.edited.filter((one) => !readOnly.includes(one))
+    for (const { unit, files } of edits) if (unit.kind === "skill") yield* draftOf({ name: unit.name, files })
+
+    const consent = yield* consentTo(
+      [...foundlings, ...edits.map(({ unit, added }) => ({ name: unit.name, files: added }))],
+      scripts,
+      "adopt",
+    )
+    const allowed = (files: ReadonlyArray<LoadedFile>, asked = files) =>
+      files.filter((file) => consent !== "drop" || !isScript(file) || !asked.includes(file))
+    const { traced, warnings } = yield* traceSources(project, foundlings, offline)
+    const found = traced.map((one) => ({ ...one, files: allowed(one.files), base: allowed(one.base) }))
+    const edited = edits.map(({ unit, files, added }) => ({ unit, files: allowed(files, added) }))
+
+    return yield* changeFolders(
+      Effect.fnUntraced(function* (bench, now) {
+        if (project) yield* requireSameLock(project)
+        const adoption = { found, edited, consent }
+        const decided = project
+          ? yield* adoptInProject(bench, project, adoption, now)
+          : yield* adoptForUser(bench, adoption, now)
+        yield* refuseBlocked(decided.steps, "Move it and try again.")
+        const refused = new Set(decided.refused.map(({ name }) => name))
+        const result = {
+          adopted: [
+            ...found
+              .filter(({ name }) => !refused.has(name))
+              .map(({ name, origin, base, files }) => ({
+                name,
+                known: false,
+                edited: origin !== undefined && !sameFiles(base, files),
+                source: origin && describeOrigin(origin),
+              })),
+            ...edited.map(({ unit }) => ({ name: unit.name, known: true, edited: true })),
+          ],
+          skipped: [
+            ...skipped,
+            ...decided.refused.flatMap(({ name, shelves }) =>
+              shelves.map((shelf) => ({
+                path: joined(addressOf(shelf), name),
+                reason: `The library has another skill named ${name}. Rename this folder.`,
+              })),
+            ),
+            ...readOnly.map(({ unit }) => ({
+              path: unit.name,
+              reason: 'A plugin is read-only. Make its skill your own with "skillbook copy".',
+            })),
+          ],
+          warnings: [...warnings, ...decided.warnings],
+        }
+        return { facts: decided.facts, result }
+      }),
+    )
+  }),
+})

@@ -1,0 +1,159 @@
+import * as Effect from "effect/Effect"
+import { admit, importFacts } from "../../catalog/skill/admit.js"
+import { SkillEdited } from "../../catalog/skill/events.js"
+import { lookUp } from "../../catalog/skill/find.js"
+import { prepare } from "../../catalog/skill/prepared-skill.js"
+import type { Draft } from "../../catalog/skill/read/draft.js"
+import { isScript } from "../../catalog/skill/read/scripts.js"
+import type { Skill } from "../../catalog/skill/skill.js"
+import { sameFiles } from "../../files/line-endings.js"
+import type { LoadedFile } from "../../files/tree/tree.js"
+import type { Consent } from "../../install/consent.js"
+import type { Fact } from "../../ledger/events/definition.js"
+import { evolve } from "../../ledger/rows/project.js"
+import type { Project } from "../lock/open-project.js"
+import { keyOf, type Pin } from "../lock/pin.js"
+import { carriedBy, localFiles, pinnedFiles, sourceFor } from "../lock/pinning.js"
+import type { Unit } from "../plan/layout.js"
+import { withComing } from "../plan/pending-blobs.js"
+import { decideRelinks, type Relink, targetsOf, userSlots } from "../plan/relink.js"
+import { type Bench, claimsFor, decideRepins, lastWritten, placed, type Repin } from "../plan/repin.js"
+import { servedVersion, skillSubject } from "../plan/subject.js"
+import { draftOf, type Foundling } from "./adoptable.js"
+import { asStored, revised } from "./revise.js"
+import type { Traced } from "./trace-sources.js"
+
+export interface Adoption {
+  readonly found: ReadonlyArray<Foundling & Traced>
+  /** Units that Skillbook wrote, each with the files that the user has made of it. */
+  readonly edited: ReadonlyArray<{ readonly unit: Unit; readonly files: ReadonlyArray<LoadedFile> }>
+  readonly consent: Consent | undefined
+}
+
+const consentFor = (files: ReadonlyArray<LoadedFile>, consent: Consent | undefined) =>
+  consent === "drop" || files.some(isScript) ? consent : undefined
+
+const holds = (skill: Skill | undefined, files: ReadonlyArray<LoadedFile>) =>
+  skill?.kind === "skill" && !skill.plugin
+    ? Effect.map(servedVersion(skill, skill.digest), (own) => (sameFiles(own, files) ? skill : undefined))
+    : Effect.succeed(undefined)
+
+/** The library takes a skill whose name is free, and an edit to the version that it holds. `held` has both by name. */
+const intoLibrary = Effect.fnUntraced(function* (bench: Bench, { found, edited, consent }: Adoption, now: string) {
+  const { catalog, keeper } = bench
+  const facts: Array<Fact> = []
+  const held = new Map<string, Skill>()
+  for (const { unit, files } of edited) {
+    const previous = unit.kind === "skill" ? yield* holds(lookUp(catalog, unit.name), unit.files) : undefined
+    if (!previous || previous.source === "builtin") continue
+    const next = yield* revised(bench, previous, yield* asStored(previous, files), now)
+    const skill = { ...next, scripts: files.some(isScript) ? (next.scripts ?? consent) : next.scripts }
+    if (next !== previous) facts.push(SkillEdited.make({ skill, previous }))
+    held.set(unit.name, skill)
+  }
+
+  const arrivals: Array<{ readonly one: Foundling & Traced; readonly draft: Draft }> = []
+  for (const one of found) {
+    const twin = yield* holds(lookUp(catalog, one.name), one.files)
+    if (twin) held.set(one.name, twin)
+    else arrivals.push({ one, draft: yield* draftOf(one) })
+  }
+  const prepared = yield* prepare(
+    arrivals.map(({ one, draft }) => ({
+      draft,
+      source: "imported",
+      origin: one.origin,
+      scripts: consentFor(one.files, consent),
+    })),
+  )
+  const newcomers = prepared.map((newcomer, n) =>
+    newcomer.origin ? { ...newcomer, upstream: keeper.files(arrivals[n]?.one.base ?? []) } : newcomer,
+  )
+  for (const verdict of admit(catalog, newcomers, { onConflict: "skip", now })) {
+    if (verdict.outcome !== "added") continue
+    keeper.add(verdict.newcomer.blobs)
+    facts.push(...importFacts(verdict))
+    held.set(verdict.skill.name, verdict.skill)
+  }
+  return { facts, held }
+})
+
+export const adoptInProject = Effect.fnUntraced(function* (
+  bench: Bench,
+  project: Project,
+  adoption: Adoption,
+  now: string,
+) {
+  const { fingerprint } = project
+  const written = yield* lastWritten(bench.catalog, bench.machine, project)
+  const library = yield* intoLibrary(bench, adoption, now)
+  const repins: Array<Repin> = []
+  for (const { name, files, shelves, origin, base } of adoption.found) {
+    const pinned = pinnedFiles(base, fingerprint)
+    const pin: Pin = {
+      name,
+      kind: "skill",
+      source: yield* sourceFor(project.root, origin),
+      scripts: consentFor(files, adoption.consent),
+      agents: shelves.flatMap(({ agent }) => agent ?? []),
+      files: pinned,
+      // Without a commit there is no getting these bytes again, so the lock carries them.
+      local: localFiles(pinned, origin?.commit ? pinned : [], files, fingerprint),
+    }
+    repins.push({
+      ...(yield* placed(bench, project, pin, files, library.held.has(name))),
+      before: [],
+      handling: "spare",
+    })
+  }
+  for (const { unit, files } of adoption.edited) {
+    const old = project.pins.get(keyOf(unit))
+    if (!old) continue
+    const carried = new Set(carriedBy(old).map(({ path }) => path))
+    const supplied = old.source?.commit ? old.files : old.files.filter(({ path }) => !carried.has(path))
+    const pin = {
+      ...old,
+      scripts: old.scripts ?? consentFor(files, adoption.consent),
+      local: localFiles(old.files, supplied, files, fingerprint),
+    }
+    const before = yield* claimsFor(project, old, written.get(keyOf(old)))
+    repins.push({
+      ...(yield* placed(bench, project, pin, files, library.held.has(unit.name))),
+      before,
+      handling: "overwrite",
+    })
+  }
+  const { facts, steps } = yield* decideRepins(bench, project, written, "adopt", repins)
+  const warnings = adoption.found
+    .filter(({ name }) => !library.held.has(name))
+    .map(({ name }) => ({
+      code: "name-taken",
+      message: `${name} is pinned in the project only, as the library has another skill of that name.`,
+    }))
+  return { facts: [...library.facts, ...facts], steps, warnings, refused: [] }
+})
+
+export const adoptForUser = Effect.fnUntraced(function* (bench: Bench, adoption: Adoption, now: string) {
+  const library = yield* intoLibrary(bench, adoption, now)
+  const shelves = new Map(adoption.found.map(({ name, shelves }) => [name, shelves]))
+  const catalog = evolve(bench.catalog, library.facts)
+  const { facts, steps } = yield* withComing(
+    bench.keeper.blobs,
+    Effect.forEach(library.held.values(), (skill) => {
+      const subject = skillSubject(skill)
+      const known = targetsOf(catalog, bench.machine, subject)
+      const added = (shelves.get(skill.name) ?? []).filter(({ root }) => !known.some(({ folder }) => folder === root))
+      const targets = [...known, ...added.map(({ root, agent }) => ({ folder: root, agent }))]
+      return Effect.map(
+        userSlots(catalog, subject, targets),
+        (after): Relink => ({ subject, targets, after, handling: "overwrite" }),
+      )
+    }).pipe(Effect.flatMap((relinks) => decideRelinks(bench, "adopt", relinks))),
+  )
+  return {
+    facts: [...library.facts, ...facts],
+    steps,
+    warnings: [],
+    refused: adoption.found.filter(({ name }) => !library.held.has(name)),
+  }
+})

@@ -1,0 +1,80 @@
+import * as Effect from "effect/Effect"
+import { readFiles } from "../../catalog/content.js"
+import type { LoadedFile } from "../../files/tree/tree.js"
+import { currentCatalog } from "../../ledger/library.js"
+import { asWritten } from "../apply/last-written.js"
+import type { Written } from "../apply/receipt.js"
+import { obtain } from "../lock/obtain.js"
+import type { Project } from "../lock/open-project.js"
+import { keyOf } from "../lock/pin.js"
+import { addressOf, slotsOf, type Unit } from "../plan/layout.js"
+import { foldersFor, targetsOf } from "../plan/relink.js"
+import { lastWritten } from "../plan/repin.js"
+import { subjectsOf, switchedOn, unitOf } from "../plan/subject.js"
+import { AgentFolders } from "../port.js"
+import { pinCopies } from "../status.js"
+import { type Edited, gatherEdits } from "./gather-edits.js"
+
+interface Managed {
+  readonly addresses: ReadonlySet<string>
+  readonly names: ReadonlyArray<string>
+  readonly edited: ReadonlyArray<Edited & { readonly unit: Unit }>
+}
+
+export const managedIn = Effect.fnUntraced(function* (project: Project, chosen: (name: string) => boolean) {
+  const written = yield* lastWritten(yield* currentCatalog, yield* (yield* AgentFolders).machine, project)
+  const pins = [...project.pins.values()]
+  const known = [...pins, ...[...written.values()].flatMap(({ pin }) => pin ?? [])]
+  const slots = yield* Effect.forEach(known, (pin) =>
+    Effect.map(project.foldersOf(pin), (folders) => slotsOf(pin, folders)),
+  )
+  const drifted = yield* Effect.filter(
+    pins.filter(({ name }) => chosen(name)),
+    (pin) =>
+      Effect.map(pinCopies(project, pin), (copies) =>
+        copies.some(
+          ({ differences }) =>
+            differences.length > 0 &&
+            differences.every(({ path, change }) => change !== "missing" || path.includes("/")),
+        ),
+      ),
+  )
+  const edited = []
+  for (const { pin, content } of yield* obtain(project, written, drifted)) {
+    const unit = { ...pin, files: yield* content }
+    const last = written.get(keyOf(pin))
+    const before = last ? yield* readFiles(last.installed.digest, pin.name) : unit.files
+    const edits = yield* gatherEdits(unit, yield* project.foldersOf(pin), () => Effect.succeed(before))
+    // A script that was left out of this clone would come in with the edit, so it is asked about too.
+    const unseen = (file: LoadedFile) => !last?.files.some(({ path }) => path === file.path)
+    if (edits) edited.push({ unit, files: edits.files, added: edits.files.filter(unseen) })
+  }
+  const managed: Managed = {
+    addresses: new Set(slots.flat().map(addressOf)),
+    names: pins.map(({ name }) => name),
+    edited,
+  }
+  return managed
+})
+
+export const managedForUser = Effect.fnUntraced(function* (
+  written: ReadonlyArray<Written>,
+  chosen: (name: string) => boolean,
+) {
+  const [catalog, machine] = [yield* currentCatalog, yield* (yield* AgentFolders).machine]
+  const entries = new Map(written.map((entry) => [addressOf(entry), entry]))
+  const linked = [...catalog.derive(subjectsOf).values()].filter(
+    (subject) => targetsOf(catalog, machine, subject).length > 0,
+  )
+  const edited = []
+  for (const subject of linked.filter(({ name }) => chosen(name))) {
+    const unit = yield* unitOf(subject, switchedOn(catalog, subject))
+    const folders = foldersFor(targetsOf(catalog, machine, subject))
+    const edits = yield* gatherEdits(unit, folders, (home) => asWritten(entries.get(addressOf(home)), unit.files))
+    if (edits) edited.push({ unit, ...edits })
+  }
+  const owned = new Set(linked.map(({ id }) => id))
+  const addresses = new Set(written.filter(({ subject }) => owned.has(subject)).map(addressOf))
+  const managed: Managed = { addresses, names: linked.map(({ name }) => name), edited }
+  return managed
+})

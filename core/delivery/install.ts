@@ -1,0 +1,86 @@
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import { ScriptConsent } from "../catalog/skill/skill.js"
+import { NotFound, Warning } from "../kernel/errors.js"
+import { operation } from "../kernel/operation.js"
+import { cwd, Flag } from "./agents/destination.js"
+import { changeFolders, requireSameLock } from "./apply/change-folders.js"
+import { follow } from "./apply/follow.js"
+import { type Project, projectAround } from "./lock/open-project.js"
+import { keyOf, LOCK_FILE } from "./lock/pin.js"
+import { reproduce } from "./lock/reproduce.js"
+import { refuseBlocked, wayPast } from "./plan/move.js"
+import { claimsOf, decideRepins, lastWritten, placed, type Repin } from "./plan/repin.js"
+
+export const requireLock = (project: Project) =>
+  project.hasLock
+    ? Effect.succeed(project)
+    : new NotFound({
+        code: "not-found",
+        message: `There is no ${LOCK_FILE} in ${project.root}.\nStart one with "skillbook add SOURCE -a AGENT", or from the skills already here with "skillbook adopt".`,
+      })
+
+export const install = operation({
+  summary: "Make a project's folders exactly what its lock file names",
+  access: "admin",
+  input: Schema.Struct({ cwd, scripts: Schema.optional(ScriptConsent), force: Flag }),
+  output: Schema.Struct({
+    project: Schema.String,
+    pinned: Schema.Number,
+    written: Schema.Array(Schema.String),
+    removed: Schema.Array(Schema.String),
+    warnings: Schema.Array(Warning),
+  }),
+  run: Effect.fn("install")(function* ({ cwd, scripts, force = false }) {
+    yield* follow
+    const project = yield* Effect.flatMap(projectAround(cwd), requireLock)
+    const versions = yield* reproduce(project, [...project.pins.values()], scripts)
+
+    return yield* changeFolders(
+      Effect.fnUntraced(function* (bench) {
+        yield* requireSameLock(project)
+        const written = yield* lastWritten(bench.catalog, bench.machine, project)
+        const handling = force ? "force" : "insist"
+        const repins: Array<Repin> = []
+        for (const { pin, files } of versions) {
+          const last = written.get(keyOf(pin))
+          const next = yield* placed(bench, project, pin, files)
+          const installed =
+            last?.installed.pin === next.installed.pin
+              ? { ...next.installed, copied: last.installed.copied }
+              : next.installed
+          repins.push({ ...next, installed, before: yield* claimsOf(project, last?.pin, last?.files), handling })
+        }
+        const dropped = [...written.values()].filter((last) => !project.pins.has(keyOf(last)))
+        for (const { kind, name, pin, files } of dropped) {
+          repins.push({
+            kind,
+            name,
+            pin: undefined,
+            installed: null,
+            before: yield* claimsOf(project, pin, files),
+            after: [],
+            handling,
+          })
+        }
+        const { facts, steps } = yield* decideRepins(bench, project, written, "install", repins)
+        yield* refuseBlocked(steps, wayPast(force))
+        const result = {
+          project: project.root,
+          pinned: versions.length,
+          written: facts
+            .filter(({ data }) => data.swaps.length > 0 && project.pins.has(keyOf(data)))
+            .map(({ data }) => data.name),
+          removed: dropped.map(({ name }) => name),
+          warnings: versions
+            .filter(({ dropped }) => dropped.length > 0)
+            .map(({ pin, dropped }) => ({
+              code: "scripts-dropped",
+              message: `${pin.name} is installed without ${dropped.join(", ")}.`,
+            })),
+        }
+        return { facts, result }
+      }),
+    )
+  }),
+})

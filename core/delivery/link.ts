@@ -1,0 +1,61 @@
+import * as Arr from "effect/Array"
+import * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
+import * as Schema from "effect/Schema"
+import { ScriptConsent } from "../catalog/skill/skill.js"
+import { Misused, Warning } from "../kernel/errors.js"
+import { operation } from "../kernel/operation.js"
+import { currentCatalog } from "../ledger/library.js"
+import { destinationOrUsual, Flag, Names, Placement, Where } from "./agents/destination.js"
+import { changeFolders, requireSameLock } from "./apply/change-folders.js"
+import { follow } from "./apply/follow.js"
+import { findPin } from "./lock/open-project.js"
+import { reproduce } from "./lock/reproduce.js"
+import { decideLink } from "./plan/decide-link.js"
+import { findSubject, subjectsOf, switchedOn } from "./plan/subject.js"
+
+export const link = operation({
+  summary: "Write skills and plugins into agents' folders",
+  access: "admin",
+  input: Schema.Struct({
+    names: Names,
+    all: Flag,
+    ...Where.fields,
+    force: Flag,
+    scripts: Schema.optional(ScriptConsent),
+  }),
+  output: Schema.Struct({ linked: Schema.Array(Placement), warnings: Schema.Array(Warning) }),
+  run: Effect.fn("link")(function* ({ names = [], all, force = false, scripts, ...where }) {
+    if (names.length === 0 && !all)
+      return yield* new Misused({ code: "usage", message: "Name what to link, or pass --all." })
+    yield* follow
+    const destination = yield* destinationOrUsual(where)
+    const { project, targets } = destination
+    const known = yield* currentCatalog
+    const onlyPinned = (name: string) =>
+      project && targets.length === 0 && Either.isLeft(findSubject(known, name)) ? findPin(project, name) : undefined
+    const pinned = project
+      ? yield* reproduce(project, [...new Set(names.flatMap((name) => onlyPinned(name) ?? []))], scripts)
+      : []
+
+    return yield* changeFolders(
+      Effect.fnUntraced(function* (bench) {
+        if (project) yield* requireSameLock(project)
+        const { catalog } = bench
+        const asked = names.filter((name) => !onlyPinned(name))
+        const named = yield* Effect.forEach(asked, (name) => findSubject(catalog, name))
+        const rest = all
+          ? [...catalog.derive(subjectsOf).values()].filter((subject) => switchedOn(catalog, subject))
+          : []
+        const subjects = Arr.dedupeWith([...named, ...rest], (a, b) => a.id === b.id)
+        const { facts, result } = yield* decideLink(bench, { ...destination, subjects, pinned, force, replace: force })
+        const widened = named.flatMap(({ kind, name }, n) =>
+          kind === "plugin" && name !== asked[n]
+            ? [{ code: "whole-plugin", message: `${asked[n]} belongs to plugin ${name}, which links as a whole.` }]
+            : [],
+        )
+        return { facts, result: { ...result, warnings: [...widened, ...result.warnings] } }
+      }),
+    )
+  }),
+})

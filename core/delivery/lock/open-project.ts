@@ -1,0 +1,72 @@
+import * as Effect from "effect/Effect"
+import { usesCrlf } from "../../files/line-endings.js"
+import { Sha256 } from "../../kernel/digest.js"
+import { Refused, type SkillbookError } from "../../kernel/errors.js"
+import { findAgent } from "../agents/agents.js"
+import { below, isPlainPath, joined } from "../paths.js"
+import { type Fingerprint, portably } from "../plan/fingerprints.js"
+import { AgentFolders, type Spot } from "../port.js"
+import { parseLock } from "./lock.js"
+import { keyOf, LOCK_FILE, type Pin } from "./pin.js"
+
+export type Readers = Pick<Pin, "agents" | "dirs">
+
+export interface Project {
+  readonly root: string
+  readonly hasLock: boolean
+  /** As git checked the lock out. */
+  readonly newline: string
+  /** By `keyOf`. */
+  readonly pins: ReadonlyMap<string, Pin>
+  readonly fingerprint: Fingerprint
+  /** Where a pin goes. Folders that a symlink makes one are given once. */
+  readonly foldersOf: (readers: Readers) => Effect.Effect<ReadonlyArray<Spot>, SkillbookError>
+}
+
+/** Reads a project's lock as it is now. */
+export const openProject = Effect.fnUntraced(function* (root: string) {
+  const disk = yield* AgentFolders
+  const file = joined(root, LOCK_FILE)
+  const bytes = yield* disk.readFile(file)
+  const pins = bytes ? yield* parseLock(bytes, file) : []
+
+  const realFolder = Effect.fnUntraced(function* (folder: string) {
+    const real = yield* disk.resolve(folder, root)
+    const path = below(root, real)
+    if (path && isPlainPath(path)) return path
+    const message = `${joined(root, folder)} leads to ${real}, which is not a folder for skills inside the project.\nMake it a real folder. Nothing was changed.`
+    return yield* new Refused({ code: "unsafe-path", message })
+  })
+  // Most pins go to the same agents.
+  const resolved = new Map<string, ReadonlyArray<Spot>>()
+  const resolve = Effect.fnUntraced(function* (key: string, { agents, dirs = [] }: Readers) {
+    const known = yield* Effect.forEach(agents, findAgent)
+    const paths = yield* Effect.forEach([...known.map(({ project }) => project), ...dirs], realFolder)
+    const folders = [...new Set(paths)].sort().map((path) => ({ root, path }))
+    resolved.set(key, folders)
+    return folders
+  })
+  const foldersOf = (readers: Readers) => {
+    const key = JSON.stringify([readers.agents, readers.dirs])
+    const folders = resolved.get(key)
+    return folders ? Effect.succeed(folders) : resolve(key, readers)
+  }
+
+  const project: Project = {
+    root,
+    hasLock: bytes !== undefined,
+    newline: bytes && usesCrlf(bytes) ? "\r\n" : "\n",
+    pins: new Map(pins.map((pin) => [keyOf(pin), pin])),
+    fingerprint: portably(yield* Sha256),
+    foldersOf,
+  }
+  return project
+})
+
+export const projectAround = (folder: string | undefined) =>
+  Effect.flatMap(AgentFolders, (disk) => Effect.flatMap(disk.projectOf(folder), openProject))
+
+/** A plugin's skill stands for its plugin. */
+export const findPin = ({ pins }: Project, name: string): Pin | undefined =>
+  pins.get(keyOf({ kind: "skill", name })) ??
+  [...pins.values()].find((pin) => pin.name === name || pin.skills?.some((skill) => skill.name === name))

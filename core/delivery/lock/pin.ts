@@ -1,0 +1,46 @@
+import * as Schema from "effect/Schema"
+import { ScriptConsent } from "../../catalog/skill/skill.js"
+import { Origin } from "../../kernel/origin.js"
+import { Kind } from "../tables.js"
+
+export const LOCK_FILE = "skillbook.lock"
+
+const executable = Schema.optional(Schema.Literal(true))
+
+const Checksum = Schema.String.pipe(
+  Schema.pattern(/^sha256:[0-9a-f]{64}$/, { message: () => 'Expected "sha256:" and 64 hexadecimal digits' }),
+)
+
+const PinnedFile = Schema.Struct({ path: Schema.String, digest: Checksum, executable })
+export type PinnedFile = typeof PinnedFile.Type
+
+/** A file that the source cannot supply, as text or as base64. With neither, it is left out. */
+const LocalFile = Schema.Struct({
+  path: Schema.String,
+  executable,
+  lines: Schema.optional(Schema.Array(Schema.String)),
+  base64: Schema.optional(Schema.String),
+})
+export type LocalFile = typeof LocalFile.Type
+
+/** A plugin's skill: the name that agents see, and its folder in the plugin's tree. */
+export const Member = Schema.Struct({ name: Schema.String, path: Schema.String })
+export type Member = typeof Member.Type
+
+/** One version of a skill or plugin, as a project's lock file names it. */
+export const Pin = Schema.Struct({
+  name: Schema.String,
+  kind: Kind,
+  source: Schema.optional(Origin),
+  scripts: Schema.optional(ScriptConsent),
+  agents: Schema.Array(Schema.String),
+  dirs: Schema.optional(Schema.Array(Schema.String)),
+  skills: Schema.optional(Schema.Array(Member)),
+  /** As they came from the source. */
+  files: Schema.Array(PinnedFile),
+  /** Laid over `files`. */
+  local: Schema.optional(Schema.Array(LocalFile)),
+})
+export type Pin = typeof Pin.Type
+
+export const keyOf = ({ kind, name }: Pick<Pin, "kind" | "name">): string => `${kind} ${name}`

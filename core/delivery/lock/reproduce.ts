@@ -1,0 +1,44 @@
+import * as Effect from "effect/Effect"
+import { isScript } from "../../catalog/skill/read/scripts.js"
+import type { LoadedFile } from "../../files/tree/tree.js"
+import type { Consent } from "../../install/consent.js"
+import { Sha256 } from "../../kernel/digest.js"
+import { currentCatalog } from "../../ledger/library.js"
+import { exactly } from "../plan/fingerprints.js"
+import { lastWritten } from "../plan/repin.js"
+import { AgentFolders } from "../port.js"
+import { obtain } from "./obtain.js"
+import type { Project } from "./open-project.js"
+import { keyOf, type Pin } from "./pin.js"
+import { consentTo } from "./script-consent.js"
+
+/**
+ * The files of pins, exactly. What a lock says of scripts was its author's consent, so only what this library has
+ * written to this project before counts as the user's.
+ */
+export const reproduce = Effect.fnUntraced(function* (
+  project: Project,
+  pins: ReadonlyArray<Pin>,
+  given: Consent | undefined,
+) {
+  const fingerprint = exactly(yield* Sha256)
+  const written = yield* lastWritten(yield* currentCatalog, yield* (yield* AgentFolders).machine, project)
+  const obtained = yield* Effect.forEach(yield* obtain(project, written, pins), ({ pin, content }) =>
+    Effect.map(content, (files) => {
+      const agreed = new Set(
+        written.get(keyOf(pin))?.files.map(({ path, digest, executable }) => digest + executable + path),
+      )
+      const isNew = (file: LoadedFile) => !agreed.has(fingerprint(file).digest + file.executable + file.path)
+      return { pin, files, scripts: files.filter((file) => isScript(file) && isNew(file)) }
+    }),
+  )
+  const consent = yield* consentTo(
+    obtained.map(({ pin, scripts }) => ({ name: pin.name, files: scripts })),
+    given,
+    "install",
+  )
+  return obtained.map(({ pin, files, scripts }) => {
+    const dropped = consent === "drop" ? scripts : []
+    return { pin, files: files.filter((file) => !dropped.includes(file)), dropped: dropped.map(({ path }) => path) }
+  })
+})

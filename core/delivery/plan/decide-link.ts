@@ -1,0 +1,140 @@
+import * as Arr from "effect/Array"
+import * as Effect from "effect/Effect"
+import type { LoadedFile } from "../../files/tree/tree.js"
+import { Refused, type Warning } from "../../kernel/errors.js"
+import { samePlace, sourceRef } from "../../kernel/origin.js"
+import { type Destination, hasReaders, type Placement, sameTarget } from "../agents/destination.js"
+import type { Project, Readers } from "../lock/open-project.js"
+import { keyOf, type Pin } from "../lock/pin.js"
+import { localFiles, outlineOf, pinnedFiles, sourceFor } from "../lock/pinning.js"
+import { addressOf } from "./layout.js"
+import { refuseBlocked, wayPast } from "./move.js"
+import { decideRelinks, foldersFor, targetsOf, userSlots } from "./relink.js"
+import { type Bench, claimsFor, decideRepins, type LastWritten, lastWritten, placed, type Repin } from "./repin.js"
+import { type Subject, servedVersion, switchedOn, unitOf } from "./subject.js"
+
+export interface Linking extends Destination {
+  readonly subjects: ReadonlyArray<Subject>
+  /** Pins that the library has no counterpart of, and that are to go to more agents. */
+  readonly pinned: ReadonlyArray<{ readonly pin: Pin; readonly files: ReadonlyArray<LoadedFile> }>
+  readonly force: boolean
+  /** Whether the user has agreed to replace a pin that has the same name. */
+  readonly replace: boolean
+}
+
+/** The library's version of a subject, with what its source cannot supply carried along. */
+const pinOf = Effect.fnUntraced(function* ({ root, fingerprint }: Project, subject: Subject) {
+  const { kind, name, skills, files } = yield* unitOf(subject)
+  const source = yield* sourceFor(root, subject.record.origin)
+  const edited =
+    subject.kind === "skill" && subject.record.upstream !== subject.record.digest ? subject.record : undefined
+  const original = edited?.upstream
+    ? Effect.catchTag(servedVersion(edited, edited.upstream), "NotFound", () => Effect.succeed([]))
+    : Effect.succeed(edited ? [] : files)
+  // With its original purged, a skill is carried whole.
+  const fetched = source ? yield* original : []
+  const base = pinnedFiles(fetched, fingerprint)
+  const local = localFiles(base, base, files, fingerprint)
+  const pin: Pin = { name, kind, source, scripts: subject.record.scripts, agents: [], skills, files: base, local }
+  return { pin, files }
+})
+
+const contentKey = (pin: Pin, { fingerprint }: Project) =>
+  outlineOf(pin, fingerprint)
+    .files.map(({ path, digest }) => digest + path)
+    .sort()
+    .join("\0")
+
+/** Why a project's pin may not simply give way to the library's version. */
+const objection = (old: Pin, next: Pin, last: LastWritten | undefined) => {
+  const sameSource = old.source && next.source ? samePlace(old.source, next.source) : old.source === next.source
+  if (!sameSource)
+    return `is pinned from ${old.source ? sourceRef(old.source) : "no source"}, and the library's is another`
+  const isCopy = last?.installed.copied && JSON.stringify(last.pin?.local) === JSON.stringify(old.local)
+  return old.local?.length && !isCopy
+    ? "is pinned with files of the project's own, which the library's version lacks"
+    : undefined
+}
+
+const joinReaders = (a: Readers | undefined, b: Readers): Readers => ({
+  agents: Arr.union(a?.agents ?? [], b.agents),
+  dirs: Arr.union(a?.dirs ?? [], b.dirs ?? []),
+})
+
+const pinInProject = Effect.fnUntraced(function* (bench: Bench, project: Project, linking: Linking) {
+  const { subjects, pinned, readers, force, replace } = linking
+  const written = yield* lastWritten(bench.catalog, bench.machine, project)
+  const fromLibrary = yield* Effect.forEach(subjects, (subject) => pinOf(project, subject))
+  const repins: Array<Repin> = []
+  const warnings: Array<Warning> = []
+  for (const [n, version] of [...fromLibrary, ...pinned].entries()) {
+    const [old, last] = [project.pins.get(keyOf(version.pin)), written.get(keyOf(version.pin))]
+    const differs = old !== undefined && contentKey(old, project) !== contentKey(version.pin, project)
+    const reason = differs && !replace ? objection(old, version.pin, last) : undefined
+    if (reason) {
+      const message = `In this project ${version.pin.name} ${reason}.\nReplace it with "skillbook link ${version.pin.name} --force". Nothing was changed.`
+      return yield* new Refused({ code: "name-taken", message })
+    }
+    if (differs)
+      warnings.push({
+        code: "repinned",
+        message: `${old.name} was pinned at another version, and now has the library's.`,
+      })
+    const pin = { ...(old && !differs && !replace ? old : version.pin), ...joinReaders(old, readers) }
+    const next = yield* placed(bench, project, pin, version.files, n < fromLibrary.length)
+    repins.push({ ...next, before: yield* claimsFor(project, old, last), handling: force ? "force" : "spare" })
+  }
+  const elsewhere = repins.find(({ pin }) => pin?.source?.kind === "path" && !pin.source.location.startsWith("./"))?.pin
+  if (elsewhere?.source) {
+    const message = `${elsewhere.source.location} is outside the project, so other computers cannot fetch from it. Commit the agents' folders, or add from a repository.`
+    warnings.push({ code: "local-source", message })
+  }
+  const linked = yield* Effect.forEach(repins, ({ name, kind, pin }) =>
+    Effect.map(
+      project.foldersOf(pin ?? readers),
+      (folders): Placement => ({ name, kind, scope: "project", folders: folders.map(({ path }) => path) }),
+    ),
+  )
+  return { ...(yield* decideRepins(bench, project, written, "link", repins)), linked, warnings }
+})
+
+const linkForUser = Effect.fnUntraced(function* (bench: Bench, { subjects, targets: added, force }: Linking) {
+  const relinks = yield* Effect.forEach(subjects, (subject) => {
+    const targets = Arr.unionWith(targetsOf(bench.catalog, bench.machine, subject), added, sameTarget)
+    const handling = force ? ("force" as const) : ("spare" as const)
+    return Effect.map(userSlots(bench.catalog, subject, targets), (after) => ({ subject, targets, after, handling }))
+  })
+  return {
+    ...(yield* decideRelinks(bench, "link", relinks)),
+    linked: relinks.map(
+      ({ subject: { name, kind }, targets }): Placement => ({
+        name,
+        kind,
+        scope: "user",
+        folders: foldersFor(targets).map(addressOf),
+      }),
+    ),
+    warnings: subjects
+      .filter((subject) => !switchedOn(bench.catalog, subject))
+      .map(({ name }) => ({
+        code: "disabled",
+        message: `${name} is disabled. Its folders appear when you enable it.`,
+      })),
+  }
+})
+
+export const decideLink = Effect.fnUntraced(function* (bench: Bench, linking: Linking) {
+  const { project, readers, targets, force } = linking
+  const parts = [
+    ...(project && hasReaders(readers) ? [yield* pinInProject(bench, project, linking)] : []),
+    ...(targets.length > 0 ? [yield* linkForUser(bench, linking)] : []),
+  ]
+  yield* refuseBlocked(
+    parts.flatMap(({ steps }) => steps),
+    wayPast(force),
+  )
+  return {
+    facts: parts.flatMap(({ facts }) => facts),
+    result: { linked: parts.flatMap(({ linked }) => linked), warnings: parts.flatMap(({ warnings }) => warnings) },
+  }
+})

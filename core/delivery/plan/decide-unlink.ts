@@ -1,0 +1,163 @@
+import * as Arr from "effect/Array"
+import * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
+import { didYouMean } from "../../kernel/did-you-mean.js"
+import { NotFound, type Warning } from "../../kernel/errors.js"
+import { destinationOf, hasReaders, installedAgents, type Placement, sameTarget } from "../agents/destination.js"
+import { findPin, type Project, type Readers } from "../lock/open-project.js"
+import { keyOf, type Pin } from "../lock/pin.js"
+import { below } from "../paths.js"
+import { AgentFolders, type Spot } from "../port.js"
+import type { Target } from "../tables.js"
+import { addressOf, homeIn, type Slot } from "./layout.js"
+import { decideRelinks, foldersFor, targetsOf, userSlots } from "./relink.js"
+import { type Bench, claimsFor, decideRepins, lastWritten, type Repin } from "./repin.js"
+import { loadAll } from "./step.js"
+import { findSubject } from "./subject.js"
+
+/** A reader of a folder: an agent, or a folder named with --dir. */
+const readerOf = ({ agent, folder }: Target) => agent ?? folder
+
+/** Which readers stay. `universal` stands for whoever reads its folder, so it goes with any of them. */
+const staying = (linked: ReadonlyArray<Target>, leaving: ReadonlyArray<Target>) =>
+  leaving.length === 0
+    ? []
+    : linked.filter(
+        (target) =>
+          !leaving.some(
+            (gone) => sameTarget(gone, target) || (target.agent === "universal" && gone.folder === target.folder),
+          ),
+      )
+
+/** Agents that share a folder cannot be told apart, and the user is told so. */
+const sharing = (
+  name: string,
+  linked: ReadonlyArray<Target>,
+  leaving: ReadonlyArray<Target>,
+  installed: ReadonlyArray<Target>,
+) => {
+  const rest = staying(linked, leaving)
+  return leaving.flatMap((gone): ReadonlyArray<Warning> => {
+    const beside = (targets: ReadonlyArray<Target>) =>
+      targets.filter(({ folder }) => folder === gone.folder).map(readerOf)
+    const [holders, others] = [beside(rest), Arr.difference(beside(installed), beside(leaving))]
+    const message =
+      holders.length > 0
+        ? `${readerOf(gone)} still sees ${name}: it shares ${gone.folder} with ${holders.join(" and ")}. Unlink that too to remove it.`
+        : beside(linked).length === 0
+          ? `${name} was not linked for ${readerOf(gone)}.`
+          : others.length > 0 && `${gone.folder} is shared, so ${name} is gone for ${others.join(" and ")} as well.`
+    return message ? [{ code: beside(linked).length === 0 ? "not-linked" : "shared-folder", message }] : []
+  })
+}
+
+const targetsIn = (project: Project, { agents, dirs = [] }: Readers) =>
+  Effect.forEach(
+    [...agents.map((agent) => ({ agent, dir: undefined })), ...dirs.map((dir) => ({ agent: undefined, dir }))],
+    ({ agent, dir }) =>
+      Effect.map(project.foldersOf({ agents: agent ? [agent] : [], dirs: dir ? [dir] : [] }), ([folder]) => ({
+        agent,
+        dir,
+        folder: folder?.path ?? "",
+      })),
+  )
+
+/** A symlink to a copy that is going needs a copy of its own. */
+const orphans = Effect.fnUntraced(function* (pin: Pin, kept: ReadonlyArray<Spot>, gone: ReadonlyArray<Spot>) {
+  const disk = yield* AgentFolders
+  const slots: Array<Slot> = []
+  for (const spot of kept.map((folder) => homeIn(folder, pin))) {
+    const found = yield* disk.look(spot)
+    const original = gone
+      .map((folder) => homeIn(folder, pin))
+      .find((home) => found.kind === "link" && found.leadsTo === addressOf(home))
+    const copy = original && (yield* disk.look(original))
+    if (copy?.kind === "folder") slots.push({ ...spot, files: yield* loadAll(copy.files, pin.name) })
+  }
+  return slots
+})
+
+export const unpin = Effect.fnUntraced(function* (
+  bench: Bench,
+  project: Project,
+  readers: Readers,
+  names: ReadonlyArray<string>,
+  force: boolean,
+) {
+  const written = yield* lastWritten(bench.catalog, bench.machine, project)
+  const leaving = yield* targetsIn(project, readers)
+  const present = yield* Effect.orElseSucceed(
+    targetsIn(project, { agents: (yield* installedAgents).map(({ id }) => id) }),
+    () => [],
+  )
+  const pins = yield* Effect.forEach(names, (name) =>
+    Either.fromNullable(findPin(project, name), () => {
+      const hint =
+        didYouMean(
+          name,
+          Array.from(project.pins.values(), (pin) => pin.name),
+        ) || " For your own folders, pass -g."
+      return new NotFound({ code: "not-found", message: `"${name}" is not linked in ${project.root}.${hint}` })
+    }),
+  )
+  const [repins, unlinked, warnings]: [Array<Repin>, Array<Placement>, Array<Warning>] = [[], [], []]
+  for (const old of new Set(pins)) {
+    const { kind, name } = old
+    const linked = yield* targetsIn(project, old)
+    const stay = new Set(staying(linked, leaving))
+    const rest = {
+      agents: linked.flatMap((one) => (stay.has(one) && one.agent) || []),
+      dirs: linked.flatMap((one) => (stay.has(one) && one.dir) || []),
+    }
+    const kept = yield* project.foldersOf(rest)
+    const gone = (yield* project.foldersOf(old)).filter(({ path }) => !kept.some((folder) => folder.path === path))
+    const last = written.get(keyOf(old))
+    const pin = hasReaders(rest) ? { ...old, ...rest } : undefined
+    const claims = yield* claimsFor(project, old, last)
+    repins.push({
+      kind,
+      name,
+      pin,
+      installed: pin && last?.pin ? { ...last.installed, pin: bench.keeper.pin({ ...last.pin, ...rest }) } : null,
+      before: claims.filter(({ path }) => !kept.some((folder) => below(folder.path, path))),
+      after: yield* orphans(old, kept, gone),
+      handling: force ? "force" : "spare",
+    })
+    if (gone.length > 0) unlinked.push({ name, kind, scope: "project", folders: gone.map(({ path }) => path) })
+    warnings.push(...sharing(name, linked, leaving, present))
+  }
+  return { ...(yield* decideRepins(bench, project, written, "unlink", repins)), unlinked, warnings }
+})
+
+export const unlinkForUser = Effect.fnUntraced(function* (
+  bench: Bench,
+  leaving: ReadonlyArray<Target>,
+  names: ReadonlyArray<string>,
+  force: boolean,
+) {
+  const { catalog, machine } = bench
+  const present = (yield* destinationOf({ agents: (yield* installedAgents).map(({ id }) => id), global: true })).targets
+  const subjects = Arr.dedupeWith(
+    yield* Effect.forEach(names, (name) => findSubject(catalog, name)),
+    (a, b) => a.id === b.id,
+  )
+  const relinks = []
+  const [unlinked, warnings]: [Array<Placement>, Array<Warning>] = [[], []]
+  for (const subject of subjects) {
+    const { kind, name } = subject
+    const linked = targetsOf(catalog, machine, subject)
+    if (linked.length === 0)
+      return yield* new NotFound({ code: "not-found", message: `"${name}" is not linked in your own folders.` })
+    const targets = staying(linked, leaving)
+    relinks.push({
+      subject,
+      targets,
+      after: yield* userSlots(catalog, subject, targets),
+      handling: force ? ("force" as const) : ("spare" as const),
+    })
+    const folders = Arr.difference(foldersFor(linked).map(addressOf), foldersFor(targets).map(addressOf))
+    if (folders.length > 0) unlinked.push({ name, kind, scope: "user", folders })
+    warnings.push(...sharing(name, linked, leaving, present))
+  }
+  return { ...(yield* decideRelinks(bench, "unlink", relinks)), unlinked, warnings }
+})

@@ -1,0 +1,62 @@
+import * as Context from "effect/Context"
+import type * as Effect from "effect/Effect"
+import type { LoadedFile, TreeFile } from "../files/tree/tree.js"
+import type { Failed, Refused } from "../kernel/errors.js"
+import type { HomePath } from "./agents/agents.js"
+import type { Receipt } from "./apply/receipt.js"
+
+/** A place for one skill or plugin. Nothing outside `root` is ever written on its behalf. */
+export interface Spot {
+  /** Absolute: a project, or a folder of the user's. */
+  readonly root: string
+  /** Relative, with `/` between its parts. */
+  readonly path: string
+}
+
+export type Found =
+  | { readonly kind: "nothing" | "file" }
+  /** `leadsTo` is the absolute path it ends at, unless it is broken. */
+  | { readonly kind: "link"; readonly target: string; readonly leadsTo: string | undefined }
+  /** `others` are the symlinks and devices in it, which are never read, followed or replaced. */
+  | { readonly kind: "folder"; readonly files: ReadonlyArray<TreeFile>; readonly others: ReadonlyArray<string> }
+
+/** The steps that take a spot from what was found to what is wanted, in this order. */
+export interface Rewrite {
+  readonly found: Found["kind"]
+  readonly remove: ReadonlyArray<string>
+  readonly put: ReadonlyArray<LoadedFile>
+  /** The target of a symlink to leave at the spot. */
+  readonly link?: string | undefined
+}
+
+type Outcome<A> = Effect.Effect<A, Refused | Failed>
+
+/** One computer's files. Absolute paths are real ones, with `/` between their parts on every system. */
+export interface Disk {
+  /** The project that a folder is in: the nearest with a lock file or a repository, else the folder itself. */
+  readonly projectOf: (folder: string | undefined) => Outcome<string>
+  readonly home: (path: HomePath) => string
+  /** Where a path really leads, whether or not its last parts exist. Without `from`, it is relative to the process. */
+  readonly resolve: (path: string, from?: string) => Outcome<string>
+  /** The names in a folder; undefined if there is no such folder. */
+  readonly names: (folder: string) => Outcome<ReadonlyArray<string> | undefined>
+  readonly readFile: (path: string) => Outcome<Uint8Array | undefined>
+  /** Atomic. Without text, the file is removed. */
+  readonly writeFile: (spot: Spot, text: string | undefined) => Outcome<void>
+  readonly look: (spot: Spot) => Outcome<Found>
+  /** A new folder appears whole, and each file of an old one changes at once. */
+  readonly rewrite: (spot: Spot, steps: Rewrite) => Outcome<void>
+  /** Clears what an interrupted write left beside a spot. */
+  readonly sweep: (spot: Spot) => Outcome<void>
+  /** Leaves files for the user to look at, in place of any before, in a folder of Skillbook's own, which it names. */
+  readonly setAside: (files: ReadonlyArray<LoadedFile>) => Outcome<string>
+  /** What events call this computer; undefined until `enrol`, as nothing has been written here before that. */
+  readonly machine: Outcome<string | undefined>
+  readonly enrol: Outcome<string>
+  readonly readReceipt: (library: string) => Outcome<Receipt | undefined>
+  readonly writeReceipt: (library: string, receipt: Receipt) => Outcome<void>
+  /** Runs work while no other process or fiber is writing folders. Work that holds this may ask for it again. */
+  readonly exclusively: <A, E, R>(work: Effect.Effect<A, E, R>) => Effect.Effect<A, E | Failed, R>
+}
+
+export class AgentFolders extends Context.Tag("skillbook/AgentFolders")<AgentFolders, Disk>() {}

@@ -1,0 +1,31 @@
+import * as Schema from "effect/Schema"
+import { Digest, FileListDigest } from "../kernel/digest.js"
+import { table } from "../ledger/rows/table.js"
+
+export const Kind = Schema.Literal("skill", "plugin")
+export type Kind = typeof Kind.Type
+
+/** A pin as it was last written to a project. */
+export const Installed = Schema.Struct({
+  pin: Digest,
+  /** The files that were written. */
+  digest: FileListDigest,
+  /** Whether it is a copy of what the library held, so that replacing it drops no edit of the project's. */
+  copied: Schema.Boolean,
+})
+export type Installed = typeof Installed.Type
+
+/** A folder of the user's that follows the library. One named with --dir has no agent. */
+export const Target = Schema.Struct({ folder: Schema.String, agent: Schema.optional(Schema.String) })
+export type Target = typeof Target.Type
+
+const PinKey = Schema.Struct({ machine: Schema.String, project: Schema.String, kind: Kind, name: Schema.String })
+const LinkKey = Schema.Struct({ machine: Schema.String, subject: Schema.String })
+
+export const installedPins = table("pin", Schema.Struct({ ...PinKey.fields, ...Installed.fields }))
+export const pinId = ({ machine, project, kind, name }: typeof PinKey.Type): string =>
+  [machine, kind, name, project].join(" ")
+
+/** A link outlives its skill, so that undoing a removal brings the folders back too. */
+export const links = table("link", Schema.Struct({ ...LinkKey.fields, targets: Schema.Array(Target) }))
+export const linkId = ({ machine, subject }: typeof LinkKey.Type): string => `${machine} ${subject}`

@@ -1,0 +1,40 @@
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import { Warning } from "../kernel/errors.js"
+import { operation } from "../kernel/operation.js"
+import { type Destination, destinationOf, Flag, hasReaders, isNamed, Placement, Where } from "./agents/destination.js"
+import { changeFolders } from "./apply/change-folders.js"
+import { unlinkForUser, unpin } from "./plan/decide-unlink.js"
+import { refuseBlocked, wayPast } from "./plan/move.js"
+
+export const unlink = operation({
+  summary: "Take skills and plugins out of agents' folders; with no agent named, out of all",
+  access: "admin",
+  input: Schema.Struct({ names: Schema.Array(Schema.String), ...Where.fields, force: Flag }),
+  output: Schema.Struct({ unlinked: Schema.Array(Placement), warnings: Schema.Array(Warning) }),
+  run: Effect.fn("unlink")(({ names, force = false, ...where }) =>
+    changeFolders(
+      Effect.fnUntraced(function* (bench) {
+        const destination: Destination = yield* destinationOf(where)
+        const { project, readers, targets } = destination
+        const parts = [
+          ...(project && (hasReaders(readers) || !isNamed(destination))
+            ? [yield* unpin(bench, project, readers, names, force)]
+            : []),
+          ...(!project || targets.length > 0 ? [yield* unlinkForUser(bench, targets, names, force)] : []),
+        ]
+        yield* refuseBlocked(
+          parts.flatMap(({ steps }) => steps),
+          wayPast(force),
+        )
+        return {
+          facts: parts.flatMap(({ facts }) => facts),
+          result: {
+            unlinked: parts.flatMap(({ unlinked }) => unlinked),
+            warnings: parts.flatMap(({ warnings }) => warnings),
+          },
+        }
+      }),
+    ),
+  ),
+})

@@ -1,0 +1,54 @@
+import * as Effect from "effect/Effect"
+import { readBase } from "../../catalog/content.js"
+import { isScript } from "../../catalog/skill/read/scripts.js"
+import { sameText } from "../../files/line-endings.js"
+import type { Consent } from "../../install/consent.js"
+import { Refused } from "../../kernel/errors.js"
+import { keyOf } from "../lock/pin.js"
+import { carriedBy } from "../lock/pinning.js"
+import { consentTo } from "../lock/script-consent.js"
+import type { LastWritten } from "../plan/repin.js"
+import { type Candidate, withoutNewScripts } from "./candidates.js"
+
+type Installed = ReadonlyMap<string, LastWritten> | undefined
+
+/** The scripts that an update would bring. In a project, only those that this library wrote there are agreed to. */
+const unseenIn = Effect.fnUntraced(function* ({ tracked, upstream, base, harmless }: Candidate, installed: Installed) {
+  const arriving = upstream.files.filter(isScript)
+  if (tracked.scope === "library")
+    return arriving.filter(({ path }) => harmless.has(path) || !base.some((file) => file.path === path))
+
+  const last = installed?.get(keyOf(tracked))
+  const written = last ? yield* readBase(last.installed.digest, tracked.name) : []
+  const agreed = new Map(written.filter(isScript).map(({ path, bytes }) => [path, bytes]))
+  // Whoever can commit to the project can put a script in the lock itself.
+  const carried = carriedBy(tracked.pin).filter((file) => {
+    const known = agreed.get(file.path)
+    return isScript(file) && !(known && sameText(known, file.bytes))
+  })
+  const unseen = [...arriving.filter(({ path }) => !agreed.has(path)), ...carried]
+  return [...new Map(unseen.map((file) => [file.path, file])).values()]
+})
+
+/** Asks once about every new script, and gives the updates as the answer leaves them. */
+export const withScriptsSettled = Effect.fnUntraced(function* (
+  newer: ReadonlyArray<Candidate>,
+  installed: Installed,
+  given: Consent | undefined,
+) {
+  const all = yield* Effect.forEach(newer, (one) =>
+    Effect.map(unseenIn(one, installed), (files) => ({ one, name: one.tracked.name, files })),
+  )
+  const carriers = new Map(all.filter(({ files }) => files.length > 0).map((carrier) => [carrier.name, carrier]))
+  const consent = yield* consentTo([...carriers.values()], given, "update")
+  const settled: Array<Candidate> = []
+  for (const { one, name, files } of all) {
+    const next = files.length === 0 ? one : consent === "drop" ? withoutNewScripts(one) : { ...one, consent }
+    if (consent === "drop" && (yield* unseenIn(next, installed)).length > 0) {
+      const message = `${name} is pinned with scripts that you have not agreed to, and the lock would keep them.\nPass --scripts keep, or update the others by name. Nothing was changed.`
+      return yield* new Refused({ code: "needs-script-consent", message })
+    }
+    settled.push(next)
+  }
+  return settled
+})

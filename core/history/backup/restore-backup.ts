@@ -1,0 +1,177 @@
+import * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
+import * as Option from "effect/Option"
+import * as Schema from "effect/Schema"
+import { type Blob, Digest, Sha256 } from "../../kernel/digest.js"
+import { Failed, Refused } from "../../kernel/errors.js"
+import { newId } from "../../kernel/ids.js"
+import { Progress } from "../../kernel/progress.js"
+import type { Event, Fact } from "../../ledger/events/definition.js"
+import { isUnknown } from "../../ledger/events/definition.js"
+import { FORMAT, formatOf, newerData } from "../../ledger/events/format.js"
+import { Library } from "../../ledger/library.js"
+import { markRowVersion } from "../../ledger/rows/compatibility.js"
+import { mergeChanges, project, rowChanges } from "../../ledger/rows/project.js"
+import type { Write } from "../../ledger/rows/table.js"
+import { type Head, Store, type StoredEvent } from "../../ledger/store/port.js"
+import { SkillPurged } from "../events.js"
+import { Totals } from "../maintenance.js"
+import { erasedBy } from "../purge/purged.js"
+import { BATCH_BYTES } from "../stored-blobs.js"
+import { chainFault, headHasher } from "../verify/chain.js"
+import { type BackupFile, invalidBackup, scanFrames } from "./frames.js"
+
+const decoder = new TextDecoder()
+
+const eventsIn = (bytes: Uint8Array, after: number): ReadonlyArray<StoredEvent> =>
+  decoder
+    .decode(bytes)
+    .split("\n")
+    .map((line, n) => {
+      const [stream = "", version, type = "", change = "", hash = "", payload = ""] = line.split("\t")
+      return { position: after + n + 1, stream, version: Number(version), type, change, hash, payload }
+    })
+
+const erasures = (event: Event) => (SkillPurged.is(event) ? [...erasedBy([event])] : [])
+
+/** Reads the whole backup and writes nothing. The library must be empty, or hold the start of this very backup. */
+const check = Effect.fnUntraced(function* (file: BackupFile) {
+  const [store, sha256, progress] = yield* Effect.all([Store, Sha256, Progress])
+  const decode = yield* (yield* Library).decoder
+  const { position: present } = yield* store.read([], [])
+  const notEmpty = new Refused({
+    code: "not-empty",
+    message:
+      "This library already has a history of its own. Restore into a new one, which --store can name. Nothing was restored.",
+  })
+  const heads = new Map<string, Head>()
+  const seen = { events: 0, blobs: 0 }
+  /** What the library may hold from before a purge that it has yet to see. */
+  const purged = new Set<Digest>()
+
+  const checkEvents = Effect.fnUntraced(function* (page: ReadonlyArray<StoredEvent>) {
+    const own = seen.events < present ? yield* store.events({ after: seen.events, limit: page.length }) : []
+    if (own.some((event, n) => event.hash !== page[n]?.hash)) return yield* notEmpty
+    for (const stored of page) {
+      const { stream, version, hash, position } = stored
+      const event = decode(stored)
+      const fault = chainFault(sha256, stored, Either.getOrUndefined(event), heads.get(stream))
+      if (fault) return yield* invalidBackup(file, `is damaged: ${fault.message.slice(0, -1)}`)
+      if (Either.isLeft(event)) return yield* event.left
+      if (isUnknown(event.right)) return yield* newerData(`an event of the type ${stored.type}`)
+      if (present > 0 && position > present) for (const digest of erasures(event.right)) purged.add(digest)
+      // Copies, since a slice of the page's text would keep all of it in memory.
+      const head: Head = JSON.parse(JSON.stringify({ stream, version, hash, position }))
+      heads.set(head.stream, head)
+    }
+    seen.events += page.length
+    progress.report({ label: "Checking the backup", done: seen.events })
+  })
+
+  yield* scanFrames(
+    sha256,
+    file,
+    Effect.fnUntraced(function* ({ kind, bytes }) {
+      if (kind === "blob") seen.blobs++
+      else if (kind === "events") yield* checkEvents(eventsIn(bytes, seen.events))
+      else {
+        const totals = Option.getOrUndefined(Schema.decodeOption(Schema.parseJson(Totals))(decoder.decode(bytes)))
+        if (totals?.events !== seen.events || totals.blobs !== seen.blobs)
+          return yield* invalidBackup(file, "has lost a part")
+        if (totals.format > FORMAT) return yield* newerData(`data in format ${totals.format}`)
+      }
+    }),
+  )
+  if (present > seen.events) return yield* notEmpty
+  const head = headHasher(sha256)
+  for (const last of [...heads.values()].sort((a, b) => (a.stream < b.stream ? -1 : 1))) head.add(last)
+  return { present, purged, totals: { ...seen, head: head.hex() } }
+})
+
+const disturbed = new Failed({
+  code: "busy",
+  message: "Something else wrote to the library during the restore. Restore into a new one that nothing is using.",
+})
+
+/** Commits events as they were sealed, with the rows that they project. A purge erases its part of `purged`. */
+const commit = Effect.fnUntraced(function* (
+  events: ReadonlyArray<StoredEvent>,
+  blobs: ReadonlyArray<Blob>,
+  purged: ReadonlySet<Digest>,
+) {
+  const { decoder, domains } = yield* Library
+  const decode = yield* decoder
+  const facts: Array<Fact> = []
+  const erase: Array<Digest> = []
+  const expected = new Map<string, number>()
+  const writes = new Map<string, Array<Write>>()
+  for (const stored of events) {
+    if (!writes.has(stored.stream)) {
+      expected.set(stored.stream, stored.version - 1)
+      writes.set(stored.stream, [])
+    }
+    const event = yield* decode(stored)
+    writes.get(stored.stream)?.push(...project(event), ...markRowVersion(domains.rowVersion, stored.version))
+    facts.push(event)
+    for (const digest of erasures(event)) if (purged.has(digest)) erase.push(digest)
+  }
+  const changes = Array.from(writes, ([stream, run]) => rowChanges(stream, run))
+  const position = yield* (yield* Store)
+    .commit({
+      id: yield* newId,
+      format: domains.rowVersion > 1 ? FORMAT : formatOf(facts),
+      expected,
+      events,
+      blobs,
+      erase,
+      ...mergeChanges(changes),
+    })
+    .pipe(Effect.catchTag("VersionConflict", () => disturbed))
+  if (position !== (events.at(-1)?.position ?? position)) return yield* disturbed
+})
+
+/**
+ * Nothing is written until all of the backup has been checked. Blobs go in first and then whole changes,
+ * so an interrupted restore leaves a sound, earlier library, and running it again finishes it.
+ */
+export const readBackup = Effect.fn("readBackup")(function* (file: BackupFile) {
+  const [sha256, progress] = yield* Effect.all([Sha256, Progress])
+  const { present, purged, totals } = yield* check(file)
+  let waiting: ReadonlyArray<StoredEvent> = []
+  let blobs: Array<Blob> = []
+  let size = 0
+  let read = 0
+  yield* scanFrames(
+    sha256,
+    file,
+    Effect.fnUntraced(function* ({ kind, hash, bytes }) {
+      if (kind === "blob") {
+        const digest = Digest.make(`sha256:${hash}`)
+        // The backup has it, so it was stored again after the purge.
+        purged.delete(digest)
+        blobs.push({ digest, bytes })
+        size += bytes.length
+        if (size < BATCH_BYTES) return
+      }
+      const page = kind === "events" ? eventsIn(bytes, read) : []
+      read += page.length
+      const events = [...waiting, ...page.filter(({ position }) => position > present)]
+      // The last change of a page may go on in the next.
+      const cut =
+        kind === "end" ? events.length : events.findLastIndex(({ change }) => change !== events.at(-1)?.change) + 1
+      if (cut > 0 || blobs.length > 0) yield* commit(events.slice(0, cut), blobs, purged)
+      waiting = events.slice(cut)
+      blobs = []
+      size = 0
+      progress.report({ label: "Restoring", done: read, total: totals.events })
+    }),
+  )
+  return totals
+})
+
+export const restoreBytes = (bytes: Uint8Array) =>
+  readBackup({
+    name: "The backup",
+    size: bytes.length,
+    read: (offset, length) => Effect.sync(() => bytes.slice(offset, offset + length)),
+  })

@@ -1,0 +1,69 @@
+import { byPath, parentOf } from "../../files/tree/path.js"
+import type { Tree, TreeFile } from "../../files/tree/tree.js"
+
+// Paths here are those of a Tree: relative, with `/` between their parts. The root folder is "".
+
+export const join = (folder: string, path: string): string => (folder && path ? `${folder}/${path}` : folder || path)
+
+export const isWithin = (folder: string, path: string): boolean =>
+  folder === "" || path === folder || path.startsWith(`${folder}/`)
+
+export const relativeTo = (folder: string, path: string): string =>
+  folder === "" ? path : path.slice(folder.length + 1)
+
+/** The closest of `folders` that is `path` or holds it. */
+export const nearest = (folders: { has: (folder: string) => boolean }, path: string): string | undefined => {
+  for (let folder = path; ; folder = parentOf(folder)) {
+    if (folders.has(folder)) return folder
+    if (folder === "") return undefined
+  }
+}
+
+/** Where a path, as someone wrote it, leads from `folder`; undefined if it is absolute or leaves the tree. */
+export const resolve = (folder: string, written: string): string | undefined => {
+  const path = written.trim().replaceAll("\\", "/")
+  if (/^(?:\/|~|[a-z]:)/i.test(path)) return undefined
+  const parts = folder === "" ? [] : folder.split("/")
+  for (const part of path.split("/")) {
+    if (part === ".." && parts.pop() === undefined) return undefined
+    if (part !== ".." && part !== "." && part !== "") parts.push(part)
+  }
+  return parts.join("/")
+}
+
+/** Orders folders as the files in them are ordered. */
+export const inPathOrder = (a: string, b: string): number =>
+  a === b ? 0 : a === "" || (b !== "" && `${a}/` < `${b}/`) ? -1 : 1
+
+const underIn = <A extends { readonly path: string }>(entries: ReadonlyArray<A>) => {
+  const sorted = entries.toSorted(byPath)
+  const firstFrom = (path: string) => {
+    let [low, high] = [0, sorted.length]
+    while (low < high) {
+      const middle = (low + high) >>> 1
+      if ((sorted[middle]?.path ?? path) < path) low = middle + 1
+      else high = middle
+    }
+    return low
+  }
+  // "0" follows "/", so the two bounds enclose exactly the paths that start with `folder/`.
+  return (folder: string) => (folder === "" ? sorted : sorted.slice(firstFrom(`${folder}/`), firstFrom(`${folder}0`)))
+}
+
+/** A tree indexed by folder, so that looking at every skill of a large collection is not quadratic. */
+export interface Listing {
+  readonly name: string
+  readonly file: (path: string) => TreeFile | undefined
+  readonly filesUnder: (folder: string) => ReadonlyArray<TreeFile>
+  readonly unsafeUnder: (folder: string) => Tree["unsafe"]
+}
+
+export const listingOf = (tree: Tree): Listing => {
+  const files = new Map(tree.files.map((file) => [file.path, file]))
+  return {
+    name: tree.name,
+    file: (path) => files.get(path),
+    filesUnder: underIn(tree.files),
+    unsafeUnder: underIn(tree.unsafe),
+  }
+}

@@ -1,0 +1,20 @@
+import type { Profile } from "../../catalog/skill/read/problem.js"
+import { sourceRef } from "../../kernel/origin.js"
+import type { OpenSource } from "../../source/sources.js"
+import type { Listing } from "../discover/listing.js"
+
+/** A source, and how it is being read. */
+export interface Reading {
+  readonly source: OpenSource
+  readonly listing: Listing
+  readonly profile: Profile
+  /** What messages call the source's top folder or its one file. */
+  readonly label: string
+}
+
+export const readingOf = (source: OpenSource, listing: Listing, strict = false): Reading => ({
+  source,
+  listing,
+  profile: strict ? "panelot" : "default",
+  label: sourceRef(source.origin),
+})

@@ -1,0 +1,89 @@
+import * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
+import type { Draft } from "../../catalog/skill/read/draft.js"
+import { parentOf } from "../../files/tree/path.js"
+import type { LoadedFile, TreeFile } from "../../files/tree/tree.js"
+import type { Warning } from "../../kernel/errors.js"
+import { textOf } from "../../kernel/text.js"
+import { isWithin, join, type Listing, relativeTo, resolve } from "../discover/listing.js"
+import { isWiring } from "../discover/not-imported.js"
+import type { Loader } from "./load.js"
+
+/** A path from the plugin's root, a path that climbs, a link in angle brackets, or any other link. */
+const reference =
+  /\]\(<(?<bracketed>[^<>\n#]+)|(?<lead>PLUGIN_ROOT\}?"?\/|(?=\.\.\/)|\]\((?!\$))(?<path>[^\s"'`()<>[\]|*,;#?]+)/g
+const readable = /\.(?:md|markdown|mdx|txt|json|ya?ml|sh|py|[cm]?js|ts)$/i
+
+const unescaped = (path: string) =>
+  Either.getOrElse(
+    Either.try(() => decodeURI(path)),
+    () => path,
+  )
+
+/** A file at its path within the plugin, with the folder of the skill that it is part of. */
+export interface Referrer {
+  readonly file: LoadedFile
+  readonly home?: string | undefined
+}
+
+/** The places within a plugin that a file mentions, whether or not anything is there. */
+export const placesIn = ({ file, home }: Referrer): ReadonlyArray<string> => {
+  if (!readable.test(file.path)) return []
+  const places = new Set<string>()
+  for (const { groups } of textOf(file.bytes).matchAll(reference)) {
+    const path = unescaped(groups?.bracketed ?? groups?.path ?? "")
+      .slice(0, 1024)
+      .replace(/[.:!]{1,8}$/, "")
+    const bases = groups?.lead?.startsWith("PLUGIN_ROOT") ? [""] : [parentOf(file.path), home ?? parentOf(file.path)]
+    for (const base of bases) {
+      const place = resolve(base, path)
+      // A mention of a folder above the file says where things are; it does not ask for all of them.
+      if (place !== undefined && !isWithin(place, file.path)) places.add(place)
+    }
+  }
+  return [...places]
+}
+
+/** The other files of a plugin that its assets refer to, directly or through each other. */
+export const referencedFiles = Effect.fnUntraced(function* (
+  listing: Listing,
+  root: string,
+  assets: ReadonlyArray<Referrer>,
+  load: Loader,
+) {
+  const taken = new Set(assets.map(({ file }) => file.path))
+  const isWanted = ({ path }: TreeFile) => !taken.has(relativeTo(root, path)) && !isWiring(relativeTo(root, path))
+  const found: Array<LoadedFile> = []
+  const visited = new Set<string>()
+  const queue = listing.filesUnder(root).some(isWanted) ? [...assets] : []
+  for (const referrer of queue) {
+    for (const place of placesIn(referrer)) {
+      if (visited.has(place)) continue
+      visited.add(place)
+      const file = listing.file(join(root, place))
+      for (const loaded of yield* load(
+        (file ? [file] : listing.filesUnder(join(root, place))).filter(isWanted),
+        root,
+      )) {
+        taken.add(loaded.path)
+        found.push(loaded)
+        queue.push({ file: loaded })
+      }
+    }
+  }
+  return found
+})
+
+/** Warns of the files of its plugin that a skill refers to, and loses by coming in alone. */
+export const leftBehind = (
+  listing: Listing,
+  home: string,
+  draft: Draft,
+  plugin: string | undefined,
+): ReadonlyArray<Warning> => {
+  if (plugin === undefined) return []
+  const places = draft.files.flatMap((file) => placesIn({ file: { ...file, path: join(home, file.path) }, home }))
+  const lost = [...new Set(places)].filter((place) => !isWithin(home, place) && listing.file(place))
+  const message = `${draft.name} refers to files outside its folder: ${lost.slice(0, 5).join(", ")}. Add its plugin with -p ${plugin} to get them.`
+  return lost.length === 0 ? [] : [{ code: "missing-companions", message }]
+}

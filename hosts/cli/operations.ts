@@ -1,0 +1,97 @@
+import * as Effect from "effect/Effect"
+import type { Signer } from "../../core/access/signer.js"
+import type { OperationName } from "../../core/app/client.js"
+import type { Services } from "../../core/app/services.js"
+import type { AgentFolders } from "../../core/delivery/port.js"
+import type { AnyOperation } from "../../core/kernel/operation.js"
+
+const runnable = async () => (await import("../../core/runnable/operations.js")).runnableOperations
+const access = async () => (await import("../../core/access/operations.js")).accessOperations
+
+const onDisk = async (operation: AnyOperation<Services | AgentFolders>): Promise<AnyOperation<Services>> => {
+  const disk = await import("./folders/on-disk.js")
+  return { ...operation, run: (input) => disk.onDisk(operation.run(input)) }
+}
+
+const signing = async (operation: AnyOperation<Services | Signer>): Promise<AnyOperation<Services>> => {
+  const { jwtSigner } = await import("../../adapters/jwt/signer.js")
+  return { ...operation, run: (input) => Effect.provide(operation.run(input), jwtSigner) }
+}
+
+/** Start-up is imports, so a run loads only the operations that it calls. */
+const loaders: Readonly<Record<OperationName, () => Promise<AnyOperation<Services>>>> = {
+  list: async () => (await import("../../core/catalog/skill/operations/list.js")).list,
+  show: async () => (await import("../../core/app/show.js")).show,
+  showFile: async () => (await import("../../core/app/show.js")).showFile,
+  create: async () => (await import("../../core/catalog/skill/operations/create.js")).create,
+  edit: async () => (await import("../../core/catalog/skill/operations/edit.js")).edit,
+  copy: async () => (await import("../../core/catalog/skill/operations/copy.js")).copy,
+  export: async () => (await import("../../core/catalog/skill/operations/export.js")).exportSkill,
+  enable: async () => (await import("../../core/catalog/skill/operations/toggle.js")).enable,
+  disable: async () => (await import("../../core/catalog/skill/operations/toggle.js")).disable,
+  remove: async () => (await import("../../core/catalog/skill/operations/remove.js")).remove,
+  validate: async () => (await import("../../core/install/validate.js")).validate,
+  add: async () => (await import("../../core/app/add.js")).add,
+  pluginUpgrade: async () => (await import("../../core/app/plugin-upgrade.js")).pluginUpgrade,
+  pluginList: async () => (await import("../../core/catalog/plugin/operations/show.js")).pluginList,
+  pluginShow: async () => (await import("../../core/catalog/plugin/operations/show.js")).pluginShow,
+  pluginEnable: async () => (await import("../../core/catalog/plugin/operations/switch.js")).pluginEnable,
+  pluginDisable: async () => (await import("../../core/catalog/plugin/operations/switch.js")).pluginDisable,
+  pluginRemove: async () => (await import("../../core/catalog/plugin/operations/switch.js")).pluginRemove,
+  pluginFeatured: async () => (await import("../../core/catalog/plugin/operations/featured.js")).pluginFeatured,
+  presetList: async () => (await import("../../core/catalog/plugin/operations/presets.js")).presetList,
+  presetShow: async () => (await import("../../core/catalog/plugin/operations/presets.js")).presetShow,
+  presetCopy: async () => (await import("../../core/catalog/plugin/operations/presets.js")).presetCopy,
+  presetEdit: async () => (await import("../../core/catalog/plugin/operations/presets.js")).presetEdit,
+  presetRemove: async () => (await import("../../core/catalog/plugin/operations/presets.js")).presetRemove,
+  index: async () => (await import("../../core/conversation/index/index-prompt.js")).index,
+  search: async () => (await import("../../core/conversation/search/discover.js")).search,
+  suggest: async () => (await import("../../core/conversation/search/discover.js")).suggest,
+  readFile: async () => (await import("../../core/conversation/load/read-file.js")).readFile,
+  commands: async () => (await import("../../core/conversation/commands/commands.js")).commands,
+  commandShow: async () => (await import("../../core/conversation/commands/commands.js")).commandShow,
+  command: async () => (await import("../../core/conversation/commands/run-command.js")).command,
+  siteAdd: async () => (await import("../../core/catalog/site/operations.js")).siteAdd,
+  siteList: async () => (await import("../../core/catalog/site/operations.js")).siteList,
+  siteRemove: async () => (await import("../../core/catalog/site/operations.js")).siteRemove,
+  siteCopy: async () => (await import("../../core/catalog/site/operations.js")).siteCopy,
+  promptServerAdd: async () => (await import("../../core/conversation/prompt-servers/operations.js")).promptServerAdd,
+  promptServerList: async () => (await import("../../core/conversation/prompt-servers/operations.js")).promptServerList,
+  promptServerRemove: async () =>
+    (await import("../../core/conversation/prompt-servers/operations.js")).promptServerRemove,
+  load: async () => (await import("../../core/conversation/load/load.js")).load,
+  threadList: async () => (await import("../../core/conversation/threads/list.js")).threadList,
+  threadShow: async () => (await import("../../core/conversation/threads/replay.js")).threadShow,
+  threadFork: async () => (await import("../../core/conversation/threads/lifecycle.js")).threadFork,
+  threadReset: async () => (await import("../../core/conversation/threads/lifecycle.js")).threadReset,
+  stats: async () => (await import("../../core/conversation/use/stats.js")).stats,
+  log: async () => (await import("../../core/history/log/log.js")).log,
+  diff: async () => (await import("../../core/history/versions/diff.js")).diff,
+  undo: async () => (await import("../../core/history/undo/undo.js")).undo,
+  restore: async () => (await import("../../core/history/versions/restore.js")).restore,
+  purge: async () => (await import("../../core/history/maintenance.js")).purge,
+  verify: async () => (await import("../../core/history/maintenance.js")).verify,
+  rebuild: async () => (await import("../../core/history/maintenance.js")).rebuild,
+  backup: async () => (await import("../../core/history/maintenance.js")).backup,
+  restoreBackup: async () => (await import("../../core/history/maintenance.js")).restoreBackup,
+  link: async () => onDisk((await import("../../core/delivery/link.js")).link),
+  unlink: async () => onDisk((await import("../../core/delivery/unlink.js")).unlink),
+  status: async () => onDisk((await import("../../core/delivery/status.js")).status),
+  install: async () => onDisk((await import("../../core/delivery/install.js")).install),
+  checkInstall: async () => onDisk((await import("../../core/delivery/status.js")).checkInstall),
+  adopt: async () => onDisk((await import("../../core/delivery/adopt/adopt.js")).adopt),
+  outdated: async () => onDisk((await import("../../core/delivery/update/outdated.js")).outdated),
+  update: async () => onDisk((await import("../../core/delivery/update/update.js")).update),
+  runnables: async () => (await runnable()).runnables,
+  trust: async () => (await runnable()).trust,
+  untrust: async () => (await runnable()).untrust,
+  pinKey: async () => (await runnable()).pinKey,
+  invoke: async () => (await runnable()).invoke,
+  chain: async () => (await runnable()).chain,
+  reload: async () => (await runnable()).reload,
+  createToken: async () => signing((await access()).createToken),
+  listTokens: async () => signing((await access()).listTokens),
+  revokeToken: async () => signing((await access()).revokeToken),
+}
+
+export const findOperation = (name: OperationName) => Effect.promise(loaders[name])
