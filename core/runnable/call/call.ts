@@ -7,6 +7,7 @@ import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
 import { readFiles } from "../../catalog/content.js"
 import { Caller, type Identity } from "../../kernel/caller.js"
+import type { Sha256 } from "../../kernel/digest.js"
 import { Denied, Failed, NotFound, Refused, type SkillbookError } from "../../kernel/errors.js"
 import { change } from "../../ledger/change.js"
 import { currentCatalog, type Library } from "../../ledger/library.js"
@@ -78,7 +79,7 @@ export const execute = Effect.fnUntraced(function* (
   }
   const returned = yield* sandbox.run({
     ...call,
-    files: Effect.provide(filesIfStillTrusted(installed, grant), yield* Effect.context<Library>()),
+    files: Effect.provide(filesIfStillTrusted(installed, grant), yield* Effect.context<Library | Caller | Sha256>()),
     entry: entryPath(manifest.entry),
     programs: requirementsOf(manifest).map(({ program }) => program),
     grant,
