@@ -1,9 +1,10 @@
-import { randomBytes, randomUUID } from "node:crypto"
-import { existsSync, linkSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs"
+import { randomBytes } from "node:crypto"
+import { existsSync, mkdirSync, readFileSync } from "node:fs"
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
 import { SignJWT } from "jose"
 import { Failed, reasonOf } from "../../core/kernel/errors.js"
+import { writeAtomically } from "./write-atomically.js"
 
 export const LOCAL_ISSUER = "skillbook-local"
 const KEY_LENGTH = 32
@@ -25,24 +26,17 @@ const withKeyFile = <A>(home: string, work: (path: string) => A) => {
   })
 }
 
-/** The key is written beside its place first, so that no process ever reads half of one. */
-const placeNewKey = (home: string, place: (draft: string) => void) => {
+const writeKey = (home: string, { exclusive }: { exclusive: boolean }) => {
   mkdirSync(home, { recursive: true, mode: 0o700 })
-  const draft = join(home, `token.key.${randomUUID()}`)
-  try {
-    writeFileSync(draft, randomBytes(KEY_LENGTH), { mode: 0o600, flush: true })
-    place(draft)
-  } finally {
-    rmSync(draft, { force: true })
-  }
+  writeAtomically(keyPath(home), randomBytes(KEY_LENGTH), { mode: 0o600, forceMode: true, exclusive })
 }
 
 /** The secret behind the local token, made on first use. Whoever can read it can open the library without a server. */
 export const localKey = (home: string) =>
   withKeyFile(home, (path) => {
     try {
-      // Unlike a rename, a link fails if another process came first, and then that one's key stands.
-      if (!existsSync(path)) placeNewKey(home, (draft) => linkSync(draft, path))
+      // If another process wrote a key first, that one is used.
+      if (!existsSync(path)) writeKey(home, { exclusive: true })
     } catch (cause) {
       if (!existsSync(path)) throw cause
     }
@@ -52,8 +46,7 @@ export const localKey = (home: string) =>
   })
 
 /** Every local token made so far stops working, on running servers too. */
-export const rotateLocalKey = (home: string) =>
-  withKeyFile(home, (path) => placeNewKey(home, (draft) => renameSync(draft, path)))
+export const rotateLocalKey = (home: string) => withKeyFile(home, () => writeKey(home, { exclusive: false }))
 
 export interface Narrowing {
   readonly scopes?: ReadonlyArray<string> | undefined

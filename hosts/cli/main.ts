@@ -1,9 +1,10 @@
 #!/usr/bin/env node
 // Most of a short command's time is V8 compiling the bundle. This runs it from V8's own cache of an earlier run,
 // which Node 20 cannot do by itself. The cache lies beside the bundle, so it is as trusted, and goes with an upgrade.
-import { accessSync, constants, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs"
+import { accessSync, constants, mkdirSync, readFileSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { Script } from "node:vm"
+import { writeAtomically } from "../../adapters/filesystem/write-atomically.js"
 
 /** A cache is only ever a gain: without one, as in a read-only install, the command is merely slower. */
 const ifPossible = <A>(work: () => A): A | undefined => {
@@ -23,8 +24,7 @@ const script = new Script(readFileSync(bundle).toString(), { filename: bundle, c
 const save = () => {
   accessSync(__dirname, constants.W_OK)
   mkdirSync(dirname(cache), { recursive: true })
-  writeFileSync(`${cache}.${process.pid}`, script.createCachedData(), { flush: true })
-  renameSync(`${cache}.${process.pid}`, cache)
+  writeAtomically(cache, script.createCachedData())
 }
 
 if (!cachedData || script.cachedDataRejected) process.on("exit", (status) => status === 0 && ifPossible(save))
