@@ -83,7 +83,7 @@ const pinBesideLibrary = Effect.fnUntraced(function* (
   const clashes: ReadonlyArray<readonly [name: string, held: Origin | undefined, arriving: Origin | undefined]> = [
     ...skills.flatMap((one) =>
       one.outcome === "refused"
-        ? [[one.conflict.holder.name, one.conflict.holder.origin, one.newcomer.origin] as const]
+        ? [[one.conflict.holder.name, one.conflict.holder.origin, one.prepared.origin] as const]
         : [],
     ),
     ...plugins.flatMap((one) =>

@@ -25,18 +25,18 @@ const comesIn = ({ outcome }: PluginVerdict) => outcome === "added" || outcome =
 export const judge = (catalog: Catalog, staged: Staged, terms: Terms): Judgement => {
   const plugins = admitPlugins(catalog, staged.plugins, terms)
   const ofPlugins = plugins.filter(comesIn).flatMap(({ staged, plugin: { id } }) =>
-    staged.skills.map(({ path, newcomer }) => ({
+    staged.skills.map(({ path, prepared }) => ({
       path,
-      newcomer: { ...newcomer, plugin: newcomer.plugin && { ...newcomer.plugin, id } },
+      prepared: { ...prepared, plugin: prepared.plugin && { ...prepared.plugin, id } },
     })),
   )
-  const newcomers = [...staged.skills, ...ofPlugins]
+  const arriving = [...staged.skills, ...ofPlugins]
     .sort((a, b) => inPathOrder(a.path, b.path))
-    .map(({ newcomer }) => newcomer)
+    .map(({ prepared }) => prepared)
   const outgoing = plugins.flatMap(({ outcome, plugin }) =>
     outcome === "replaced" ? skillsOf(catalog, plugin.id) : [],
   )
-  return { plugins, skills: admit(catalog, newcomers, { ...terms, outgoing }) }
+  return { plugins, skills: admit(catalog, arriving, { ...terms, outgoing }) }
 }
 
 const skillOf = (verdict: Verdict): ReadonlyArray<Skill> => ("skill" in verdict ? [verdict.skill] : [])
@@ -73,13 +73,13 @@ export const decideAdd = (catalog: Catalog, staged: Staged, terms: Terms): Eithe
     yield* refusePluginConflicts(judgement.plugins)
     yield* refuseConflicts(judgement.skills, terms.onConflict)
     const arriving = judgement.plugins.filter(comesIn)
-    const lone = judgement.skills.filter(({ newcomer }) => !newcomer.plugin)
+    const lone = judgement.skills.filter(({ prepared }) => !prepared.plugin)
     const byPlugin = new Map(arriving.map(({ plugin }): [string | undefined, Array<Verdict>] => [plugin.id, []]))
-    for (const verdict of judgement.skills) byPlugin.get(verdict.newcomer.plugin?.id)?.push(verdict)
+    for (const verdict of judgement.skills) byPlugin.get(verdict.prepared.plugin?.id)?.push(verdict)
     // Upgrades go first, since they may free a name that a later event takes.
     const ordered = arriving.toSorted((a, b) => Number(b.outcome === "replaced") - Number(a.outcome === "replaced"))
     const stored = judgement.skills.filter(
-      ({ newcomer, outcome }) => newcomer.plugin || (outcome !== "skipped" && outcome !== "unchanged"),
+      ({ prepared, outcome }) => prepared.plugin || (outcome !== "skipped" && outcome !== "unchanged"),
     )
     return {
       judgement,
@@ -87,7 +87,7 @@ export const decideAdd = (catalog: Catalog, staged: Staged, terms: Terms): Eithe
         ...ordered.flatMap((verdict) => pluginFacts(catalog, verdict, byPlugin.get(verdict.plugin.id) ?? [])),
         ...lone.flatMap(importFacts),
       ],
-      blobs: [...stored.flatMap(({ newcomer }) => newcomer.blobs), ...arriving.flatMap(({ staged }) => staged.blobs)],
+      blobs: [...stored.flatMap(({ prepared }) => prepared.blobs), ...arriving.flatMap(({ staged }) => staged.blobs)],
       taken: {
         skills: lone.flatMap(skillOf),
         plugins: judgement.plugins.filter(({ outcome }) => outcome !== "skipped").map(({ plugin }) => plugin),

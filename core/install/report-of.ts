@@ -45,17 +45,17 @@ const pluginWarnings = ({ outcome, plugin, holder, staged }: PluginVerdict): Rea
 
 /** What an add did or would do, for `catalog` as it was before. */
 export const reportOf = (catalog: Catalog, plan: Plan, staged: Staged, judgement: Judgement): Report => {
-  const verdicts = new Map(judgement.skills.map((verdict) => [verdict.newcomer.id, verdict]))
+  const verdicts = new Map(judgement.skills.map((verdict) => [verdict.prepared.id, verdict]))
   const entries: Record<"skills" | "commands", Array<typeof SkillReport.Type>> = { skills: [], commands: [] }
   const skipped = [...plan.skipped]
   const warnings = [...plan.warnings, ...judgement.plugins.flatMap(pluginWarnings)]
 
-  const note = ({ path, draft, newcomer }: StagedSkill, otherwise?: Fate) => {
-    const verdict = verdicts.get(newcomer.id)
+  const note = ({ path, draft, prepared }: StagedSkill, otherwise?: Fate) => {
+    const verdict = verdicts.get(prepared.id)
     const conflict = verdict?.conflict && describeConflict(verdict.conflict)
     if (verdict?.outcome === "skipped") return skipped.push({ path: path || draft.name, reason: `${conflict}.` })
     const name = verdict && "skill" in verdict ? verdict.skill.name : draft.name
-    const fate = verdict ? { name, plugin: verdict.newcomer.plugin?.id, outcome: verdict.outcome, conflict } : otherwise
+    const fate = verdict ? { name, plugin: verdict.prepared.plugin?.id, outcome: verdict.outcome, conflict } : otherwise
     if (!fate) return
     const entry = {
       ...fate,
@@ -80,7 +80,7 @@ export const reportOf = (catalog: Catalog, plan: Plan, staged: Staged, judgement
     }
     const installed = new Map(skillsOf(catalog, plugin.id).map((skill) => [skill.plugin?.path, skill.name]))
     for (const skill of skills) {
-      const name = outcome === "unchanged" ? installed.get(skill.newcomer.plugin?.path) : skill.draft.name
+      const name = outcome === "unchanged" ? installed.get(skill.prepared.plugin?.path) : skill.draft.name
       note(skill, name === undefined ? undefined : { name, plugin: plugin.id, outcome })
     }
   }

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import type { Plugin } from "../catalog/plugin/plugin.js"
 import type { PluginDraft } from "../catalog/plugin/read/draft.js"
-import { type Newcomer, newcomerOf, type Provenance } from "../catalog/skill/prepared-skill.js"
+import { type PreparedSkill, type Provenance, toPrepared } from "../catalog/skill/prepared-skill.js"
 import type { Draft } from "../catalog/skill/read/draft.js"
 import { type FileEntry, fileListBlob, packFiles, parseFileList } from "../files/file-list.js"
 import { type Blob, blobOf, type Hashing, Sha256 } from "../kernel/digest.js"
@@ -15,7 +15,7 @@ export interface StagedSkill {
   /** Its place in the source, which decides who chooses a name first. */
   readonly path: string
   readonly draft: Draft
-  readonly newcomer: Newcomer
+  readonly prepared: PreparedSkill
 }
 
 export interface StagedPlugin extends Planned<PluginDraft> {
@@ -34,7 +34,7 @@ export interface Staged {
 type StageSkill = (path: string, draft: Draft, provenance: Provenance) => StagedSkill
 
 /** A skill's files at their paths in its plugin, from the list that was hashed already. */
-const filesInPlugin = ({ digest, blobs }: Newcomer, path: string, oneFile: boolean): ReadonlyArray<FileEntry> =>
+const filesInPlugin = ({ digest, blobs }: PreparedSkill, path: string, oneFile: boolean): ReadonlyArray<FileEntry> =>
   blobs
     .filter((blob) => blob.digest === digest)
     .flatMap(({ bytes }) => parseFileList(bytes))
@@ -58,7 +58,7 @@ const stagePlugin = (sha256: Hashing, stageSkill: StageSkill, planned: Planned<P
       scripts,
       plugin: { id, path },
     })
-    for (const file of filesInPlugin(staged.newcomer, path, oneFile)) files.set(file.path, file)
+    for (const file of filesInPlugin(staged.prepared, path, oneFile)) files.set(file.path, file)
     return staged
   })
   const plugin = {
@@ -84,7 +84,7 @@ export const stage = Effect.fn("stage")(function* (plan: Pick<Plan, "skills" | "
   let done = 0
   const stageSkill: StageSkill = (path, draft, provenance) => {
     progress.report({ label: "Hashing", done, total })
-    return { path, draft, newcomer: newcomerOf(sha256, `${batch}-${(done++).toString(36)}`, draft, provenance) }
+    return { path, draft, prepared: toPrepared(sha256, `${batch}-${(done++).toString(36)}`, draft, provenance) }
   }
   return {
     skills: plan.skills.map(({ path, draft, origin, scripts }) =>

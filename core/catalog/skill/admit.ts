@@ -7,7 +7,7 @@ import type { Fact } from "../../ledger/events/definition.js"
 import type { Catalog } from "../../ledger/rows/rows.js"
 import { SkillImported, SkillRenamedOnConflict } from "./events.js"
 import { Names } from "./names.js"
-import { commandFor, type Newcomer, settle } from "./prepared-skill.js"
+import { commandFor, type PreparedSkill, settle } from "./prepared-skill.js"
 import type { Skill } from "./skill.js"
 import { skills } from "./tables.js"
 
@@ -20,8 +20,8 @@ export interface Conflict {
   readonly holder: Skill
 }
 
-/** What becomes of one newcomer. */
-export type Verdict = { readonly newcomer: Newcomer; readonly conflict?: Conflict | undefined } & (
+/** What becomes of one prepared. */
+export type Verdict = { readonly prepared: PreparedSkill; readonly conflict?: Conflict | undefined } & (
   | { readonly outcome: "added" | "renamed" | "unchanged"; readonly skill: Skill }
   | { readonly outcome: "replaced"; readonly skill: Skill; readonly previous: Skill }
   | { readonly outcome: "skipped" | "refused"; readonly conflict: Conflict }
@@ -35,13 +35,17 @@ export interface Terms {
 }
 
 /** The same skill over time: one name from one place, or from one plugin. */
-const lineage = ({ plugin, origin, kind, asked }: Skill | Newcomer) =>
+const lineage = ({ plugin, origin, kind, asked }: Skill | PreparedSkill) =>
   `${plugin ? `plugin ${plugin.id}` : origin && `source ${sourceRef(origin)}`}\n${kind}\n${asked}`
 
 export const isReadOnly = (skill: Skill): boolean => skill.source === "plugin" || skill.source === "builtin"
 
 /** The rules of names and conflicts. Skills choose before commands, and otherwise in the order given. */
-export const admit = (catalog: Catalog, newcomers: ReadonlyArray<Newcomer>, terms: Terms): ReadonlyArray<Verdict> => {
+export const admit = (
+  catalog: Catalog,
+  arriving: ReadonlyArray<PreparedSkill>,
+  terms: Terms,
+): ReadonlyArray<Verdict> => {
   const { onConflict, now, outgoing = [] } = terms
   const present = catalog.all(skills)
   const names = new Names(present.values())
@@ -49,49 +53,49 @@ export const admit = (catalog: Catalog, newcomers: ReadonlyArray<Newcomer>, term
   for (const skill of [...outgoing, ...[...present.values()].filter(({ plugin, origin }) => origin && !plugin)]) {
     kin.set(lineage(skill), [...(kin.get(lineage(skill)) ?? []), skill])
   }
-  const arriving = new Set(newcomers.map(lineage))
-  for (const skill of outgoing) if (!arriving.has(lineage(skill))) names.release(skill)
+  const lineages = new Set(arriving.map(lineage))
+  for (const skill of outgoing) if (!lineages.has(lineage(skill))) names.release(skill)
   const settled = new Set<string>()
 
-  const place = (newcomer: Newcomer, name: string, command: string | null, previous?: Skill) => {
-    const skill = settle(newcomer, { name, command }, now, previous)
+  const place = (prepared: PreparedSkill, name: string, command: string | null, previous?: Skill) => {
+    const skill = settle(prepared, { name, command }, now, previous)
     if (previous) names.release(previous)
     names.take(skill)
     settled.add(skill.id)
     return skill
   }
 
-  const replace = (newcomer: Newcomer, previous: Skill, conflict?: Conflict): Verdict => {
-    const wish = commandFor(newcomer.command, previous.name)
+  const replace = (prepared: PreparedSkill, previous: Skill, conflict?: Conflict): Verdict => {
+    const wish = commandFor(prepared.command, previous.name)
     const rival = names.conflict(previous.name, wish, previous)
     // An upgrade cannot be asked about each command, so it keeps the one it had.
-    if (rival && conflict) return { outcome: "refused", newcomer, conflict: rival }
-    const skill = place(newcomer, previous.name, rival ? previous.command : wish, previous)
-    return { outcome: "replaced", newcomer, skill, previous, conflict }
+    if (rival && conflict) return { outcome: "refused", prepared, conflict: rival }
+    const skill = place(prepared, previous.name, rival ? previous.command : wish, previous)
+    return { outcome: "replaced", prepared, skill, previous, conflict }
   }
 
-  const judge = (newcomer: Newcomer): Verdict => {
-    const earlier = (kin.get(lineage(newcomer)) ?? []).filter(({ id }) => !settled.has(id))
-    const same = earlier.find(({ upstream }) => upstream === newcomer.digest)
-    const former = same ?? earlier.find(({ plugin }) => plugin?.path === newcomer.plugin?.path) ?? earlier[0]
-    if (former?.plugin) return replace(newcomer, former)
-    if (same && (same.digest === newcomer.digest || onConflict !== "overwrite")) {
+  const judge = (prepared: PreparedSkill): Verdict => {
+    const earlier = (kin.get(lineage(prepared)) ?? []).filter(({ id }) => !settled.has(id))
+    const same = earlier.find(({ upstream }) => upstream === prepared.digest)
+    const former = same ?? earlier.find(({ plugin }) => plugin?.path === prepared.plugin?.path) ?? earlier[0]
+    if (former?.plugin) return replace(prepared, former)
+    if (same && (same.digest === prepared.digest || onConflict !== "overwrite")) {
       settled.add(same.id)
-      return { outcome: "unchanged", newcomer, skill: same }
+      return { outcome: "unchanged", prepared, skill: same }
     }
 
-    const wish = commandFor(newcomer.command, newcomer.asked)
+    const wish = commandFor(prepared.command, prepared.asked)
     const conflict =
       former && onConflict === "overwrite"
         ? { taken: former.name, holder: former }
-        : names.conflict(newcomer.asked, wish)
-    if (!conflict) return { outcome: "added", newcomer, skill: place(newcomer, newcomer.asked, wish) }
+        : names.conflict(prepared.asked, wish)
+    if (!conflict) return { outcome: "added", prepared, skill: place(prepared, prepared.asked, wish) }
 
     const { holder } = conflict
-    const besideOwnSkill = newcomer.kind === "command" && newcomer.plugin && holder.plugin?.id === newcomer.plugin.id
+    const besideOwnSkill = prepared.kind === "command" && prepared.plugin && holder.plugin?.id === prepared.plugin.id
     if (onConflict === "rename" || besideOwnSkill) {
-      const { name, command } = names.free(newcomer)
-      return { outcome: "renamed", newcomer, skill: place(newcomer, name, command), conflict }
+      const { name, command } = names.free(prepared)
+      return { outcome: "renamed", prepared, skill: place(prepared, name, command), conflict }
     }
     if (
       onConflict === "overwrite" &&
@@ -99,13 +103,13 @@ export const admit = (catalog: Catalog, newcomers: ReadonlyArray<Newcomer>, term
       !isReadOnly(holder) &&
       !settled.has(holder.id)
     ) {
-      return replace(newcomer, holder, conflict)
+      return replace(prepared, holder, conflict)
     }
-    return { outcome: onConflict === "skip" ? "skipped" : "refused", newcomer, conflict }
+    return { outcome: onConflict === "skip" ? "skipped" : "refused", prepared, conflict }
   }
 
-  const isCommand = (newcomer: Newcomer) => Number(newcomer.kind === "command")
-  return newcomers.toSorted((a, b) => isCommand(a) - isCommand(b)).map(judge)
+  const isCommand = (prepared: PreparedSkill) => Number(prepared.kind === "command")
+  return arriving.toSorted((a, b) => isCommand(a) - isCommand(b)).map(judge)
 }
 
 export const describeConflict = ({ taken, holder }: Conflict): string => {
@@ -121,7 +125,7 @@ export const refuseConflicts = (
 ): Either.Either<void, Refused> => {
   const details = verdicts.flatMap((verdict) =>
     verdict.outcome === "refused"
-      ? [{ subject: verdict.newcomer.asked, note: describeConflict(verdict.conflict) }]
+      ? [{ subject: verdict.prepared.asked, note: describeConflict(verdict.conflict) }]
       : [],
   )
   if (details.length === 0) return Either.void

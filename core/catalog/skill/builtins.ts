@@ -4,7 +4,7 @@ import type { Builtins } from "../../ledger/library.js"
 import type { Catalog } from "../../ledger/rows/rows.js"
 import { Rows } from "../../ledger/rows/rows.js"
 import { admit, refuseConflicts } from "./admit.js"
-import { newcomerOf } from "./prepared-skill.js"
+import { toPrepared } from "./prepared-skill.js"
 import { loadReader } from "./read/load-reader.js"
 import type { Skill } from "./skill.js"
 import { skills, skillsByName } from "./tables.js"
@@ -33,12 +33,12 @@ export const readBuiltins = Effect.fnUntraced(function* (builtins: ReadonlyArray
       readSkill(filesOf(builtin), { fallbackName: "", where: `builtins[${n}]` }),
     ),
   )
-  const newcomers = drafts.map((draft) => newcomerOf(sha256, `builtin:${draft.name}`, draft, { source: "builtin" }))
-  const verdicts = admit(Rows.empty, newcomers, { onConflict: "error", now: NEVER_CHANGED })
+  const arriving = drafts.map((draft) => toPrepared(sha256, `builtin:${draft.name}`, draft, { source: "builtin" }))
+  const verdicts = admit(Rows.empty, arriving, { onConflict: "error", now: NEVER_CHANGED })
   yield* refuseConflicts(verdicts, "error")
   const own = verdicts.flatMap((verdict) => (verdict.outcome === "added" ? [verdict.skill] : []))
   return {
     rows: (stored) => own.filter((skill) => isFree(stored, skill)).map((skill) => skills.put(skill.id, skill)),
-    blobs: newcomers.flatMap(({ blobs }) => blobs),
+    blobs: arriving.flatMap(({ blobs }) => blobs),
   } satisfies Builtins
 })

@@ -3,12 +3,12 @@ import { describe, it } from "vitest"
 import { given } from "../../ledger/given.fixture.js"
 import { admit, importFacts, refuseConflicts } from "./admit.js"
 import { decideEdit, decideRemove, decideToggle } from "./decide.js"
-import { imported, newcomer, now, skill, toggled } from "./skill.fixture.js"
+import { imported, now, prepared, skill, toggled } from "./skill.fixture.js"
 
 const importing =
-  (onConflict, ...newcomers) =>
+  (onConflict, ...arriving) =>
   (catalog) => {
-    const verdicts = admit(catalog, newcomers, { onConflict, now })
+    const verdicts = admit(catalog, arriving, { onConflict, now })
     return Either.map(refuseConflicts(verdicts, onConflict), () => verdicts.flatMap(importFacts))
   }
 const arrived = (fields) => ({ type: "SkillImported", data: { skill: fields } })
@@ -18,47 +18,47 @@ const ofPlugin = { source: "plugin", plugin: { id: "kit", path: "skills/pdf" } }
 describe("importing", () => {
   it("gives a skill its name and command", () =>
     given()
-      .when(importing("error", newcomer("pdf")))
+      .when(importing("error", prepared("pdf")))
       .emits(arrived({ name: "pdf", command: "/pdf" })))
 
   it("refuses a taken name unless the user chose", () =>
     given(imported("pdf"))
-      .when(importing("error", newcomer("pdf")))
+      .when(importing("error", prepared("pdf")))
       .refuses("name-taken", "--on-conflict"))
 
   it("renames to the first free suffix", () =>
     given(imported("pdf"), imported("pdf-2"))
-      .when(importing("rename", newcomer("pdf")))
+      .when(importing("rename", prepared("pdf")))
       .emits(renamed("pdf", "pdf-3"), arrived({ name: "pdf-3", command: "/pdf-3" })))
 
   it("shortens a long name to fit its suffix", () =>
     given(imported("a".repeat(64)))
-      .when(importing("rename", newcomer("a".repeat(64))))
+      .when(importing("rename", prepared("a".repeat(64))))
       .emits({ type: "SkillRenamedOnConflict" }, arrived({ name: `${"a".repeat(62)}-2` })))
 
   it("keeps the name, and gives up the command, when only the command is taken", () =>
     given(imported("post"))
-      .when(importing("rename", newcomer("writer", { command: "/post" })))
+      .when(importing("rename", prepared("writer", { command: "/post" })))
       .emits(renamed("/post", "/writer"), arrived({ name: "writer", command: "/writer" })))
 
   it("keeps the id when overwriting", () =>
     given(imported("pdf"))
-      .when(importing("overwrite", newcomer("pdf", { content: "new" })))
+      .when(importing("overwrite", prepared("pdf", { content: "new" })))
       .emits(arrived({ id: "here/pdf", origin: { location: "there" } })))
 
   it("never overwrites a plugin's skill", () =>
     given(imported("pdf", ofPlugin))
-      .when(importing("overwrite", newcomer("pdf")))
+      .when(importing("overwrite", prepared("pdf")))
       .refuses("name-taken", "plugin kit"))
 
   it("does nothing when skipping", () =>
     given(imported("pdf"))
-      .when(importing("skip", newcomer("pdf")))
+      .when(importing("skip", prepared("pdf")))
       .emits())
 
   it("does nothing for the same content from the same source", () =>
     given(imported("pdf"))
-      .when(importing("rename", newcomer("pdf", { from: "here" })))
+      .when(importing("rename", prepared("pdf", { from: "here" })))
       .emits())
 })
 
@@ -75,18 +75,18 @@ describe("a skill in the library", () => {
 
   it("is renamed by another name in its text", () =>
     given(imported("pdf"))
-      .when(editing(skill("pdf"), newcomer("docs")))
+      .when(editing(skill("pdf"), prepared("docs")))
       .emits({ type: "SkillEdited", data: { skill: { id: "here/pdf", name: "docs", command: "/docs" } } }))
 
   it("cannot be renamed to a taken name", () =>
     given(imported("pdf"), imported("docs"))
-      .when(editing(skill("pdf"), newcomer("docs")))
+      .when(editing(skill("pdf"), prepared("docs")))
       .refuses("name-taken"))
 
   it("can be edited while its text still asks for a command it lost", () =>
     given(imported("post"), imported("writer"))
       .when(
-        editing(skill("writer"), newcomer("writer", { content: "new", command: "/post" }), {
+        editing(skill("writer"), prepared("writer", { content: "new", command: "/post" }), {
           name: "writer",
           command: "/post",
         }),

@@ -5,7 +5,7 @@ import type { Catalog } from "../../ledger/rows/rows.js"
 import { describeConflict, isReadOnly } from "./admit.js"
 import { SkillCreated, SkillEdited, SkillRemoved, SkillRestored, SkillReverted, SkillToggled } from "./events.js"
 import { Names } from "./names.js"
-import { commandFor, type Newcomer, settle } from "./prepared-skill.js"
+import { commandFor, type PreparedSkill, settle } from "./prepared-skill.js"
 import type { Draft } from "./read/draft.js"
 import type { Skill } from "./skill.js"
 import { isSwitchedOn, skills } from "./tables.js"
@@ -32,13 +32,13 @@ const requireFree = (catalog: Catalog, skill: Skill): Either.Either<void, Refuse
     : Either.void
 }
 
-export const decideCreate = (catalog: Catalog, newcomer: Newcomer, now: string): Decided => {
-  const skill = settle(newcomer, { name: newcomer.asked, command: commandFor(newcomer.command, newcomer.asked) }, now)
+export const decideCreate = (catalog: Catalog, prepared: PreparedSkill, now: string): Decided => {
+  const skill = settle(prepared, { name: prepared.asked, command: commandFor(prepared.command, prepared.asked) }, now)
   return Either.map(requireFree(catalog, skill), () => ({ skill, facts: [SkillCreated.make({ skill })] }))
 }
 
 /** A copy answers to its own name, as the original still holds any command that it chose. */
-export const decideCopy = (catalog: Catalog, original: Skill, copy: Newcomer, now: string): Decided => {
+export const decideCopy = (catalog: Catalog, original: Skill, copy: PreparedSkill, now: string): Decided => {
   const skill = settle(copy, { name: copy.asked, command: original.command && `/${copy.asked}` }, now)
   return Either.map(requireFree(catalog, skill), () => ({
     skill,
@@ -53,7 +53,7 @@ export const decideCopy = (catalog: Catalog, original: Skill, copy: Newcomer, no
 export const decideEdit = (
   catalog: Catalog,
   previous: Skill,
-  edited: Newcomer,
+  edited: PreparedSkill,
   now: string,
   before: Pick<Draft, "name" | "command">,
 ): Decided =>

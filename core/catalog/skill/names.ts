@@ -1,6 +1,6 @@
 import type { Conflict } from "./admit.js"
 import { toName, withSuffix } from "./name.js"
-import { commandFor, type Newcomer } from "./prepared-skill.js"
+import { commandFor, type PreparedSkill } from "./prepared-skill.js"
 import type { Skill } from "./skill.js"
 
 /** The names and slash commands in use, while one decision hands out more. */
@@ -32,7 +32,7 @@ export class Names {
   }
 
   /** The first free name of: its own, `<plugin>-<name>`, then numbered ones. A taken command falls back to `/<name>`. */
-  free({ asked, plugin, command: wish }: Newcomer): Pick<Skill, "name" | "command"> {
+  free({ asked, plugin, command: wish }: PreparedSkill): Pick<Skill, "name" | "command"> {
     const preferred = plugin ? [asked, toName(`${plugin.id}-${asked}`)] : [asked]
     for (let n = 0; ; n++) {
       const name = preferred[n] ?? withSuffix(asked, n - preferred.length + 2)

@@ -6,14 +6,14 @@ import type { Draft } from "./read/draft.js"
 import { type Skill, SkillId } from "./skill.js"
 
 /** A hashed skill that has yet to be given its name and command. */
-export interface Newcomer extends Omit<Skill, "name" | "command" | "createdAt" | "updatedAt"> {
+export interface PreparedSkill extends Omit<Skill, "name" | "command" | "createdAt" | "updatedAt"> {
   readonly command: Draft["command"]
   readonly blobs: ReadonlyArray<Blob>
 }
 
 export type Provenance = Pick<Skill, "source" | "origin" | "scripts" | "plugin">
 
-export const newcomerOf = (sha256: Hashing, id: string, draft: Draft, provenance: Provenance): Newcomer => {
+export const toPrepared = (sha256: Hashing, id: string, draft: Draft, provenance: Provenance): PreparedSkill => {
   const { digest, blobs } = packFiles(sha256, draft.files)
   const card = blobOf(sha256, JSON.stringify(draft.card))
   return {
@@ -32,25 +32,25 @@ export const newcomerOf = (sha256: Hashing, id: string, draft: Draft, provenance
 /** Hashes drafts and gives each an id. This is slow work, to be done before deciding. */
 export const prepare = (drafts: ReadonlyArray<Provenance & { readonly draft: Draft }>) =>
   Effect.map(Effect.all([Sha256, newId]), ([sha256, batch]) =>
-    drafts.map(({ draft, ...provenance }, n) => newcomerOf(sha256, `${batch}-${n.toString(36)}`, draft, provenance)),
+    drafts.map(({ draft, ...provenance }, n) => toPrepared(sha256, `${batch}-${n.toString(36)}`, draft, provenance)),
   )
 
 export const prepareOne = (draft: Draft, provenance: Provenance) =>
-  Effect.map(Effect.all([Sha256, newId]), ([sha256, id]) => newcomerOf(sha256, id, draft, provenance))
+  Effect.map(Effect.all([Sha256, newId]), ([sha256, id]) => toPrepared(sha256, id, draft, provenance))
 
 export const commandFor = (wish: Draft["command"], name: string): string | null =>
   wish === undefined ? `/${name}` : wish
 
-/** The record of a newcomer under its final name. In place of `previous`, it keeps that skill's id and age. */
+/** The record of a prepared under its final name. In place of `previous`, it keeps that skill's id and age. */
 export const settle = (
-  { blobs: _, ...newcomer }: Newcomer,
+  { blobs: _, ...prepared }: PreparedSkill,
   place: Pick<Skill, "name" | "command">,
   now: string,
   previous?: Skill,
 ): Skill => ({
-  ...newcomer,
+  ...prepared,
   ...place,
-  id: previous?.id ?? newcomer.id,
+  id: previous?.id ?? prepared.id,
   createdAt: previous?.createdAt ?? now,
   updatedAt: now,
 })

@@ -4,7 +4,7 @@ export const now = "2026-03-01T00:00:00.000Z"
 
 const digest = (text) => Digest.make(`sha256:${Buffer.from(text).toString("hex").slice(-64).padStart(64, "0")}`)
 
-export const newcomer = (name, { content = name, from = "there", ...fields } = {}) => ({
+export const prepared = (name, { content = name, from = "there", ...fields } = {}) => ({
   id: `${from}/${name}`,
   asked: name,
   kind: "skill",
@@ -19,7 +19,7 @@ export const newcomer = (name, { content = name, from = "there", ...fields } = {
 })
 
 export const skill = (name, fields = {}) => {
-  const { blobs: _, command = `/${name}`, ...rest } = newcomer(name, { from: "here", ...fields })
+  const { blobs: _, command = `/${name}`, ...rest } = prepared(name, { from: "here", ...fields })
   return { ...rest, name, command, createdAt: now, updatedAt: now }
 }
 

@@ -71,7 +71,7 @@ const intoLibrary = Effect.fnUntraced(function* (bench: Bench, { found, edited, 
   )
   for (const verdict of admit(catalog, newcomers, { onConflict: "skip", now })) {
     if (verdict.outcome !== "added") continue
-    keeper.add(verdict.newcomer.blobs)
+    keeper.add(verdict.prepared.blobs)
     facts.push(...importFacts(verdict))
     held.set(verdict.skill.name, verdict.skill)
   }

@@ -30,8 +30,8 @@ export const copy = operation({
         }
         const files = asServed(renamed, yield* readCard(original), yield* readFiles(original.digest, original.name))
         const draft = yield* reread(renamed, files)
-        const newcomer = yield* prepareOne(draft, { source: "user", scripts: original.scripts })
-        return saving(catalog, yield* decideCopy(catalog, original, newcomer, now), draft, newcomer)
+        const prepared = yield* prepareOne(draft, { source: "user", scripts: original.scripts })
+        return saving(catalog, yield* decideCopy(catalog, original, prepared, now), draft, prepared)
       }),
     ),
   ),

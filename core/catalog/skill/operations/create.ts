@@ -19,9 +19,9 @@ export const create = operation({
     const files = [{ path: "SKILL.md", executable: false, bytes: new TextEncoder().encode(text) }]
     const { readSkill } = yield* loadReader
     const draft = yield* readSkill(files, { fallbackName: name, where: "SKILL.md", lone: true })
-    const newcomer = yield* prepareOne(draft, { source: "user" })
+    const prepared = yield* prepareOne(draft, { source: "user" })
     return yield* change(({ catalog }, now) =>
-      Effect.map(decideCreate(catalog, newcomer, now), (outcome) => saving(catalog, outcome, draft, newcomer)),
+      Effect.map(decideCreate(catalog, prepared, now), (outcome) => saving(catalog, outcome, draft, prepared)),
     )
   }),
 })

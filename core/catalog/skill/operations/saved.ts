@@ -3,7 +3,7 @@ import { Warning } from "../../../kernel/errors.js"
 import type { Decision } from "../../../ledger/change.js"
 import type { Catalog } from "../../../ledger/rows/rows.js"
 import type { Outcome } from "../decide.js"
-import type { Newcomer } from "../prepared-skill.js"
+import type { PreparedSkill } from "../prepared-skill.js"
 import type { Draft } from "../read/draft.js"
 import { SkillSummary, summarize } from "../summary.js"
 import { isEnabled } from "../tables.js"
@@ -15,7 +15,7 @@ export const saving = (
   catalog: Catalog,
   { skill, facts }: Outcome,
   { card, warnings }: Pick<Draft, "card" | "warnings">,
-  { blobs }: Newcomer,
+  { blobs }: PreparedSkill,
 ): Decision<typeof Saved.Type> => ({
   facts,
   blobs,
