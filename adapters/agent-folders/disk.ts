@@ -55,17 +55,17 @@ export const nodeDisk = (state: string, env: Environment): Disk => {
     resolve: (path, from = ".") => attempt(`resolve ${path}`, () => realPath(resolve(from, path))),
     names: (folder) => attempt(`read ${folder}`, () => unlessAbsent(() => readdirSync(folder).sort())),
     readFile: (path) => attempt(`read ${path}`, () => readFile(path)),
-    writeFile: (spot, text) =>
-      attempt(`write ${joined(spot.root, spot.path)}`, () =>
+    writeFile: (place, text) =>
+      attempt(`write ${joined(place.root, place.path)}`, () =>
         text === undefined
-          ? rmSync(confined(spot, checked), { force: true })
-          : replaceFile(confined(spot, checked), text),
+          ? rmSync(confined(place, checked), { force: true })
+          : replaceFile(confined(place, checked), text),
       ),
-    look: (spot) => attempt(`read ${joined(spot.root, spot.path)}`, () => look(confined(spot, checked))),
-    rewrite: (spot, steps) =>
-      attempt(`write ${joined(spot.root, spot.path)}`, () => rewrite(confined(spot, checked), steps)),
-    sweep: (spot) =>
-      attempt(`tidy beside ${joined(spot.root, spot.path)}`, () => sweep(dirname(confined(spot, checked)))),
+    look: (place) => attempt(`read ${joined(place.root, place.path)}`, () => look(confined(place, checked))),
+    rewrite: (place, steps) =>
+      attempt(`write ${joined(place.root, place.path)}`, () => rewrite(confined(place, checked), steps)),
+    sweep: (place) =>
+      attempt(`tidy beside ${joined(place.root, place.path)}`, () => sweep(dirname(confined(place, checked)))),
     setAside: (files) =>
       attempt(`write in ${state}`, () => {
         const folder = join(state, "upstream")

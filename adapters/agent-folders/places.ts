@@ -4,7 +4,7 @@ import { basename, dirname, join, resolve, sep } from "node:path"
 import type { HomePath } from "../../core/delivery/agents/agents.js"
 import { LOCK_FILE } from "../../core/delivery/lock/pin.js"
 import { below, isPlainPath, joined } from "../../core/delivery/paths.js"
-import type { Spot } from "../../core/delivery/port.js"
+import type { InstallPath } from "../../core/delivery/port.js"
 import { lastPart, parentOf } from "../../core/files/tree/path.js"
 import { Refused } from "../../core/kernel/errors.js"
 import { unlessAbsent } from "./attempt.js"
@@ -59,10 +59,10 @@ const confinedFolder = (root: string, folder: string) => {
 }
 
 /**
- * The real path of a spot, once the folder it is in has been found to be inside its root.
+ * The real path of a place, once the folder it is in has been found to be inside its root.
  * `checked` holds the folders that this piece of work has looked at already.
  */
-export const confined = ({ root, path }: Spot, checked = new Map<string, string>()): string => {
+export const confined = ({ root, path }: InstallPath, checked = new Map<string, string>()): string => {
   const [folder, name] = [parentOf(path), lastPart(path)]
   if (!isPlainPath(name)) throw new Refused({ code: "unsafe-path", message: `${path} is no place for a skill.` })
   const key = `${root}\0${folder}`

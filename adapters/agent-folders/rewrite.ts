@@ -45,29 +45,29 @@ const prune = (folder: string) => {
 // An agent finds a skill by its SKILL.md, so that goes first and comes last.
 const entryFirst = (a: string, b: string) => Number(isEntry(b)) - Number(isEntry(a))
 
-const amend = (spot: string, staged: string | undefined, { remove, put }: Rewrite) => {
-  for (const path of remove.toSorted(entryFirst)) unlinkSync(join(spot, path))
-  prune(spot)
+const amend = (place: string, staged: string | undefined, { remove, put }: Rewrite) => {
+  for (const path of remove.toSorted(entryFirst)) unlinkSync(join(place, path))
+  prune(place)
   if (staged === undefined) return
   for (const { path } of put.toSorted((a, b) => entryFirst(b.path, a.path))) {
-    mkdirSync(dirname(join(spot, path)), { recursive: true })
-    renameSync(join(staged, path), join(spot, path))
+    mkdirSync(dirname(join(place, path)), { recursive: true })
+    renameSync(join(staged, path), join(place, path))
   }
-  sweep(dirname(spot))
+  sweep(dirname(place))
 }
 
-/** Every byte is written aside first, so that a full disk leaves the spot as it was. */
-export const rewrite = (spot: string, steps: Rewrite): void => {
-  const folder = dirname(spot)
+/** Every byte is written aside first, so that a full disk leaves the place as it was. */
+export const rewrite = (place: string, steps: Rewrite): void => {
+  const folder = dirname(place)
   try {
     const staged = steps.put.length > 0 ? stage(folder, steps.put) : undefined
-    if (steps.found === "link") unlinkSync(spot)
-    if (steps.found === "folder") amend(spot, staged, steps)
-    else if (staged) renameSync(staged, spot)
+    if (steps.found === "link") unlinkSync(place)
+    if (steps.found === "folder") amend(place, staged, steps)
+    else if (staged) renameSync(staged, place)
     if (steps.link !== undefined) {
       mkdirSync(folder, { recursive: true })
       // A junction needs no privilege on Windows. Other systems make a relative symlink.
-      symlinkSync(steps.link, spot, "junction")
+      symlinkSync(steps.link, place, "junction")
     }
     if (!staged) sweep(folder)
     if (!staged && basename(folder) === PLUGINS) removeIfEmpty(folder)

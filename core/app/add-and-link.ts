@@ -2,10 +2,9 @@ import * as Effect from "effect/Effect"
 import { type Destination, destinationOrUsual, type Placement, type Where } from "../delivery/agents/destination.js"
 import { withFolders } from "../delivery/apply/change-folders.js"
 import { findPin } from "../delivery/lock/open-project.js"
-import { Keeper } from "../delivery/plan/blob-collector.js"
+import { BlobCollector, withPendingBlobs } from "../delivery/plan/blob-collector.js"
 import { decideLink } from "../delivery/plan/decide-link.js"
-import { withComing } from "../delivery/plan/pending-blobs.js"
-import type { Bench } from "../delivery/plan/repin.js"
+import type { PlanContext } from "../delivery/plan/pins.js"
 import { pluginSubject, skillSubject } from "../delivery/plan/subject.js"
 import { withConsent } from "../install/consent.js"
 import { type Added, decideAdd, judge } from "../install/decide.js"
@@ -37,7 +36,7 @@ const notLinked: Linked = {
 }
 
 /** The linking half of an add, which remembers what it last decided. */
-const linker = (known: Pick<Bench, "machine" | "written">, destination: Destination, replace: boolean) => {
+const linker = (known: Pick<PlanContext, "machine" | "written">, destination: Destination, replace: boolean) => {
   let outcome = notLinked
   const decide = Effect.fnUntraced(function* (
     taken: Added["taken"],
@@ -52,11 +51,11 @@ const linker = (known: Pick<Bench, "machine" | "written">, destination: Destinat
       ...taken.plugins.flatMap(({ id }) => pluginSubject(catalog, id) ?? []),
     ]
     const linking = { ...destination, subjects, pinned: [], force: false, replace }
-    const { facts, result, kept } = yield* withComing(
+    const { facts, result, kept } = yield* withPendingBlobs(
       [...blobs, ...unstored],
       Effect.gen(function* () {
-        const keeper = new Keeper(yield* Sha256)
-        return { ...(yield* decideLink({ ...known, catalog, keeper }, linking)), kept: keeper.blobs }
+        const collector = new BlobCollector(yield* Sha256)
+        return { ...(yield* decideLink({ ...known, catalog, collector }, linking)), kept: collector.blobs }
       }),
     )
     outcome = { ...result, blobs: kept }

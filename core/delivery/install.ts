@@ -10,7 +10,7 @@ import { type Project, projectAround } from "./lock/open-project.js"
 import { keyOf, LOCK_FILE } from "./lock/pin.js"
 import { reproduce } from "./lock/reproduce.js"
 import { refuseBlocked, wayPast } from "./plan/move.js"
-import { claimsOf, decideRepins, lastWritten, placed, type Repin } from "./plan/repin.js"
+import { decidePins, lastWritten, type PinUpdate, placed, replaceableIn } from "./plan/pins.js"
 
 export const requireLock = (project: Project) =>
   project.hasLock
@@ -37,33 +37,33 @@ export const install = operation({
     const versions = yield* reproduce(project, [...project.pins.values()], scripts)
 
     return yield* changeFolders(
-      Effect.fnUntraced(function* (bench) {
+      Effect.fnUntraced(function* (context) {
         yield* requireSameLock(project)
-        const written = yield* lastWritten(bench.catalog, bench.machine, project)
+        const written = yield* lastWritten(context.catalog, context.machine, project)
         const handling = force ? "force" : "insist"
-        const repins: Array<Repin> = []
+        const updates: Array<PinUpdate> = []
         for (const { pin, files } of versions) {
           const last = written.get(keyOf(pin))
-          const next = yield* placed(bench, project, pin, files)
+          const next = yield* placed(context, project, pin, files)
           const installed =
             last?.installed.pin === next.installed.pin
               ? { ...next.installed, copied: last.installed.copied }
               : next.installed
-          repins.push({ ...next, installed, before: yield* claimsOf(project, last?.pin, last?.files), handling })
+          updates.push({ ...next, installed, before: yield* replaceableIn(project, last?.pin, last?.files), handling })
         }
         const dropped = [...written.values()].filter((last) => !project.pins.has(keyOf(last)))
         for (const { kind, name, pin, files } of dropped) {
-          repins.push({
+          updates.push({
             kind,
             name,
             pin: undefined,
             installed: null,
-            before: yield* claimsOf(project, pin, files),
+            before: yield* replaceableIn(project, pin, files),
             after: [],
             handling,
           })
         }
-        const { facts, steps } = yield* decideRepins(bench, project, written, "install", repins)
+        const { facts, steps } = yield* decidePins(context, project, written, "install", updates)
         yield* refuseBlocked(steps, wayPast(force))
         const result = {
           project: project.root,

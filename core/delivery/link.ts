@@ -39,16 +39,22 @@ export const link = operation({
       : []
 
     return yield* changeFolders(
-      Effect.fnUntraced(function* (bench) {
+      Effect.fnUntraced(function* (context) {
         if (project) yield* requireSameLock(project)
-        const { catalog } = bench
+        const { catalog } = context
         const asked = names.filter((name) => !onlyPinned(name))
         const named = yield* Effect.forEach(asked, (name) => findSubject(catalog, name))
         const rest = all
           ? [...catalog.derive(subjectsOf).values()].filter((subject) => switchedOn(catalog, subject))
           : []
         const subjects = Arr.dedupeWith([...named, ...rest], (a, b) => a.id === b.id)
-        const { facts, result } = yield* decideLink(bench, { ...destination, subjects, pinned, force, replace: force })
+        const { facts, result } = yield* decideLink(context, {
+          ...destination,
+          subjects,
+          pinned,
+          force,
+          replace: force,
+        })
         const widened = named.flatMap(({ kind, name }, n) =>
           kind === "plugin" && name !== asked[n]
             ? [{ code: "whole-plugin", message: `${asked[n]} belongs to plugin ${name}, which links as a whole.` }]

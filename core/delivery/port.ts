@@ -6,7 +6,7 @@ import type { HomePath } from "./agents/agents.js"
 import type { Receipt } from "./apply/receipt.js"
 
 /** A place for one skill or plugin. Nothing outside `root` is ever written on its behalf. */
-export interface Spot {
+export interface InstallPath {
   /** Absolute: a project, or a folder of the user's. */
   readonly root: string
   /** Relative, with `/` between its parts. */
@@ -20,12 +20,12 @@ export type Found =
   /** `others` are the symlinks and devices in it, which are never read, followed or replaced. */
   | { readonly kind: "folder"; readonly files: ReadonlyArray<TreeFile>; readonly others: ReadonlyArray<string> }
 
-/** The steps that take a spot from what was found to what is wanted, in this order. */
+/** The steps that take a place from what was found to what is wanted, in this order. */
 export interface Rewrite {
   readonly found: Found["kind"]
   readonly remove: ReadonlyArray<string>
   readonly put: ReadonlyArray<LoadedFile>
-  /** The target of a symlink to leave at the spot. */
+  /** The target of a symlink to leave at the place. */
   readonly link?: string | undefined
 }
 
@@ -42,12 +42,12 @@ export interface Disk {
   readonly names: (folder: string) => Outcome<ReadonlyArray<string> | undefined>
   readonly readFile: (path: string) => Outcome<Uint8Array | undefined>
   /** Atomic. Without text, the file is removed. */
-  readonly writeFile: (spot: Spot, text: string | undefined) => Outcome<void>
-  readonly look: (spot: Spot) => Outcome<Found>
+  readonly writeFile: (place: InstallPath, text: string | undefined) => Outcome<void>
+  readonly look: (place: InstallPath) => Outcome<Found>
   /** A new folder appears whole, and each file of an old one changes at once. */
-  readonly rewrite: (spot: Spot, steps: Rewrite) => Outcome<void>
-  /** Clears what an interrupted write left beside a spot. */
-  readonly sweep: (spot: Spot) => Outcome<void>
+  readonly rewrite: (place: InstallPath, steps: Rewrite) => Outcome<void>
+  /** Clears what an interrupted write left beside a place. */
+  readonly sweep: (place: InstallPath) => Outcome<void>
   /** Leaves files for the user to look at, in place of any before, in a folder of Skillbook's own, which it names. */
   readonly setAside: (files: ReadonlyArray<LoadedFile>) => Outcome<string>
   /** What events call this computer; undefined until `enrol`, as nothing has been written here before that. */

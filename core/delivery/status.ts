@@ -5,7 +5,7 @@ import { Failed, Warning } from "../kernel/errors.js"
 import { operation } from "../kernel/operation.js"
 import { count } from "../kernel/text.js"
 import { currentCatalog } from "../ledger/library.js"
-import { shelvesOf, straysOn } from "./adopt/unmanaged.js"
+import { skillsDirectories, unmanagedIn } from "./adopt/unmanaged.js"
 import { cwd, Flag, installedAgents, Placement } from "./agents/destination.js"
 import { follow } from "./apply/follow.js"
 import { requireLock } from "./install.js"
@@ -14,13 +14,13 @@ import { LOCK_FILE, type Pin } from "./lock/pin.js"
 import { outlineOf } from "./lock/pinning.js"
 import { below, joined } from "./paths.js"
 import { Difference, differencesAt } from "./plan/drift.js"
+import type { HashedFile } from "./plan/files.js"
 import { exactly, type Fingerprint } from "./plan/fingerprints.js"
-import { addressOf, type Slot, slotsOf } from "./plan/layout.js"
-import type { Stamped } from "./plan/plan.js"
-import { foldersFor, targetsOf, userSlots } from "./plan/relink.js"
-import { lastWritten } from "./plan/repin.js"
+import { addressOf, type FolderContent, layOut } from "./plan/layout.js"
+import { foldersFor, targetsOf, userLayout } from "./plan/links.js"
+import { lastWritten } from "./plan/pins.js"
 import { subjectsOf } from "./plan/subject.js"
-import { AgentFolders, type Spot } from "./port.js"
+import { AgentFolders, type InstallPath } from "./port.js"
 
 const Copy = Schema.Struct({
   ...Placement.omit("folders").fields,
@@ -33,16 +33,16 @@ const Copy = Schema.Struct({
 export type Copy = typeof Copy.Type
 
 const compare = Effect.fnUntraced(function* (
-  folder: Spot,
-  slots: ReadonlyArray<Slot<Stamped>>,
+  folder: InstallPath,
+  layout: ReadonlyArray<FolderContent<HashedFile>>,
   fingerprint: Fingerprint,
 ) {
   const differences: Array<Difference> = []
-  for (const slot of slots) {
-    const place = below(addressOf(folder), addressOf(slot))
-    if (place === undefined) continue
-    for (const { path, change } of yield* differencesAt(slot, slots, fingerprint))
-      differences.push({ path: joined(place, path), change })
+  for (const content of layout) {
+    const inside = below(addressOf(folder), addressOf(content))
+    if (inside === undefined) continue
+    for (const { path, change } of yield* differencesAt(content, layout, fingerprint))
+      differences.push({ path: joined(inside, path), change })
   }
   const state: Copy["state"] =
     differences.length === 0 ? "ok" : differences.every(({ change }) => change === "missing") ? "missing" : "edited"
@@ -50,27 +50,27 @@ const compare = Effect.fnUntraced(function* (
 })
 
 const slotsIn = (project: Project, pin: Pin) =>
-  Effect.map(project.foldersOf(pin), (folders) => slotsOf(outlineOf(pin, project.fingerprint), folders))
+  Effect.map(project.foldersOf(pin), (folders) => layOut(outlineOf(pin, project.fingerprint), folders))
 
 export const pinCopies = Effect.fnUntraced(function* (project: Project, pin: Pin) {
-  const slots = yield* slotsIn(project, pin)
+  const layout = yield* slotsIn(project, pin)
   return yield* Effect.forEach(yield* project.foldersOf(pin), (folder) =>
     Effect.map(
-      compare(folder, slots, project.fingerprint),
+      compare(folder, layout, project.fingerprint),
       (drift): Copy => ({ name: pin.name, kind: pin.kind, scope: "project", folder: folder.path, ...drift }),
     ),
   )
 })
 
-const unmanaged = Effect.fnUntraced(function* (project: Project | undefined, slots: ReadonlyArray<Spot>) {
-  const strays = yield* straysOn(yield* shelvesOf(project), new Set(slots.map(addressOf)))
+const unmanagedCopies = Effect.fnUntraced(function* (project: Project | undefined, layout: ReadonlyArray<InstallPath>) {
+  const unmanaged = yield* unmanagedIn(yield* skillsDirectories(project), new Set(layout.map(addressOf)))
   const scope = project ? "project" : "user"
-  return strays.map(
-    ({ name, shelf }): Copy => ({
+  return unmanaged.map(
+    ({ name, directory }): Copy => ({
       name,
       kind: "skill",
       scope,
-      folder: shelf.path || shelf.root,
+      folder: directory.path || directory.root,
       state: "unmanaged",
       differences: [],
     }),
@@ -80,7 +80,7 @@ const unmanaged = Effect.fnUntraced(function* (project: Project | undefined, slo
 const projectCopies = Effect.fnUntraced(function* (project: Project) {
   const written = yield* lastWritten(yield* currentCatalog, yield* (yield* AgentFolders).machine, project)
   const copies: Array<Copy> = []
-  const slots: Array<Spot> = []
+  const layout: Array<InstallPath> = []
   for (const key of new Set([...project.pins.keys(), ...written.keys()])) {
     const [pin, last] = [project.pins.get(key), written.get(key)?.pin]
     const locked = pin ? yield* pinCopies(project, pin) : []
@@ -89,9 +89,9 @@ const projectCopies = Effect.fnUntraced(function* (project: Project) {
       state !== "ok" && earlier.some((copy) => copy.folder === folder && copy.state === "ok")
     const shown = pin ? locked : earlier.filter(({ state }) => state !== "missing")
     copies.push(...shown.map((copy): Copy => (!pin || isStale(copy) ? { ...copy, state: "stale" } : copy)))
-    for (const known of [pin ?? last]) if (known) slots.push(...(yield* slotsIn(project, known)))
+    for (const known of [pin ?? last]) if (known) layout.push(...(yield* slotsIn(project, known)))
   }
-  return [...copies, ...(yield* unmanaged(project, slots))]
+  return [...copies, ...(yield* unmanagedCopies(project, layout))]
 })
 
 const userCopies = Effect.gen(function* () {
@@ -101,21 +101,23 @@ const userCopies = Effect.gen(function* () {
     exactly(yield* Sha256),
   ]
   const copies: Array<Copy> = []
-  const managed: Array<Spot> = []
+  const managed: Array<InstallPath> = []
   for (const subject of catalog.derive(subjectsOf).values()) {
     const targets = targetsOf(catalog, machine, subject)
-    const slots = (yield* userSlots(catalog, subject, targets)).map((slot) => ({
-      ...slot,
-      files: slot.files.map(fingerprint),
+    const layout = (yield* userLayout(catalog, subject, targets)).map((content) => ({
+      ...content,
+      files: content.files.map(fingerprint),
     }))
-    managed.push(...slots)
+    managed.push(...layout)
     for (const folder of foldersFor(targets)) {
       const drift =
-        slots.length > 0 ? yield* compare(folder, slots, fingerprint) : { state: "disabled" as const, differences: [] }
+        layout.length > 0
+          ? yield* compare(folder, layout, fingerprint)
+          : { state: "disabled" as const, differences: [] }
       copies.push({ name: subject.name, kind: subject.kind, scope: "user", folder: folder.root, ...drift })
     }
   }
-  return [...copies.sort((a, b) => (a.name < b.name ? -1 : 1)), ...(yield* unmanaged(undefined, managed))]
+  return [...copies.sort((a, b) => (a.name < b.name ? -1 : 1)), ...(yield* unmanagedCopies(undefined, managed))]
 })
 
 export const status = operation({

@@ -14,14 +14,14 @@ export const unlink = operation({
   output: Schema.Struct({ unlinked: Schema.Array(Placement), warnings: Schema.Array(Warning) }),
   run: Effect.fn("unlink")(({ names, force = false, ...where }) =>
     changeFolders(
-      Effect.fnUntraced(function* (bench) {
+      Effect.fnUntraced(function* (context) {
         const destination: Destination = yield* destinationOf(where)
         const { project, readers, targets } = destination
         const parts = [
           ...(project && (hasReaders(readers) || !isNamed(destination))
-            ? [yield* unpin(bench, project, readers, names, force)]
+            ? [yield* unpin(context, project, readers, names, force)]
             : []),
-          ...(!project || targets.length > 0 ? [yield* unlinkForUser(bench, targets, names, force)] : []),
+          ...(!project || targets.length > 0 ? [yield* unlinkForUser(context, targets, names, force)] : []),
         ]
         yield* refuseBlocked(
           parts.flatMap(({ steps }) => steps),

@@ -18,11 +18,11 @@ import { consentTo } from "../lock/script-consent.js"
 import { joined } from "../paths.js"
 import { addressOf } from "../plan/layout.js"
 import { refuseBlocked } from "../plan/move.js"
-import { draftOf, foundlingsAmong } from "./adoptable.js"
+import { adoptableAmong, draftOf } from "./adoptable.js"
 import { adoptForUser, adoptInProject } from "./decide-adopt.js"
 import { managedForUser, managedIn } from "./managed.js"
 import { traceSources } from "./trace-sources.js"
-import { shelvesOf, straysOn } from "./unmanaged.js"
+import { skillsDirectories, unmanagedIn } from "./unmanaged.js"
 
 const Adopted = Schema.Struct({
   name: Schema.String,
@@ -46,8 +46,8 @@ export const adopt = operation({
     const project = global ? undefined : yield* projectAround(cwd)
     const chosen = (name: string) => names.length === 0 || names.includes(name)
     const managed = yield* project ? managedIn(project, chosen) : managedForUser(written, chosen)
-    const strays = yield* straysOn(yield* shelvesOf(project), managed.addresses)
-    const present = [...managed.names, ...strays.map(({ name }) => name)]
+    const unmanaged = yield* unmanagedIn(yield* skillsDirectories(project), managed.addresses)
+    const present = [...managed.names, ...unmanaged.map(({ name }) => name)]
     const unknown = names.find((name) => !present.includes(name))
     if (unknown)
       return yield* new NotFound({
@@ -61,32 +61,32 @@ export const adopt = operation({
         ? undefined
         : `Rename the folder to "${toName(name)}", the name it would have in the library.`
     }
-    const { foundlings, skipped } = yield* foundlingsAmong(
-      strays.filter(({ name }) => chosen(name)),
+    const { adoptable, skipped } = yield* adoptableAmong(
+      unmanaged.filter(({ name }) => chosen(name)),
       reasonAgainst,
     )
-    const readOnly = project ? [] : managed.edited.filter(({ unit }) => unit.kind === "plugin")
+    const readOnly = project ? [] : managed.edited.filter(({ bundle }) => bundle.kind === "plugin")
     const edits = managed.edited.filter((one) => !readOnly.includes(one))
-    for (const { unit, files } of edits) if (unit.kind === "skill") yield* draftOf({ name: unit.name, files })
+    for (const { bundle, files } of edits) if (bundle.kind === "skill") yield* draftOf({ name: bundle.name, files })
 
     const consent = yield* consentTo(
-      [...foundlings, ...edits.map(({ unit, added }) => ({ name: unit.name, files: added }))],
+      [...adoptable, ...edits.map(({ bundle, added }) => ({ name: bundle.name, files: added }))],
       scripts,
       "adopt",
     )
     const allowed = (files: ReadonlyArray<LoadedFile>, asked = files) =>
       files.filter((file) => consent !== "drop" || !isScript(file) || !asked.includes(file))
-    const { traced, warnings } = yield* traceSources(project, foundlings, offline)
+    const { traced, warnings } = yield* traceSources(project, adoptable, offline)
     const found = traced.map((one) => ({ ...one, files: allowed(one.files), base: allowed(one.base) }))
-    const edited = edits.map(({ unit, files, added }) => ({ unit, files: allowed(files, added) }))
+    const edited = edits.map(({ bundle, files, added }) => ({ bundle, files: allowed(files, added) }))
 
     return yield* changeFolders(
-      Effect.fnUntraced(function* (bench, now) {
+      Effect.fnUntraced(function* (context, now) {
         if (project) yield* requireSameLock(project)
         const adoption = { found, edited, consent }
         const decided = project
-          ? yield* adoptInProject(bench, project, adoption, now)
-          : yield* adoptForUser(bench, adoption, now)
+          ? yield* adoptInProject(context, project, adoption, now)
+          : yield* adoptForUser(context, adoption, now)
         yield* refuseBlocked(decided.steps, "Move it and try again.")
         const refused = new Set(decided.refused.map(({ name }) => name))
         const result = {
@@ -99,18 +99,18 @@ export const adopt = operation({
                 edited: origin !== undefined && !sameFiles(base, files),
                 source: origin && describeOrigin(origin),
               })),
-            ...edited.map(({ unit }) => ({ name: unit.name, known: true, edited: true })),
+            ...edited.map(({ bundle }) => ({ name: bundle.name, known: true, edited: true })),
           ],
           skipped: [
             ...skipped,
-            ...decided.refused.flatMap(({ name, shelves }) =>
-              shelves.map((shelf) => ({
-                path: joined(addressOf(shelf), name),
+            ...decided.refused.flatMap(({ name, directories }) =>
+              directories.map((directory) => ({
+                path: joined(addressOf(directory), name),
                 reason: `The library has another skill named ${name}. Rename this folder.`,
               })),
             ),
-            ...readOnly.map(({ unit }) => ({
-              path: unit.name,
+            ...readOnly.map(({ bundle }) => ({
+              path: bundle.name,
               reason: 'A plugin is read-only. Make its skill your own with "skillbook copy".',
             })),
           ],

@@ -14,19 +14,19 @@ import { evolve } from "../../ledger/rows/project.js"
 import type { Project } from "../lock/open-project.js"
 import { keyOf, type Pin } from "../lock/pin.js"
 import { carriedBy, localFiles, pinnedFiles, sourceFor } from "../lock/pinning.js"
-import type { Unit } from "../plan/layout.js"
-import { withComing } from "../plan/pending-blobs.js"
-import { decideRelinks, type Relink, targetsOf, userSlots } from "../plan/relink.js"
-import { type Bench, claimsFor, decideRepins, lastWritten, placed, type Repin } from "../plan/repin.js"
+import { withPendingBlobs } from "../plan/blob-collector.js"
+import type { Bundle } from "../plan/layout.js"
+import { decideLinks, type LinkUpdate, targetsOf, userLayout } from "../plan/links.js"
+import { decidePins, lastWritten, type PinUpdate, type PlanContext, placed, replaceableFor } from "../plan/pins.js"
 import { servedVersion, skillSubject } from "../plan/subject.js"
-import { draftOf, type Foundling } from "./adoptable.js"
+import { type Adoptable, draftOf } from "./adoptable.js"
 import { asStored, revised } from "./revise.js"
 import type { Traced } from "./trace-sources.js"
 
 export interface Adoption {
-  readonly found: ReadonlyArray<Foundling & Traced>
+  readonly found: ReadonlyArray<Adoptable & Traced>
   /** Units that Skillbook wrote, each with the files that the user has made of it. */
-  readonly edited: ReadonlyArray<{ readonly unit: Unit; readonly files: ReadonlyArray<LoadedFile> }>
+  readonly edited: ReadonlyArray<{ readonly bundle: Bundle; readonly files: ReadonlyArray<LoadedFile> }>
   readonly consent: Consent | undefined
 }
 
@@ -39,20 +39,24 @@ const holds = (skill: Skill | undefined, files: ReadonlyArray<LoadedFile>) =>
     : Effect.succeed(undefined)
 
 /** The library takes a skill whose name is free, and an edit to the version that it holds. `held` has both by name. */
-const intoLibrary = Effect.fnUntraced(function* (bench: Bench, { found, edited, consent }: Adoption, now: string) {
-  const { catalog, keeper } = bench
+const intoLibrary = Effect.fnUntraced(function* (
+  context: PlanContext,
+  { found, edited, consent }: Adoption,
+  now: string,
+) {
+  const { catalog, collector } = context
   const facts: Array<Fact> = []
   const held = new Map<string, Skill>()
-  for (const { unit, files } of edited) {
-    const previous = unit.kind === "skill" ? yield* holds(lookUp(catalog, unit.name), unit.files) : undefined
+  for (const { bundle, files } of edited) {
+    const previous = bundle.kind === "skill" ? yield* holds(lookUp(catalog, bundle.name), bundle.files) : undefined
     if (!previous || previous.source === "builtin") continue
-    const next = yield* revised(bench, previous, yield* asStored(previous, files), now)
+    const next = yield* revised(context, previous, yield* asStored(previous, files), now)
     const skill = { ...next, scripts: files.some(isScript) ? (next.scripts ?? consent) : next.scripts }
     if (next !== previous) facts.push(SkillEdited.make({ skill, previous }))
-    held.set(unit.name, skill)
+    held.set(bundle.name, skill)
   }
 
-  const arrivals: Array<{ readonly one: Foundling & Traced; readonly draft: Draft }> = []
+  const arrivals: Array<{ readonly one: Adoptable & Traced; readonly draft: Draft }> = []
   for (const one of found) {
     const twin = yield* holds(lookUp(catalog, one.name), one.files)
     if (twin) held.set(one.name, twin)
@@ -67,11 +71,11 @@ const intoLibrary = Effect.fnUntraced(function* (bench: Bench, { found, edited, 
     })),
   )
   const newcomers = prepared.map((newcomer, n) =>
-    newcomer.origin ? { ...newcomer, upstream: keeper.files(arrivals[n]?.one.base ?? []) } : newcomer,
+    newcomer.origin ? { ...newcomer, upstream: collector.files(arrivals[n]?.one.base ?? []) } : newcomer,
   )
   for (const verdict of admit(catalog, newcomers, { onConflict: "skip", now })) {
     if (verdict.outcome !== "added") continue
-    keeper.add(verdict.prepared.blobs)
+    collector.add(verdict.prepared.blobs)
     facts.push(...importFacts(verdict))
     held.set(verdict.skill.name, verdict.skill)
   }
@@ -79,35 +83,35 @@ const intoLibrary = Effect.fnUntraced(function* (bench: Bench, { found, edited, 
 })
 
 export const adoptInProject = Effect.fnUntraced(function* (
-  bench: Bench,
+  context: PlanContext,
   project: Project,
   adoption: Adoption,
   now: string,
 ) {
   const { fingerprint } = project
-  const written = yield* lastWritten(bench.catalog, bench.machine, project)
-  const library = yield* intoLibrary(bench, adoption, now)
-  const repins: Array<Repin> = []
-  for (const { name, files, shelves, origin, base } of adoption.found) {
+  const written = yield* lastWritten(context.catalog, context.machine, project)
+  const library = yield* intoLibrary(context, adoption, now)
+  const updates: Array<PinUpdate> = []
+  for (const { name, files, directories, origin, base } of adoption.found) {
     const pinned = pinnedFiles(base, fingerprint)
     const pin: Pin = {
       name,
       kind: "skill",
       source: yield* sourceFor(project.root, origin),
       scripts: consentFor(files, adoption.consent),
-      agents: shelves.flatMap(({ agent }) => agent ?? []),
+      agents: directories.flatMap(({ agent }) => agent ?? []),
       files: pinned,
       // Without a commit there is no getting these bytes again, so the lock carries them.
       local: localFiles(pinned, origin?.commit ? pinned : [], files, fingerprint),
     }
-    repins.push({
-      ...(yield* placed(bench, project, pin, files, library.held.has(name))),
+    updates.push({
+      ...(yield* placed(context, project, pin, files, library.held.has(name))),
       before: [],
       handling: "spare",
     })
   }
-  for (const { unit, files } of adoption.edited) {
-    const old = project.pins.get(keyOf(unit))
+  for (const { bundle, files } of adoption.edited) {
+    const old = project.pins.get(keyOf(bundle))
     if (!old) continue
     const carried = new Set(carriedBy(old).map(({ path }) => path))
     const supplied = old.source?.commit ? old.files : old.files.filter(({ path }) => !carried.has(path))
@@ -116,14 +120,14 @@ export const adoptInProject = Effect.fnUntraced(function* (
       scripts: old.scripts ?? consentFor(files, adoption.consent),
       local: localFiles(old.files, supplied, files, fingerprint),
     }
-    const before = yield* claimsFor(project, old, written.get(keyOf(old)))
-    repins.push({
-      ...(yield* placed(bench, project, pin, files, library.held.has(unit.name))),
+    const before = yield* replaceableFor(project, old, written.get(keyOf(old)))
+    updates.push({
+      ...(yield* placed(context, project, pin, files, library.held.has(bundle.name))),
       before,
       handling: "overwrite",
     })
   }
-  const { facts, steps } = yield* decideRepins(bench, project, written, "adopt", repins)
+  const { facts, steps } = yield* decidePins(context, project, written, "adopt", updates)
   const warnings = adoption.found
     .filter(({ name }) => !library.held.has(name))
     .map(({ name }) => ({
@@ -133,22 +137,24 @@ export const adoptInProject = Effect.fnUntraced(function* (
   return { facts: [...library.facts, ...facts], steps, warnings, refused: [] }
 })
 
-export const adoptForUser = Effect.fnUntraced(function* (bench: Bench, adoption: Adoption, now: string) {
-  const library = yield* intoLibrary(bench, adoption, now)
-  const shelves = new Map(adoption.found.map(({ name, shelves }) => [name, shelves]))
-  const catalog = evolve(bench.catalog, library.facts)
-  const { facts, steps } = yield* withComing(
-    bench.keeper.blobs,
+export const adoptForUser = Effect.fnUntraced(function* (context: PlanContext, adoption: Adoption, now: string) {
+  const library = yield* intoLibrary(context, adoption, now)
+  const directories = new Map(adoption.found.map(({ name, directories }) => [name, directories]))
+  const catalog = evolve(context.catalog, library.facts)
+  const { facts, steps } = yield* withPendingBlobs(
+    context.collector.blobs,
     Effect.forEach(library.held.values(), (skill) => {
       const subject = skillSubject(skill)
-      const known = targetsOf(catalog, bench.machine, subject)
-      const added = (shelves.get(skill.name) ?? []).filter(({ root }) => !known.some(({ folder }) => folder === root))
+      const known = targetsOf(catalog, context.machine, subject)
+      const added = (directories.get(skill.name) ?? []).filter(
+        ({ root }) => !known.some(({ folder }) => folder === root),
+      )
       const targets = [...known, ...added.map(({ root, agent }) => ({ folder: root, agent }))]
       return Effect.map(
-        userSlots(catalog, subject, targets),
-        (after): Relink => ({ subject, targets, after, handling: "overwrite" }),
+        userLayout(catalog, subject, targets),
+        (after): LinkUpdate => ({ subject, targets, after, handling: "overwrite" }),
       )
-    }).pipe(Effect.flatMap((relinks) => decideRelinks(bench, "adopt", relinks))),
+    }).pipe(Effect.flatMap((updates) => decideLinks(context, "adopt", updates))),
   )
   return {
     facts: [...library.facts, ...facts],

@@ -7,10 +7,10 @@ import type { Written } from "../apply/receipt.js"
 import { obtain } from "../lock/obtain.js"
 import type { Project } from "../lock/open-project.js"
 import { keyOf } from "../lock/pin.js"
-import { addressOf, slotsOf, type Unit } from "../plan/layout.js"
-import { foldersFor, targetsOf } from "../plan/relink.js"
-import { lastWritten } from "../plan/repin.js"
-import { subjectsOf, switchedOn, unitOf } from "../plan/subject.js"
+import { addressOf, type Bundle, layOut } from "../plan/layout.js"
+import { foldersFor, targetsOf } from "../plan/links.js"
+import { lastWritten } from "../plan/pins.js"
+import { bundleOf, subjectsOf, switchedOn } from "../plan/subject.js"
 import { AgentFolders } from "../port.js"
 import { pinCopies } from "../status.js"
 import { type Edited, gatherEdits } from "./gather-edits.js"
@@ -18,15 +18,15 @@ import { type Edited, gatherEdits } from "./gather-edits.js"
 interface Managed {
   readonly addresses: ReadonlySet<string>
   readonly names: ReadonlyArray<string>
-  readonly edited: ReadonlyArray<Edited & { readonly unit: Unit }>
+  readonly edited: ReadonlyArray<Edited & { readonly bundle: Bundle }>
 }
 
 export const managedIn = Effect.fnUntraced(function* (project: Project, chosen: (name: string) => boolean) {
   const written = yield* lastWritten(yield* currentCatalog, yield* (yield* AgentFolders).machine, project)
   const pins = [...project.pins.values()]
   const known = [...pins, ...[...written.values()].flatMap(({ pin }) => pin ?? [])]
-  const slots = yield* Effect.forEach(known, (pin) =>
-    Effect.map(project.foldersOf(pin), (folders) => slotsOf(pin, folders)),
+  const layout = yield* Effect.forEach(known, (pin) =>
+    Effect.map(project.foldersOf(pin), (folders) => layOut(pin, folders)),
   )
   const drifted = yield* Effect.filter(
     pins.filter(({ name }) => chosen(name)),
@@ -41,16 +41,16 @@ export const managedIn = Effect.fnUntraced(function* (project: Project, chosen: 
   )
   const edited = []
   for (const { pin, content } of yield* obtain(project, written, drifted)) {
-    const unit = { ...pin, files: yield* content }
+    const bundle = { ...pin, files: yield* content }
     const last = written.get(keyOf(pin))
-    const before = last ? yield* readFiles(last.installed.digest, pin.name) : unit.files
-    const edits = yield* gatherEdits(unit, yield* project.foldersOf(pin), () => Effect.succeed(before))
+    const before = last ? yield* readFiles(last.installed.digest, pin.name) : bundle.files
+    const edits = yield* gatherEdits(bundle, yield* project.foldersOf(pin), () => Effect.succeed(before))
     // A script that was left out of this clone would come in with the edit, so it is asked about too.
     const unseen = (file: LoadedFile) => !last?.files.some(({ path }) => path === file.path)
-    if (edits) edited.push({ unit, files: edits.files, added: edits.files.filter(unseen) })
+    if (edits) edited.push({ bundle, files: edits.files, added: edits.files.filter(unseen) })
   }
   const managed: Managed = {
-    addresses: new Set(slots.flat().map(addressOf)),
+    addresses: new Set(layout.flat().map(addressOf)),
     names: pins.map(({ name }) => name),
     edited,
   }
@@ -68,10 +68,10 @@ export const managedForUser = Effect.fnUntraced(function* (
   )
   const edited = []
   for (const subject of linked.filter(({ name }) => chosen(name))) {
-    const unit = yield* unitOf(subject, switchedOn(catalog, subject))
+    const bundle = yield* bundleOf(subject, switchedOn(catalog, subject))
     const folders = foldersFor(targetsOf(catalog, machine, subject))
-    const edits = yield* gatherEdits(unit, folders, (home) => asWritten(entries.get(addressOf(home)), unit.files))
-    if (edits) edited.push({ unit, ...edits })
+    const edits = yield* gatherEdits(bundle, folders, (home) => asWritten(entries.get(addressOf(home)), bundle.files))
+    if (edits) edited.push({ bundle, ...edits })
   }
   const owned = new Set(linked.map(({ id }) => id))
   const addresses = new Set(written.filter(({ subject }) => owned.has(subject)).map(addressOf))

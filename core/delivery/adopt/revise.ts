@@ -7,18 +7,18 @@ import { withName } from "../../catalog/skill/rename.js"
 import { needsRenaming } from "../../catalog/skill/served.js"
 import type { Skill } from "../../catalog/skill/skill.js"
 import type { LoadedFile } from "../../files/tree/tree.js"
-import type { Bench } from "../plan/repin.js"
+import type { PlanContext } from "../plan/pins.js"
 
 /** A skill's record with other files. It keeps its name, which is also the name of its folders. */
 export const revised = Effect.fnUntraced(function* (
-  { catalog, keeper }: Bench,
+  { catalog, collector }: PlanContext,
   skill: Skill,
   files: ReadonlyArray<LoadedFile>,
   now: string,
 ) {
   const draft = yield* reread(skill, files)
   const newcomer = yield* prepareOne(draft, { source: skill.source })
-  keeper.add(newcomer.blobs)
+  collector.add(newcomer.blobs)
   return (yield* decideEdit(catalog, skill, newcomer, now, draft)).skill
 })
 

@@ -7,17 +7,17 @@ import { destinationOf } from "../agents/destination.js"
 import type { Project } from "../lock/open-project.js"
 import { isPlainName, joined } from "../paths.js"
 import { addressOf } from "../plan/layout.js"
-import { AgentFolders, type Spot } from "../port.js"
+import { AgentFolders, type InstallPath } from "../port.js"
 
 /** A folder that agents read, with the one that stands for them. */
-export interface Shelf extends Spot {
+export interface SkillsDirectory extends InstallPath {
   readonly agent?: string | undefined
 }
 
 /** A skill's folder that Skillbook does not look after. */
-export interface Stray {
+export interface Unmanaged {
   readonly name: string
-  readonly shelf: Shelf
+  readonly directory: SkillsDirectory
   /** Absent where it is a symlink, which `leadsTo` then follows. */
   readonly files?: ReadonlyArray<TreeFile> | undefined
   readonly leadsTo?: string | undefined
@@ -28,8 +28,8 @@ export interface Stray {
 const sharedFirst = ["universal", ...agents.map(({ id }) => id)]
 
 /** Every agent's folder in a project, or without one, the user's. */
-export const shelvesOf = Effect.fnUntraced(function* (project: Project | undefined) {
-  const shelves: ReadonlyArray<Shelf> = project
+export const skillsDirectories = Effect.fnUntraced(function* (project: Project | undefined) {
+  const directories: ReadonlyArray<SkillsDirectory> = project
     ? (yield* Effect.allSuccesses(
         sharedFirst.map((agent) =>
           Effect.map(project.foldersOf({ agents: [agent] }), (folders) =>
@@ -42,21 +42,25 @@ export const shelvesOf = Effect.fnUntraced(function* (project: Project | undefin
         path: "",
         agent,
       }))
-  return Arr.dedupeWith(shelves, (a, b) => addressOf(a) === addressOf(b))
+  return Arr.dedupeWith(directories, (a, b) => addressOf(a) === addressOf(b))
 })
 
-export const straysOn = Effect.fnUntraced(function* (shelves: ReadonlyArray<Shelf>, managed: ReadonlySet<string>) {
+export const unmanagedIn = Effect.fnUntraced(function* (
+  directories: ReadonlyArray<SkillsDirectory>,
+  managed: ReadonlySet<string>,
+) {
   const disk = yield* AgentFolders
-  const strays: Array<Stray> = []
-  for (const shelf of shelves) {
-    for (const name of (yield* disk.names(addressOf(shelf))) ?? []) {
-      const spot = { root: shelf.root, path: joined(shelf.path, name) }
-      if (!isPlainName(name) || managed.has(addressOf(spot))) continue
-      const found = yield* disk.look(spot)
-      if (found.kind === "link" && found.leadsTo) strays.push({ name, shelf, leadsTo: found.leadsTo, others: [] })
+  const unmanaged: Array<Unmanaged> = []
+  for (const directory of directories) {
+    for (const name of (yield* disk.names(addressOf(directory))) ?? []) {
+      const place = { root: directory.root, path: joined(directory.path, name) }
+      if (!isPlainName(name) || managed.has(addressOf(place))) continue
+      const found = yield* disk.look(place)
+      if (found.kind === "link" && found.leadsTo)
+        unmanaged.push({ name, directory, leadsTo: found.leadsTo, others: [] })
       if (found.kind === "folder" && entryOf(found.files))
-        strays.push({ name, shelf, files: found.files, others: found.others })
+        unmanaged.push({ name, directory, files: found.files, others: found.others })
     }
   }
-  return strays
+  return unmanaged
 })

@@ -7,9 +7,8 @@ import { Follower, nobody } from "../../ledger/follower.js"
 import { formatLock } from "../lock/lock.js"
 import { openProject, type Project } from "../lock/open-project.js"
 import { LOCK_FILE } from "../lock/pin.js"
-import { Keeper } from "../plan/blob-collector.js"
-import { withComing } from "../plan/pending-blobs.js"
-import type { Bench } from "../plan/repin.js"
+import { BlobCollector, withPendingBlobs } from "../plan/blob-collector.js"
+import type { PlanContext } from "../plan/pins.js"
 import { AgentFolders } from "../port.js"
 import { follow } from "./follow.js"
 
@@ -20,7 +19,7 @@ export interface Outcome<A> {
 
 /** Runs a change with the folders to itself, and unlike other changes fails if they then cannot be written. */
 export const withFolders = <A extends { readonly warnings: ReadonlyArray<Warning> }, E, R>(
-  work: (known: Pick<Bench, "machine" | "written">) => Effect.Effect<A, E, R>,
+  work: (known: Pick<PlanContext, "machine" | "written">) => Effect.Effect<A, E, R>,
   atHand: () => ReadonlyArray<Blob> = () => [],
 ) =>
   Effect.flatMap(AgentFolders, (disk) =>
@@ -32,7 +31,7 @@ export const withFolders = <A extends { readonly warnings: ReadonlyArray<Warning
           Follower,
           nobody,
         )
-        const { warnings, failures } = yield* withComing(atHand(), follow)
+        const { warnings, failures } = yield* withPendingBlobs(atHand(), follow)
         const fresh = failures.find(({ message }) => !before.failures.some((old) => old.message === message))
         if (fresh) return yield* fresh
         const pending = failures.map(({ code, message }) => ({ code, message }))
@@ -42,14 +41,14 @@ export const withFolders = <A extends { readonly warnings: ReadonlyArray<Warning
   )
 
 export const changeFolders = <A extends { readonly warnings: ReadonlyArray<Warning> }, E, R>(
-  decide: (bench: Bench, now: string) => Effect.Effect<Outcome<A>, E, R>,
+  decide: (context: PlanContext, now: string) => Effect.Effect<Outcome<A>, E, R>,
 ) =>
   withFolders((known) =>
     change(
       Effect.fnUntraced(function* ({ catalog }, now) {
-        const keeper = new Keeper(yield* Sha256)
-        const outcome = yield* decide({ ...known, catalog, keeper }, now)
-        return { ...outcome, blobs: keeper.blobs }
+        const collector = new BlobCollector(yield* Sha256)
+        const outcome = yield* decide({ ...known, catalog, collector }, now)
+        return { ...outcome, blobs: collector.blobs }
       }),
     ),
   )

@@ -5,9 +5,9 @@ import type { SkillbookError } from "../../kernel/errors.js"
 import { Progress } from "../../kernel/progress.js"
 import type { Catalog } from "../../ledger/rows/rows.js"
 import { exactly, type Fingerprint } from "../plan/fingerprints.js"
-import { addressOf, claimOf, joinClaims, type Slot } from "../plan/layout.js"
-import { obstaclesOf } from "../plan/move.js"
-import { targetsOf, userSlots } from "../plan/relink.js"
+import { addressOf, type FolderContent, joinReplaceable, replaceableOf } from "../plan/layout.js"
+import { targetsOf, userLayout } from "../plan/links.js"
+import { blockedPaths } from "../plan/move.js"
 import { planStep } from "../plan/step.js"
 import { subjectsOf, switchedOn } from "../plan/subject.js"
 import { AgentFolders } from "../port.js"
@@ -24,10 +24,10 @@ export interface Following {
   readonly intend: (written: ReadonlyArray<Written>) => Effect.Effect<void, SkillbookError>
 }
 
-/** A spot that has to change. Without a slot, it is to be emptied. */
+/** A place that has to change. Without a content, it is to be emptied. */
 interface Task {
   readonly entry: Written
-  readonly slot?: Slot
+  readonly content?: FolderContent
   readonly siblings: ReadonlyMap<string, boolean>
 }
 
@@ -45,17 +45,21 @@ const tasksFor = Effect.fnUntraced(function* ({ catalog, machine, written }: Fol
     const version = [subject.name, subject.record.digest, shown.map(({ name }) => name).sort(), targets]
     const stamp = sha256.hex(JSON.stringify(version)).slice(0, 24)
     const known = stamps.get(subject.id)
-    const slots =
-      known?.size === 1 && known.has(stamp) ? undefined : yield* Effect.either(userSlots(catalog, subject, targets))
-    if (slots === undefined || Either.isLeft(slots)) {
+    const layout =
+      known?.size === 1 && known.has(stamp) ? undefined : yield* Effect.either(userLayout(catalog, subject, targets))
+    if (layout === undefined || Either.isLeft(layout)) {
       untouched.add(subject.id)
-      if (slots) failures.push(slots.left)
+      if (layout) failures.push(layout.left)
       continue
     }
-    const siblings = new Map(slots.right.map((slot) => [addressOf(slot), true]))
-    for (const slot of slots.right) {
-      const entry = { ...claimOf({ ...slot, files: slot.files.map(fingerprint) }), subject: subject.id, stamp }
-      writes.set(addressOf(slot), { entry, slot, siblings })
+    const siblings = new Map(layout.right.map((content) => [addressOf(content), true]))
+    for (const content of layout.right) {
+      const entry = {
+        ...replaceableOf({ ...content, files: content.files.map(fingerprint) }),
+        subject: subject.id,
+        stamp,
+      }
+      writes.set(addressOf(content), { entry, content, siblings })
     }
   }
   const removals = written
@@ -64,24 +68,24 @@ const tasksFor = Effect.fnUntraced(function* ({ catalog, machine, written }: Fol
   return { tasks: [...removals, ...writes.values()], failures }
 })
 
-/** Gives the paths that are in the way, and otherwise what the spot now holds. */
+/** Gives the paths that are in the way, and otherwise what the place now holds. */
 const carryOut = Effect.fnUntraced(function* (
-  { entry, slot, siblings }: Task,
+  { entry, content, siblings }: Task,
   claim: Written | undefined,
   isSwapped: boolean,
   fingerprint: Fingerprint,
 ) {
   const disk = yield* AgentFolders
-  const spot = { root: entry.root, path: entry.path }
-  const step = yield* planStep({ spot, claim, wanted: slot, handling: "spare", fingerprint, siblings })
+  const place = { root: entry.root, path: entry.path }
+  const step = yield* planStep({ place, claim, wanted: content, handling: "spare", fingerprint, siblings })
   if (!isSwapped) {
     yield* take(step)
-    if (step.blocked.length > 0) return { obstacles: obstaclesOf(step) }
+    if (step.blocked.length > 0) return { obstacles: blockedPaths(step) }
   }
   // Another tool's symlink between two copies goes when they do.
-  const found = step.rewrite.found === "link" ? yield* disk.look(spot) : undefined
+  const found = step.rewrite.found === "link" ? yield* disk.look(place) : undefined
   const isAlias = found?.kind === "link" && siblings.has(found.leadsTo ?? "")
-  return { holds: slot && (isAlias ? { ...entry, links: [found.target] } : entry) }
+  return { holds: content && (isAlias ? { ...entry, links: [found.target] } : entry) }
 })
 
 /** Brings the user's folders in step with the library. It replaces only what it wrote itself. */
@@ -90,8 +94,8 @@ export const followLibrary = Effect.fnUntraced(function* (following: Following) 
   const { tasks, failures } = yield* tasksFor(following, fingerprint)
   const before = new Map(following.written.map((entry) => [addressOf(entry), entry]))
   const entries = new Map(before)
-  for (const { entry, slot } of tasks) {
-    const both = joinClaims(slot && before.get(addressOf(entry)), entry)
+  for (const { entry, content } of tasks) {
+    const both = joinReplaceable(content && before.get(addressOf(entry)), entry)
     entries.set(addressOf(entry), { ...both, subject: entry.subject, stamp: undefined })
   }
   if (tasks.length > 0) yield* following.intend([...entries.values()])

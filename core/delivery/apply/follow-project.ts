@@ -5,8 +5,8 @@ import type { PinChanged } from "../events.js"
 import { formatLock, pinText } from "../lock/lock.js"
 import { openProject } from "../lock/open-project.js"
 import { keyOf, LOCK_FILE } from "../lock/pin.js"
-import { obstaclesOf } from "../plan/move.js"
-import { readPin } from "../plan/repin.js"
+import { blockedPaths } from "../plan/move.js"
+import { readPin } from "../plan/pins.js"
 import { AgentFolders } from "../port.js"
 import { applySwaps } from "./apply-swaps.js"
 
@@ -26,7 +26,7 @@ export const followProject = Effect.fnUntraced(function* (root: string, events: 
       left.push(`${pin.name} was left as it is in ${root}, because its entry in ${LOCK_FILE} has changed since.`)
       continue
     }
-    for (const path of (yield* applySwaps(swaps)).flatMap(obstaclesOf)) {
+    for (const path of (yield* applySwaps(swaps)).flatMap(blockedPaths)) {
       left.push(`${path} has changed since, so its folder was left as it is. "skillbook status" in ${root} shows more.`)
     }
     if (present === lock.to) continue

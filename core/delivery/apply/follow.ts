@@ -94,7 +94,7 @@ export const follow = Effect.gen(function* () {
     const swapped = new Set<string>()
     for (const event of events.filter(({ type }) => type === "LinkChanged")) {
       const steps = Either.getOrElse(yield* attempt(applySwaps(event.data.swaps), [event]), () => [])
-      for (const { spot, blocked } of steps) if (blocked.length === 0) swapped.add(addressOf(spot))
+      for (const { place, blocked } of steps) if (blocked.length === 0) swapped.add(addressOf(place))
     }
     const intend = (written: ReadonlyArray<Written>) => disk.writeReceipt(id, { ...receipt, written })
     const user = yield* followLibrary({ catalog, machine, written: receipt.written, swapped, intend })

@@ -1,6 +1,6 @@
 import * as Schema from "effect/Schema"
 
-/** What was put at one spot of the user's. While a write is under way, both the old and the new are listed. */
+/** What was put at one place of the user's. While a write is under way, both the old and the new are listed. */
 export const Written = Schema.Struct({
   subject: Schema.String,
   root: Schema.String,

@@ -6,7 +6,7 @@ import { byPath, isSafePath } from "../../files/tree/path.js"
 import { Failed, type Refused } from "../../kernel/errors.js"
 import { agentIds } from "../agents/agents.js"
 import { isPlainName, isPlainPath } from "../paths.js"
-import { firstClash } from "../plan/plan.js"
+import { firstClash } from "../plan/files.js"
 import { decodeDocument, type JsonPath, readDocument } from "./json-document.js"
 import { keyOf, Pin } from "./pin.js"
 

@@ -9,8 +9,8 @@ import { describeOrigin } from "../../kernel/origin.js"
 import { readBlobs } from "../../ledger/library.js"
 import type { OpenSource } from "../../source/sources.js"
 import { below } from "../paths.js"
-import { homeIn } from "../plan/layout.js"
-import type { LastWritten } from "../plan/repin.js"
+import { ownPathIn } from "../plan/layout.js"
+import type { LastWritten } from "../plan/pins.js"
 import { loadAll } from "../plan/step.js"
 import { AgentFolders } from "../port.js"
 import { withSources } from "./open-origins.js"
@@ -68,7 +68,7 @@ const searchNearby = Effect.fnUntraced(function* (search: Search, project: Proje
   for (const { path, digest } of candidates) search.offer(path, stored.get(digest))
   for (const { path, bytes } of carriedBy(search.pin)) search.offer(path, bytes)
   for (const folder of yield* project.foldersOf(search.pin)) {
-    const found = search.missing.size > 0 ? yield* (yield* AgentFolders).look(homeIn(folder, search.pin)) : undefined
+    const found = search.missing.size > 0 ? yield* (yield* AgentFolders).look(ownPathIn(folder, search.pin)) : undefined
     if (found?.kind === "folder") yield* search.offerTree(found.files)
   }
 })

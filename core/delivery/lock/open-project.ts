@@ -5,7 +5,7 @@ import { Refused, type SkillbookError } from "../../kernel/errors.js"
 import { findAgent } from "../agents/agents.js"
 import { below, isPlainPath, joined } from "../paths.js"
 import { type Fingerprint, portably } from "../plan/fingerprints.js"
-import { AgentFolders, type Spot } from "../port.js"
+import { AgentFolders, type InstallPath } from "../port.js"
 import { parseLock } from "./lock.js"
 import { keyOf, LOCK_FILE, type Pin } from "./pin.js"
 
@@ -20,7 +20,7 @@ export interface Project {
   readonly pins: ReadonlyMap<string, Pin>
   readonly fingerprint: Fingerprint
   /** Where a pin goes. Folders that a symlink makes one are given once. */
-  readonly foldersOf: (readers: Readers) => Effect.Effect<ReadonlyArray<Spot>, SkillbookError>
+  readonly foldersOf: (readers: Readers) => Effect.Effect<ReadonlyArray<InstallPath>, SkillbookError>
 }
 
 /** Reads a project's lock as it is now. */
@@ -38,7 +38,7 @@ export const openProject = Effect.fnUntraced(function* (root: string) {
     return yield* new Refused({ code: "unsafe-path", message })
   })
   // Most pins go to the same agents.
-  const resolved = new Map<string, ReadonlyArray<Spot>>()
+  const resolved = new Map<string, ReadonlyArray<InstallPath>>()
   const resolve = Effect.fnUntraced(function* (key: string, { agents, dirs = [] }: Readers) {
     const known = yield* Effect.forEach(agents, findAgent)
     const paths = yield* Effect.forEach([...known.map(({ project }) => project), ...dirs], realFolder)

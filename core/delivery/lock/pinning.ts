@@ -7,7 +7,7 @@ import type { LoadedFile } from "../../files/tree/tree.js"
 import type { Origin } from "../../kernel/origin.js"
 import { below } from "../paths.js"
 import type { Fingerprint } from "../plan/fingerprints.js"
-import type { Unit } from "../plan/layout.js"
+import type { Bundle } from "../plan/layout.js"
 import { AgentFolders } from "../port.js"
 import type { LocalFile, Pin, PinnedFile } from "./pin.js"
 
@@ -54,7 +54,7 @@ export const suppliedTo = ({ files, local = [] }: Pin): ReadonlyArray<PinnedFile
 }
 
 /** A pin as agents get it, by digest. */
-export const outlineOf = (pin: Pin, fingerprint: Fingerprint): Unit<PinnedFile> => ({
+export const outlineOf = (pin: Pin, fingerprint: Fingerprint): Bundle<PinnedFile> => ({
   ...pin,
   files: [...suppliedTo(pin), ...pinnedFiles(carriedBy(pin), fingerprint)],
 })

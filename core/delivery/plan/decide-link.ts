@@ -8,10 +8,18 @@ import type { Project, Readers } from "../lock/open-project.js"
 import { keyOf, type Pin } from "../lock/pin.js"
 import { localFiles, outlineOf, pinnedFiles, sourceFor } from "../lock/pinning.js"
 import { addressOf } from "./layout.js"
+import { decideLinks, foldersFor, targetsOf, userLayout } from "./links.js"
 import { refuseBlocked, wayPast } from "./move.js"
-import { decideRelinks, foldersFor, targetsOf, userSlots } from "./relink.js"
-import { type Bench, claimsFor, decideRepins, type LastWritten, lastWritten, placed, type Repin } from "./repin.js"
-import { type Subject, servedVersion, switchedOn, unitOf } from "./subject.js"
+import {
+  decidePins,
+  type LastWritten,
+  lastWritten,
+  type PinUpdate,
+  type PlanContext,
+  placed,
+  replaceableFor,
+} from "./pins.js"
+import { bundleOf, type Subject, servedVersion, switchedOn } from "./subject.js"
 
 export interface Linking extends Destination {
   readonly subjects: ReadonlyArray<Subject>
@@ -24,7 +32,7 @@ export interface Linking extends Destination {
 
 /** The library's version of a subject, with what its source cannot supply carried along. */
 const pinOf = Effect.fnUntraced(function* ({ root, fingerprint }: Project, subject: Subject) {
-  const { kind, name, skills, files } = yield* unitOf(subject)
+  const { kind, name, skills, files } = yield* bundleOf(subject)
   const source = yield* sourceFor(root, subject.record.origin)
   const edited =
     subject.kind === "skill" && subject.record.upstream !== subject.record.digest ? subject.record : undefined
@@ -61,11 +69,11 @@ const joinReaders = (a: Readers | undefined, b: Readers): Readers => ({
   dirs: Arr.union(a?.dirs ?? [], b.dirs ?? []),
 })
 
-const pinInProject = Effect.fnUntraced(function* (bench: Bench, project: Project, linking: Linking) {
+const pinInProject = Effect.fnUntraced(function* (context: PlanContext, project: Project, linking: Linking) {
   const { subjects, pinned, readers, force, replace } = linking
-  const written = yield* lastWritten(bench.catalog, bench.machine, project)
+  const written = yield* lastWritten(context.catalog, context.machine, project)
   const fromLibrary = yield* Effect.forEach(subjects, (subject) => pinOf(project, subject))
-  const repins: Array<Repin> = []
+  const updates: Array<PinUpdate> = []
   const warnings: Array<Warning> = []
   for (const [n, version] of [...fromLibrary, ...pinned].entries()) {
     const [old, last] = [project.pins.get(keyOf(version.pin)), written.get(keyOf(version.pin))]
@@ -81,32 +89,34 @@ const pinInProject = Effect.fnUntraced(function* (bench: Bench, project: Project
         message: `${old.name} was pinned at another version, and now has the library's.`,
       })
     const pin = { ...(old && !differs && !replace ? old : version.pin), ...joinReaders(old, readers) }
-    const next = yield* placed(bench, project, pin, version.files, n < fromLibrary.length)
-    repins.push({ ...next, before: yield* claimsFor(project, old, last), handling: force ? "force" : "spare" })
+    const next = yield* placed(context, project, pin, version.files, n < fromLibrary.length)
+    updates.push({ ...next, before: yield* replaceableFor(project, old, last), handling: force ? "force" : "spare" })
   }
-  const elsewhere = repins.find(({ pin }) => pin?.source?.kind === "path" && !pin.source.location.startsWith("./"))?.pin
+  const elsewhere = updates.find(
+    ({ pin }) => pin?.source?.kind === "path" && !pin.source.location.startsWith("./"),
+  )?.pin
   if (elsewhere?.source) {
     const message = `${elsewhere.source.location} is outside the project, so other computers cannot fetch from it. Commit the agents' folders, or add from a repository.`
     warnings.push({ code: "local-source", message })
   }
-  const linked = yield* Effect.forEach(repins, ({ name, kind, pin }) =>
+  const linked = yield* Effect.forEach(updates, ({ name, kind, pin }) =>
     Effect.map(
       project.foldersOf(pin ?? readers),
       (folders): Placement => ({ name, kind, scope: "project", folders: folders.map(({ path }) => path) }),
     ),
   )
-  return { ...(yield* decideRepins(bench, project, written, "link", repins)), linked, warnings }
+  return { ...(yield* decidePins(context, project, written, "link", updates)), linked, warnings }
 })
 
-const linkForUser = Effect.fnUntraced(function* (bench: Bench, { subjects, targets: added, force }: Linking) {
-  const relinks = yield* Effect.forEach(subjects, (subject) => {
-    const targets = Arr.unionWith(targetsOf(bench.catalog, bench.machine, subject), added, sameTarget)
+const linkForUser = Effect.fnUntraced(function* (context: PlanContext, { subjects, targets: added, force }: Linking) {
+  const updates = yield* Effect.forEach(subjects, (subject) => {
+    const targets = Arr.unionWith(targetsOf(context.catalog, context.machine, subject), added, sameTarget)
     const handling = force ? ("force" as const) : ("spare" as const)
-    return Effect.map(userSlots(bench.catalog, subject, targets), (after) => ({ subject, targets, after, handling }))
+    return Effect.map(userLayout(context.catalog, subject, targets), (after) => ({ subject, targets, after, handling }))
   })
   return {
-    ...(yield* decideRelinks(bench, "link", relinks)),
-    linked: relinks.map(
+    ...(yield* decideLinks(context, "link", updates)),
+    linked: updates.map(
       ({ subject: { name, kind }, targets }): Placement => ({
         name,
         kind,
@@ -115,7 +125,7 @@ const linkForUser = Effect.fnUntraced(function* (bench: Bench, { subjects, targe
       }),
     ),
     warnings: subjects
-      .filter((subject) => !switchedOn(bench.catalog, subject))
+      .filter((subject) => !switchedOn(context.catalog, subject))
       .map(({ name }) => ({
         code: "disabled",
         message: `${name} is disabled. Its folders appear when you enable it.`,
@@ -123,11 +133,11 @@ const linkForUser = Effect.fnUntraced(function* (bench: Bench, { subjects, targe
   }
 })
 
-export const decideLink = Effect.fnUntraced(function* (bench: Bench, linking: Linking) {
+export const decideLink = Effect.fnUntraced(function* (context: PlanContext, linking: Linking) {
   const { project, readers, targets, force } = linking
   const parts = [
-    ...(project && hasReaders(readers) ? [yield* pinInProject(bench, project, linking)] : []),
-    ...(targets.length > 0 ? [yield* linkForUser(bench, linking)] : []),
+    ...(project && hasReaders(readers) ? [yield* pinInProject(context, project, linking)] : []),
+    ...(targets.length > 0 ? [yield* linkForUser(context, linking)] : []),
   ]
   yield* refuseBlocked(
     parts.flatMap(({ steps }) => steps),

@@ -7,11 +7,11 @@ import { destinationOf, hasReaders, installedAgents, type Placement, sameTarget 
 import { findPin, type Project, type Readers } from "../lock/open-project.js"
 import { keyOf, type Pin } from "../lock/pin.js"
 import { below } from "../paths.js"
-import { AgentFolders, type Spot } from "../port.js"
+import { AgentFolders, type InstallPath } from "../port.js"
 import type { Target } from "../tables.js"
-import { addressOf, homeIn, type Slot } from "./layout.js"
-import { decideRelinks, foldersFor, targetsOf, userSlots } from "./relink.js"
-import { type Bench, claimsFor, decideRepins, lastWritten, type Repin } from "./repin.js"
+import { addressOf, type FolderContent, ownPathIn } from "./layout.js"
+import { decideLinks, foldersFor, targetsOf, userLayout } from "./links.js"
+import { decidePins, lastWritten, type PinUpdate, type PlanContext, replaceableFor } from "./pins.js"
 import { loadAll } from "./step.js"
 import { findSubject } from "./subject.js"
 
@@ -63,28 +63,32 @@ const targetsIn = (project: Project, { agents, dirs = [] }: Readers) =>
   )
 
 /** A symlink to a copy that is going needs a copy of its own. */
-const orphans = Effect.fnUntraced(function* (pin: Pin, kept: ReadonlyArray<Spot>, gone: ReadonlyArray<Spot>) {
+const orphans = Effect.fnUntraced(function* (
+  pin: Pin,
+  kept: ReadonlyArray<InstallPath>,
+  gone: ReadonlyArray<InstallPath>,
+) {
   const disk = yield* AgentFolders
-  const slots: Array<Slot> = []
-  for (const spot of kept.map((folder) => homeIn(folder, pin))) {
-    const found = yield* disk.look(spot)
+  const layout: Array<FolderContent> = []
+  for (const place of kept.map((folder) => ownPathIn(folder, pin))) {
+    const found = yield* disk.look(place)
     const original = gone
-      .map((folder) => homeIn(folder, pin))
+      .map((folder) => ownPathIn(folder, pin))
       .find((home) => found.kind === "link" && found.leadsTo === addressOf(home))
     const copy = original && (yield* disk.look(original))
-    if (copy?.kind === "folder") slots.push({ ...spot, files: yield* loadAll(copy.files, pin.name) })
+    if (copy?.kind === "folder") layout.push({ ...place, files: yield* loadAll(copy.files, pin.name) })
   }
-  return slots
+  return layout
 })
 
 export const unpin = Effect.fnUntraced(function* (
-  bench: Bench,
+  context: PlanContext,
   project: Project,
   readers: Readers,
   names: ReadonlyArray<string>,
   force: boolean,
 ) {
-  const written = yield* lastWritten(bench.catalog, bench.machine, project)
+  const written = yield* lastWritten(context.catalog, context.machine, project)
   const leaving = yield* targetsIn(project, readers)
   const present = yield* Effect.orElseSucceed(
     targetsIn(project, { agents: (yield* installedAgents).map(({ id }) => id) }),
@@ -100,7 +104,7 @@ export const unpin = Effect.fnUntraced(function* (
       return new NotFound({ code: "not-found", message: `"${name}" is not linked in ${project.root}.${hint}` })
     }),
   )
-  const [repins, unlinked, warnings]: [Array<Repin>, Array<Placement>, Array<Warning>] = [[], [], []]
+  const [updates, unlinked, warnings]: [Array<PinUpdate>, Array<Placement>, Array<Warning>] = [[], [], []]
   for (const old of new Set(pins)) {
     const { kind, name } = old
     const linked = yield* targetsIn(project, old)
@@ -113,12 +117,12 @@ export const unpin = Effect.fnUntraced(function* (
     const gone = (yield* project.foldersOf(old)).filter(({ path }) => !kept.some((folder) => folder.path === path))
     const last = written.get(keyOf(old))
     const pin = hasReaders(rest) ? { ...old, ...rest } : undefined
-    const claims = yield* claimsFor(project, old, last)
-    repins.push({
+    const claims = yield* replaceableFor(project, old, last)
+    updates.push({
       kind,
       name,
       pin,
-      installed: pin && last?.pin ? { ...last.installed, pin: bench.keeper.pin({ ...last.pin, ...rest }) } : null,
+      installed: pin && last?.pin ? { ...last.installed, pin: context.collector.pin({ ...last.pin, ...rest }) } : null,
       before: claims.filter(({ path }) => !kept.some((folder) => below(folder.path, path))),
       after: yield* orphans(old, kept, gone),
       handling: force ? "force" : "spare",
@@ -126,22 +130,22 @@ export const unpin = Effect.fnUntraced(function* (
     if (gone.length > 0) unlinked.push({ name, kind, scope: "project", folders: gone.map(({ path }) => path) })
     warnings.push(...sharing(name, linked, leaving, present))
   }
-  return { ...(yield* decideRepins(bench, project, written, "unlink", repins)), unlinked, warnings }
+  return { ...(yield* decidePins(context, project, written, "unlink", updates)), unlinked, warnings }
 })
 
 export const unlinkForUser = Effect.fnUntraced(function* (
-  bench: Bench,
+  context: PlanContext,
   leaving: ReadonlyArray<Target>,
   names: ReadonlyArray<string>,
   force: boolean,
 ) {
-  const { catalog, machine } = bench
+  const { catalog, machine } = context
   const present = (yield* destinationOf({ agents: (yield* installedAgents).map(({ id }) => id), global: true })).targets
   const subjects = Arr.dedupeWith(
     yield* Effect.forEach(names, (name) => findSubject(catalog, name)),
     (a, b) => a.id === b.id,
   )
-  const relinks = []
+  const updates = []
   const [unlinked, warnings]: [Array<Placement>, Array<Warning>] = [[], []]
   for (const subject of subjects) {
     const { kind, name } = subject
@@ -149,15 +153,15 @@ export const unlinkForUser = Effect.fnUntraced(function* (
     if (linked.length === 0)
       return yield* new NotFound({ code: "not-found", message: `"${name}" is not linked in your own folders.` })
     const targets = staying(linked, leaving)
-    relinks.push({
+    updates.push({
       subject,
       targets,
-      after: yield* userSlots(catalog, subject, targets),
+      after: yield* userLayout(catalog, subject, targets),
       handling: force ? ("force" as const) : ("spare" as const),
     })
     const folders = Arr.difference(foldersFor(linked).map(addressOf), foldersFor(targets).map(addressOf))
     if (folders.length > 0) unlinked.push({ name, kind, scope: "user", folders })
     warnings.push(...sharing(name, linked, leaving, present))
   }
-  return { ...(yield* decideRelinks(bench, "unlink", relinks)), unlinked, warnings }
+  return { ...(yield* decideLinks(context, "unlink", updates)), unlinked, warnings }
 })

@@ -1,9 +1,9 @@
 import { withoutCrlf } from "../../files/line-endings.js"
 import type { LoadedFile } from "../../files/tree/tree.js"
 import { digestOf, type Hashing } from "../../kernel/digest.js"
-import type { Stamped } from "./plan.js"
+import type { HashedFile } from "./files.js"
 
-export type Fingerprint = (file: LoadedFile) => Stamped
+export type Fingerprint = (file: LoadedFile) => HashedFile
 
 const fingerprint = (hash: (bytes: Uint8Array) => string): Fingerprint => {
   // The same bytes go to several agents.

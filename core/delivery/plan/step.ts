@@ -2,12 +2,12 @@ import * as Effect from "effect/Effect"
 import { type Conflict, mergeFiles, nearest, type Side } from "../../files/merge.js"
 import { overLimits } from "../../files/tree/limits.js"
 import type { LoadedFile, TreeFile } from "../../files/tree/tree.js"
-import { AgentFolders, type Found, type Rewrite, type Spot } from "../port.js"
+import { AgentFolders, type Found, type InstallPath, type Rewrite } from "../port.js"
+import { inTheWay, planFiles } from "./files.js"
 import type { Fingerprint } from "./fingerprints.js"
-import { addressOf, type Claim, type Slot } from "./layout.js"
-import { inTheWay, planFiles } from "./plan.js"
+import { addressOf, type FolderContent, type Replaceable } from "./layout.js"
 
-/** What becomes of the user's work at a spot. Only the first may be used without a swap in the ledger. */
+/** What becomes of the user's work at a place. Only the first may be used without a swap in the ledger. */
 export type Handling =
   /** An edit stays, and blocks the step if its file has to change. */
   | "spare"
@@ -21,23 +21,23 @@ export type Handling =
   | { readonly bases: ReadonlyArray<ReadonlyArray<LoadedFile>>; readonly prefer: Side | undefined }
 
 export interface Request {
-  readonly spot: Spot
-  readonly claim: Claim | undefined
-  readonly wanted: Slot | undefined
+  readonly place: InstallPath
+  readonly claim: Replaceable | undefined
+  readonly wanted: FolderContent | undefined
   readonly handling: Handling
   readonly fingerprint: Fingerprint
-  /** The addresses of the unit's spots, and whether each still holds it afterwards. */
+  /** The addresses of the bundle's places, and whether each still holds it afterwards. */
   readonly siblings: ReadonlyMap<string, boolean>
 }
 
 export interface Step {
-  readonly spot: Spot
+  readonly place: InstallPath
   readonly rewrite: Rewrite
   /** What the rewrite replaces or removes. */
   readonly displaced: { readonly files: ReadonlyArray<LoadedFile>; readonly link?: string | undefined }
   /** Whether anything but Skillbook's own writing is there. */
   readonly touched: boolean
-  /** What stops the step, as paths below the spot; an empty one is the spot itself. */
+  /** What stops the step, as paths below the place; an empty one is the place itself. */
   readonly blocked: ReadonlyArray<string>
   readonly conflicts: ReadonlyArray<Conflict>
 }
@@ -51,8 +51,8 @@ export const loadAll = (files: ReadonlyArray<TreeFile>, subject: string) =>
     Effect.map(read, (bytes): LoadedFile => ({ path, executable, bytes })),
   )
 
-const idle = (spot: Spot, { kind }: Found): Step => ({
-  spot,
+const idle = (place: InstallPath, { kind }: Found): Step => ({
+  place,
   rewrite: { found: kind, remove: [], put: [] },
   displaced: { files: [] },
   touched: false,
@@ -60,29 +60,29 @@ const idle = (spot: Spot, { kind }: Found): Step => ({
   conflicts: [],
 })
 
-const afresh = ({ spot, wanted }: Request, found: Found): Step => ({
-  ...idle(spot, found),
+const afresh = ({ place, wanted }: Request, found: Found): Step => ({
+  ...idle(place, found),
   rewrite: { found: found.kind, remove: [], put: wanted?.files ?? [], link: wanted?.link },
 })
 
 const overLink = (request: Request, found: Extract<Found, { kind: "link" }>): Step => {
-  const { spot, claim, wanted, handling, siblings } = request
+  const { place, claim, wanted, handling, siblings } = request
   const sibling = found.leadsTo === undefined ? undefined : siblings.get(found.leadsTo)
   const claimed = claim?.links.includes(found.target) === true
   // Other tools give several agents one copy through symlinks, which may as well stay.
-  if (wanted && (found.target === wanted.link || sibling)) return { ...idle(spot, found), touched: !claimed }
+  if (wanted && (found.target === wanted.link || sibling)) return { ...idle(place, found), touched: !claimed }
   if (claimed || sibling !== undefined || handling === "force") {
     return { ...afresh(request, found), displaced: { files: [], link: found.target }, touched: !claimed }
   }
-  return { ...idle(spot, found), touched: true, blocked: wanted ? [""] : [] }
+  return { ...idle(place, found), touched: true, blocked: wanted ? [""] : [] }
 }
 
 const overFolder = Effect.fnUntraced(function* (request: Request, found: Extract<Found, { kind: "folder" }>) {
-  const { spot, claim, wanted, handling, fingerprint } = request
+  const { place, claim, wanted, handling, fingerprint } = request
   const claimed = claim?.files ?? []
   const concerned = new Set([...claimed, ...(wanted?.files ?? [])].map(({ path }) => path))
   const matters = ({ path }: TreeFile) => handling === "force" || concerned.has(path)
-  const present = yield* loadAll(found.files.filter(matters), addressOf(spot))
+  const present = yield* loadAll(found.files.filter(matters), addressOf(place))
   const strangers = [...found.files.filter((file) => !matters(file)).map(({ path }) => path), ...found.others]
   const stamps = present.map(fingerprint)
   const ours = new Set(claimed.map(({ path, digest }) => digest + path))
@@ -110,7 +110,7 @@ const overFolder = Effect.fnUntraced(function* (request: Request, found: Extract
       : []),
   ]
   return {
-    spot,
+    place,
     rewrite: {
       found: "folder",
       remove: plan.remove,
@@ -124,9 +124,9 @@ const overFolder = Effect.fnUntraced(function* (request: Request, found: Extract
   } satisfies Step
 })
 
-/** Looks at a spot and works out how to bring it to what is wanted. It writes nothing. */
+/** Looks at a place and works out how to bring it to what is wanted. It writes nothing. */
 export const planStep = Effect.fnUntraced(function* (request: Request) {
-  const found = yield* (yield* AgentFolders).look(request.spot)
+  const found = yield* (yield* AgentFolders).look(request.place)
   const step: Step =
     found.kind === "folder"
       ? yield* overFolder(request, found)
@@ -134,6 +134,6 @@ export const planStep = Effect.fnUntraced(function* (request: Request) {
         ? overLink(request, found)
         : found.kind === "nothing"
           ? afresh(request, found)
-          : { ...idle(request.spot, found), touched: true, blocked: request.wanted ? [""] : [] }
+          : { ...idle(request.place, found), touched: true, blocked: request.wanted ? [""] : [] }
   return step
 })

@@ -13,7 +13,7 @@ import type { Digest } from "../../kernel/digest.js"
 import { type NotFound, Refused } from "../../kernel/errors.js"
 import type { Catalog } from "../../ledger/rows/rows.js"
 import { joined } from "../paths.js"
-import type { Unit } from "./layout.js"
+import type { Bundle } from "./layout.js"
 
 /** Something in the library that links as a whole: a skill by itself, or a plugin with its skills. */
 export type Subject = { readonly id: string; readonly name: string } & (
@@ -69,11 +69,11 @@ export const servedVersion = (skill: Skill, version: Digest) =>
   )
 
 /** A subject's files, under the library's names. Of a plugin's skills, only `shown` can be found by an agent. */
-export const unitOf = Effect.fnUntraced(function* (subject: Subject, shown?: ReadonlyArray<Skill>) {
+export const bundleOf = Effect.fnUntraced(function* (subject: Subject, shown?: ReadonlyArray<Skill>) {
   const { kind, name } = subject
   if (kind === "skill") {
-    const unit: Unit = { kind, name, files: yield* servedVersion(subject.record, subject.record.digest) }
-    return unit
+    const bundle: Bundle = { kind, name, files: yield* servedVersion(subject.record, subject.record.digest) }
+    return bundle
   }
   const files = new Map<string, LoadedFile>()
   for (const file of yield* readFiles(subject.record.digest, name)) files.set(file.path, file)
@@ -86,6 +86,6 @@ export const unitOf = Effect.fnUntraced(function* (subject: Subject, shown?: Rea
     else if (needsRenaming(skill, card)) files.set(entry.path, { ...entry, bytes: withName(entry.bytes, skill.name) })
   }
   const members = visible.map((skill) => ({ name: skill.name, path: skill.plugin?.path ?? "" }))
-  const unit: Unit = { kind, name, files: [...files.values()], skills: members }
-  return unit
+  const bundle: Bundle = { kind, name, files: [...files.values()], skills: members }
+  return bundle
 })

@@ -16,8 +16,8 @@ import { findPin, type Project, projectAround } from "../lock/open-project.js"
 import type { Member, Pin } from "../lock/pin.js"
 import { keeping, readUpstream, type Upstream } from "../lock/upstream.js"
 import { joined } from "../paths.js"
+import type { HashedFile } from "../plan/files.js"
 import { type Fingerprint, portably } from "../plan/fingerprints.js"
-import type { Stamped } from "../plan/plan.js"
 import { Kind } from "../tables.js"
 import { type Tracked, trackedIn } from "./tracked.js"
 
@@ -50,7 +50,7 @@ export interface Candidate {
   /** A pinned plugin's skills. */
   readonly members?: ReadonlyArray<Member> | undefined
   /** What the source gave last time. */
-  readonly base: ReadonlyArray<Stamped>
+  readonly base: ReadonlyArray<HashedFile>
   /** The paths in `base` that were no script. A shebang or an execute bit can make one of any. */
   readonly harmless: ReadonlySet<string>
   readonly consent: Consent | undefined

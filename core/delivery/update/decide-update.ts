@@ -14,10 +14,10 @@ import type { Obtained } from "../lock/obtain.js"
 import type { Project } from "../lock/open-project.js"
 import { keyOf, type Pin } from "../lock/pin.js"
 import { localFiles, pinnedFiles, suppliedTo } from "../lock/pinning.js"
-import { addressOf, slotsOf } from "../plan/layout.js"
-import { withComing } from "../plan/pending-blobs.js"
-import { decideRelinks, type Relink, targetsOf, userSlots } from "../plan/relink.js"
-import { type Bench, claimsFor, decideRepins, lastWritten, placed, type Repin } from "../plan/repin.js"
+import { withPendingBlobs } from "../plan/blob-collector.js"
+import { addressOf, layOut } from "../plan/layout.js"
+import { decideLinks, type LinkUpdate, targetsOf, userLayout } from "../plan/links.js"
+import { decidePins, lastWritten, type PinUpdate, type PlanContext, placed, replaceableFor } from "../plan/pins.js"
 import { subjectsOf } from "../plan/subject.js"
 import type { Candidate } from "./candidates.js"
 import { placedAt } from "./conflicts.js"
@@ -49,13 +49,13 @@ const merge = (
 }
 
 const updatePins = Effect.fnUntraced(function* (
-  bench: Bench,
+  context: PlanContext,
   project: Project,
   { candidates, held, prefer }: Updating,
 ) {
-  const written = yield* lastWritten(bench.catalog, bench.machine, project)
+  const written = yield* lastWritten(context.catalog, context.machine, project)
   const revisions: Array<Revision> = []
-  const repins: Array<Repin> = []
+  const updates: Array<PinUpdate> = []
   for (const candidate of candidates) {
     const { tracked, upstream, members, consent } = candidate
     const present = tracked.scope === "project" ? held.get(keyOf(tracked)) : undefined
@@ -77,16 +77,20 @@ const updatePins = Effect.fnUntraced(function* (
     // git may have changed the lock since the folders were written, with or without them.
     const versions = [...(last ? [yield* readFiles(last.installed.digest, old.name)] : []), before]
     const folders = yield* project.foldersOf(old)
-    const base = versions.flatMap((files) => slotsOf({ ...old, files }, folders))
-    const next = yield* placed(bench, project, pin, revision.after, last?.installed.copied)
-    repins.push({ ...next, before: yield* claimsFor(project, old, last), handling: { base, prefer } })
+    const base = versions.flatMap((files) => layOut({ ...old, files }, folders))
+    const next = yield* placed(context, project, pin, revision.after, last?.installed.copied)
+    updates.push({ ...next, before: yield* replaceableFor(project, old, last), handling: { base, prefer } })
     revisions.push(revision)
   }
-  return { ...(yield* decideRepins(bench, project, written, "update", repins)), revisions }
+  return { ...(yield* decidePins(context, project, written, "update", updates)), revisions }
 })
 
-const updateLibrary = Effect.fnUntraced(function* (bench: Bench, { candidates, prefer }: Updating, now: string) {
-  const { catalog, keeper, machine } = bench
+const updateLibrary = Effect.fnUntraced(function* (
+  context: PlanContext,
+  { candidates, prefer }: Updating,
+  now: string,
+) {
+  const { catalog, collector, machine } = context
   const own = candidates.flatMap((candidate) =>
     candidate.tracked.scope === "library" ? [{ candidate, subject: candidate.tracked.subject }] : [],
   )
@@ -105,8 +109,8 @@ const updateLibrary = Effect.fnUntraced(function* (bench: Bench, { candidates, p
     revisions.push(revision)
     if (subject.kind !== "skill" || revision.conflicts.length > 0) continue
     const { origin, files } = candidate.upstream
-    const merged = yield* revised(bench, subject.record, revision.after, now)
-    const skill = { ...merged, origin, upstream: keeper.files(files), scripts: candidate.consent, updatedAt: now }
+    const merged = yield* revised(context, subject.record, revision.after, now)
+    const skill = { ...merged, origin, upstream: collector.files(files), scripts: candidate.consent, updatedAt: now }
     facts.push(SkillImported.make({ skill, previous: subject.record }))
   }
 
@@ -115,42 +119,43 @@ const updateLibrary = Effect.fnUntraced(function* (bench: Bench, { candidates, p
   )
   const staged = yield* stage({ skills: [], plugins })
   const upgraded = yield* decideAdd(evolve(catalog, facts), staged, { onConflict: "rename", upgrade: true, now })
-  keeper.add(upgraded.blobs)
+  collector.add(upgraded.blobs)
   facts.push(...upgraded.facts)
 
   // An edited copy stays at the version it had when the library changes.
-  const behind = new Map(bench.written.filter(({ stamp }) => !stamp).map((entry) => [addressOf(entry), entry]))
-  const relinks: Array<Relink> = []
+  const behind = new Map(context.written.filter(({ stamp }) => !stamp).map((entry) => [addressOf(entry), entry]))
+  const updates: Array<LinkUpdate> = []
   const next = evolve(catalog, facts)
-  const linked = yield* withComing(
-    keeper.blobs,
+  const linked = yield* withPendingBlobs(
+    collector.blobs,
     Effect.gen(function* () {
       for (const { subject: old } of own) {
         const [subject, targets] = [next.derive(subjectsOf).get(old.id) ?? old, targetsOf(catalog, machine, old)]
-        const slots = yield* userSlots(catalog, old, targets)
+        const layout = yield* userLayout(catalog, old, targets)
         const earlier = yield* Effect.forEach(
-          slots.filter((slot) => behind.has(addressOf(slot))),
-          (slot) => Effect.map(asWritten(behind.get(addressOf(slot)), slot.files), (files) => ({ ...slot, files })),
+          layout.filter((content) => behind.has(addressOf(content))),
+          (content) =>
+            Effect.map(asWritten(behind.get(addressOf(content)), content.files), (files) => ({ ...content, files })),
         )
-        const handling = { base: [...earlier, ...slots], prefer }
-        relinks.push({ subject, targets, after: yield* userSlots(next, subject, targets), handling })
+        const handling = { base: [...earlier, ...layout], prefer }
+        updates.push({ subject, targets, after: yield* userLayout(next, subject, targets), handling })
       }
-      return yield* decideRelinks(bench, "update", relinks)
+      return yield* decideLinks(context, "update", updates)
     }),
   )
   return { facts: [...facts, ...linked.facts], steps: linked.steps, revisions }
 })
 
 /** Edits in the lock or the library are merged there. Edits made in a folder are merged into that folder alone. */
-export const decideUpdate = Effect.fnUntraced(function* (bench: Bench, updating: Updating, now: string) {
+export const decideUpdate = Effect.fnUntraced(function* (context: PlanContext, updating: Updating, now: string) {
   const parts = [
-    yield* updateLibrary(bench, updating, now),
-    ...(updating.project ? [yield* updatePins(bench, updating.project, updating)] : []),
+    yield* updateLibrary(context, updating, now),
+    ...(updating.project ? [yield* updatePins(context, updating.project, updating)] : []),
   ]
   const [steps, revisions] = [parts.flatMap(({ steps }) => steps), parts.flatMap(({ revisions }) => revisions)]
   const conflicts = [
     ...revisions.flatMap(({ conflicts }) => conflicts),
-    ...steps.flatMap(({ spot, conflicts }) => placedAt(addressOf(spot), conflicts)),
+    ...steps.flatMap(({ place, conflicts }) => placedAt(addressOf(place), conflicts)),
   ]
   return { facts: parts.flatMap(({ facts }): ReadonlyArray<Fact> => facts), steps, revisions, conflicts }
 })

@@ -7,7 +7,7 @@ import { Refused } from "../../kernel/errors.js"
 import { keyOf } from "../lock/pin.js"
 import { carriedBy } from "../lock/pinning.js"
 import { consentTo } from "../lock/script-consent.js"
-import type { LastWritten } from "../plan/repin.js"
+import type { LastWritten } from "../plan/pins.js"
 import { type Candidate, withoutNewScripts } from "./candidates.js"
 
 type Installed = ReadonlyMap<string, LastWritten> | undefined

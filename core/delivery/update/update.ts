@@ -12,10 +12,10 @@ import { changeFolders, requireSameLock } from "../apply/change-folders.js"
 import { follow } from "../apply/follow.js"
 import { obtain } from "../lock/obtain.js"
 import { keyOf } from "../lock/pin.js"
-import { Keeper } from "../plan/blob-collector.js"
+import { BlobCollector } from "../plan/blob-collector.js"
 import { portably } from "../plan/fingerprints.js"
 import { refuseBlocked } from "../plan/move.js"
-import { type Bench, lastWritten } from "../plan/repin.js"
+import { lastWritten, type PlanContext } from "../plan/pins.js"
 import { AgentFolders } from "../port.js"
 import { describeCandidate, findCandidates, Identified, Newer, Tracking, Unreachable } from "./candidates.js"
 import { conflictError } from "./conflicts.js"
@@ -37,8 +37,8 @@ export class Approval extends Context.Reference<Approval>()("skillbook/Approval"
       }),
 }) {}
 
-const decide = Effect.fnUntraced(function* (bench: Bench, updating: Updating, now: string) {
-  const { facts, steps, revisions, conflicts } = yield* decideUpdate(bench, updating, now)
+const decide = Effect.fnUntraced(function* (context: PlanContext, updating: Updating, now: string) {
+  const { facts, steps, revisions, conflicts } = yield* decideUpdate(context, updating, now)
   if (conflicts.length > 0) {
     const clashing = updating.candidates.filter(({ tracked }) =>
       conflicts.some(({ path }) => `/${path}`.includes(`/${tracked.name}/`)),
@@ -74,13 +74,13 @@ export const update = operation({
     const [disk, sha256] = yield* Effect.all([AgentFolders, Sha256])
     const { written } = yield* follow
     const { project, newer, isNewer, current, unreachable } = yield* findCandidates(request, scripts)
-    const bench = {
+    const context = {
       catalog: yield* currentCatalog,
       machine: (yield* disk.machine) ?? "",
       written,
-      keeper: new Keeper(sha256),
+      collector: new BlobCollector(sha256),
     }
-    const installed = project ? yield* lastWritten(bench.catalog, bench.machine, project) : undefined
+    const installed = project ? yield* lastWritten(context.catalog, context.machine, project) : undefined
 
     const candidates = (yield* withScriptsSettled(newer, installed, dryRun ? (scripts ?? "keep") : scripts)).filter(
       isNewer,
@@ -96,7 +96,7 @@ export const update = operation({
       held: new Map(obtained.map((one) => [keyOf(one.pin), one])),
       prefer: resolve,
     }
-    const { revisions } = yield* decide(bench, updating, "")
+    const { revisions } = yield* decide(context, updating, "")
     const fingerprint = portably(sha256)
     const updated = yield* Effect.forEach(revisions, ({ candidate, before, after }) =>
       Effect.map(patchOf(candidate.tracked.name, before, after), (diff) => ({
@@ -109,9 +109,9 @@ export const update = operation({
     if (!yes) yield* (yield* Approval)(updated)
 
     const done = yield* changeFolders(
-      Effect.fnUntraced(function* (bench, now) {
+      Effect.fnUntraced(function* (context, now) {
         if (project) yield* requireSameLock(project)
-        return { facts: (yield* decide(bench, updating, now)).facts, result }
+        return { facts: (yield* decide(context, updating, now)).facts, result }
       }),
     )
     yield* Effect.ignore(disk.setAside([]))

@@ -1,16 +1,16 @@
 import { foldPath } from "../../files/tree/path.js"
 
-export interface Stamped {
+export interface HashedFile {
   readonly path: string
   readonly digest: string
   readonly executable?: boolean | undefined
 }
 
 export interface Sides {
-  readonly wanted: ReadonlyArray<Stamped>
+  readonly wanted: ReadonlyArray<HashedFile>
   /** The versions that may be replaced, because the ledger holds them. A path can have several. */
-  readonly replaceable: ReadonlyArray<Stamped>
-  readonly found: ReadonlyArray<Stamped>
+  readonly replaceable: ReadonlyArray<HashedFile>
+  readonly found: ReadonlyArray<HashedFile>
 }
 
 export interface Plan {
@@ -37,7 +37,7 @@ export const inTheWay = (standing: ReadonlyArray<string>, paths: ReadonlyArray<s
 export const planFiles = ({ wanted, replaceable, found }: Sides): Plan => {
   const versions = new Set(replaceable.map(({ path, digest }) => digest + path))
   const known = new Set(replaceable.map(({ path }) => path))
-  const isReplaceable = ({ path, digest }: Stamped) => versions.has(digest + path)
+  const isReplaceable = ({ path, digest }: HashedFile) => versions.has(digest + path)
   const present = new Map(found.map((file) => [file.path, file]))
   const paths = new Set(wanted.map(({ path }) => path))
 
@@ -45,7 +45,7 @@ export const planFiles = ({ wanted, replaceable, found }: Sides): Plan => {
     .filter((file) => {
       const there = present.get(file.path)
       if (there === undefined) return true
-      const hasMode = (other: Stamped) => other.path === file.path && !other.executable === !file.executable
+      const hasMode = (other: HashedFile) => other.path === file.path && !other.executable === !file.executable
       if (there.digest === file.digest) return !hasMode(there) && !replaceable.some(hasMode)
       return isReplaceable(there) || !isReplaceable(file)
     })

@@ -14,18 +14,18 @@ import type { Project } from "../lock/open-project.js"
 import { keyOf, type Pin } from "../lock/pin.js"
 import { outlineOf } from "../lock/pinning.js"
 import { type Installed, installedPins, type Kind } from "../tables.js"
-import type { Keeper } from "./blob-collector.js"
-import { claimOf, slotsOf } from "./layout.js"
+import type { BlobCollector } from "./blob-collector.js"
+import { layOut, replaceableOf } from "./layout.js"
 import { type Move, planMoves } from "./move.js"
 import { changesAnything } from "./step.js"
 
 /** What a decision about folders works with. */
-export interface Bench {
+export interface PlanContext {
   readonly catalog: Catalog
   readonly machine: string
   /** What is in the user's folders. */
   readonly written: ReadonlyArray<Written>
-  readonly keeper: Keeper
+  readonly collector: BlobCollector
 }
 
 export interface LastWritten {
@@ -38,7 +38,7 @@ export interface LastWritten {
 }
 
 /** One pin's part in a change. */
-export interface Repin extends Move {
+export interface PinUpdate extends Move {
   readonly kind: Kind
   readonly name: string
   /** Its entry in the lock afterwards. */
@@ -78,27 +78,37 @@ export const lastWritten = Effect.fnUntraced(function* (
   return written
 })
 
-export const claimsOf = (project: Project, pin: Pin | undefined, only?: ReadonlyArray<{ readonly path: string }>) =>
+export const replaceableIn = (
+  project: Project,
+  pin: Pin | undefined,
+  only?: ReadonlyArray<{ readonly path: string }>,
+) =>
   Effect.map(project.foldersOf(pin ?? { agents: [] }), (folders) => {
     if (!pin) return []
     const outline = outlineOf(pin, project.fingerprint)
     const paths = new Set((only ?? outline.files).map(({ path }) => path))
-    return slotsOf({ ...outline, files: outline.files.filter(({ path }) => paths.has(path)) }, folders).map(claimOf)
+    return layOut({ ...outline, files: outline.files.filter(({ path }) => paths.has(path)) }, folders).map(
+      replaceableOf,
+    )
   })
 
 /** What may be on disk for a pin: the version in the lock, or the one last written if git has moved the lock since. */
-export const claimsFor = (project: Project, pin: Pin | undefined, last: LastWritten | undefined) =>
+export const replaceableFor = (project: Project, pin: Pin | undefined, last: LastWritten | undefined) =>
   !pin && !last
     ? Effect.succeed([])
     : Effect.zipWith(
-        claimsOf(project, pin),
-        claimsOf(project, pin && last?.pin && pinText(pin) === pinText(last.pin) ? undefined : last?.pin, last?.files),
+        replaceableIn(project, pin),
+        replaceableIn(
+          project,
+          pin && last?.pin && pinText(pin) === pinText(last.pin) ? undefined : last?.pin,
+          last?.files,
+        ),
         (locked, written) => [...locked, ...written],
       )
 
 /** The parts of a repin that put `files` in every folder of `pin`. */
 export const placed = (
-  { keeper }: Bench,
+  { collector }: PlanContext,
   project: Project,
   pin: Pin,
   files: ReadonlyArray<LoadedFile>,
@@ -108,32 +118,32 @@ export const placed = (
     kind: pin.kind,
     name: pin.name,
     pin,
-    installed: { pin: keeper.pin(pin), digest: keeper.files(files), copied },
-    after: slotsOf({ ...pin, files }, folders),
+    installed: { pin: collector.pin(pin), digest: collector.files(files), copied },
+    after: layOut({ ...pin, files }, folders),
   }))
 
-/** Plans repins against the disk, and gives the events of those that change anything. */
-export const decideRepins = Effect.fnUntraced(function* (
-  { machine, keeper }: Bench,
+/** Plans updates against the disk, and gives the events of those that change anything. */
+export const decidePins = Effect.fnUntraced(function* (
+  { machine, collector }: PlanContext,
   project: Project,
   written: ReadonlyMap<string, LastWritten>,
   action: Action,
-  repins: ReadonlyArray<Repin>,
+  updates: ReadonlyArray<PinUpdate>,
 ) {
   const next = new Map<string, Pin | undefined>([
     ...project.pins,
-    ...repins.map((one) => [keyOf(one), one.pin] as const),
+    ...updates.map((one) => [keyOf(one), one.pin] as const),
   ])
   const [, reason, code = "invalid-lock"] = firstProblem([...next.values()].filter((pin) => pin !== undefined)) ?? []
   if (reason)
     return yield* new Refused({ code, message: `${project.root} cannot take this: ${reason}. Nothing was changed.` })
 
-  const planned = yield* planMoves(repins, project.fingerprint)
-  const entry = (pin: Pin | undefined) => (pin ? keeper.pin(pin) : null)
+  const planned = yield* planMoves(updates, project.fingerprint)
+  const entry = (pin: Pin | undefined) => (pin ? collector.pin(pin) : null)
   const facts = planned.flatMap(({ kind, name, pin, installed, steps }): ReadonlyArray<FolderFact> => {
     const lock = { from: entry(project.pins.get(keyOf({ kind, name }))), to: entry(pin) }
     const before = written.get(keyOf({ kind, name }))?.installed ?? null
-    const swaps = steps.filter(changesAnything).map((step) => keeper.swap(step))
+    const swaps = steps.filter(changesAnything).map((step) => collector.swap(step))
     const same = lock.from === lock.to && before?.pin === installed?.pin && before?.digest === installed?.digest
     if (same && swaps.length === 0) return []
     const where = { machine, action, kind, name, project: project.root }

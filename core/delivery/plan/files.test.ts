@@ -1,5 +1,5 @@
 import { expect, it } from "vitest"
-import { planFiles } from "./plan.js"
+import { planFiles } from "./files.js"
 
 const list = (files) => Object.entries(files).map(([path, digest]) => ({ path, digest }))
 
