@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import { PURGED, textOf } from "../kernel/text.js"
 import type { Reading } from "../ledger/library.js"
-import { currentCatalog, Library, readBlobs } from "../ledger/library.js"
+import { currentCatalog, Library, readContent } from "../ledger/library.js"
 import type { Catalog } from "../ledger/rows/rows.js"
 import { type Card, plainCard } from "./skill/card.js"
 import type { Skill } from "./skill/skill.js"
@@ -23,7 +23,7 @@ export const readEntries = (catalog: Catalog, earlier: ReadonlyArray<Entry> = []
   const cards = new Map(earlier.map(({ skill, card }) => [skill.card, card]))
   const sorted = [...catalog.all(skills).values()].sort((a, b) => (a.name < b.name ? -1 : 1))
   return Effect.map(
-    readBlobs(sorted.map((skill) => skill.card).filter((digest) => !cards.has(digest))),
+    readContent(sorted.map((skill) => skill.card).filter((digest) => !cards.has(digest))),
     (read): ReadonlyArray<Entry> =>
       sorted.map((skill) => ({
         skill,

@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import type { FileEntry } from "../files/file-list.js"
 import type { Digest } from "../kernel/digest.js"
-import { readBlobs } from "../ledger/library.js"
+import { readContent } from "../ledger/library.js"
 
 export const FileDiff = Schema.Struct({
   path: Schema.String,
@@ -24,8 +24,10 @@ export const diffFiles = Effect.fnUntraced(function* (
     .sort()
     .map((path) => ({ path, a: old.get(path), b: next.get(path) }))
     .filter(({ a, b }) => a?.digest !== b?.digest || a?.executable !== b?.executable)
-  const stored = yield* readBlobs(pairs.flatMap(({ a, b }) => [a?.digest ?? [], b?.digest ?? []].flat()))
+  const digests = pairs.flatMap(({ a, b }) => [a?.digest ?? [], b?.digest ?? []].flat())
+  const stored = yield* readContent(digests.filter((digest) => !unstored.has(digest)))
   const blobs = new Map([...stored, ...unstored])
+  // Loaded at first use, to keep the diff package out of the web app's first load.
   const { patchOf } = yield* Effect.promise(() => import("../files/patch.js"))
   return pairs.map(
     ({ path, a, b }): FileDiff => ({

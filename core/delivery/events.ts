@@ -44,6 +44,7 @@ export const PinChanged = defineEvent(
 )({
   scope: "machine",
   undoAccess: "admin",
+  delivers: ({ kind, name }) => ({ kind, name }),
   project: ({ machine, project, kind, name, installed: { to } }) => {
     const key = { machine, project, kind, name }
     const row = to && { ...key, pin: to.pin, digest: to.digest, copied: to.copied }
@@ -72,6 +73,7 @@ export const LinkChanged = defineEvent(
 )({
   scope: "machine",
   undoAccess: "admin",
+  delivers: ({ kind, name }) => ({ kind, name }),
   project: ({ machine, subject, targets: { to } }) => {
     const id = linkId({ machine, subject })
     const targets = to.map(({ folder, agent }) => ({ folder, agent }))

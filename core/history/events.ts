@@ -1,5 +1,6 @@
 import * as Schema from "effect/Schema"
 import { SkillId } from "../catalog/skill/skill.js"
+import { Digest } from "../kernel/digest.js"
 import { count } from "../kernel/text.js"
 import { defineEvent } from "../ledger/events/definition.js"
 
@@ -13,6 +14,7 @@ export const ChangeUndone = defineEvent(
   project: () => [],
   opposite: () => [],
   describe: ({ position }) => ({ summary: `undid the change at ${position}`, names: [] }),
+  concerns: ({ change }) => [change],
 })
 
 export const SkillPurged = defineEvent(
@@ -33,4 +35,6 @@ export const SkillPurged = defineEvent(
     summary: `purged ${count(versions.length, "version")} of ${name}`,
     names: [name],
   }),
+  concerns: ({ id }) => [id],
+  erases: ({ erased }) => erased.map((hex) => Digest.make(`sha256:${hex}`)),
 })

@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { type Blob, type Digest, Sha256 } from "../kernel/digest.js"
 import type { Failed } from "../kernel/errors.js"
+import { checkedBlobs, damagedBlob, erasedBlobs } from "./blobs.js"
 import type { Domains } from "./domains.js"
 import { type Decode, decoder } from "./events/decode.js"
 import { type Reads, type View, viewer } from "./read/view.js"
@@ -25,6 +26,7 @@ export interface Reading {
   readonly forget: Effect.Effect<void>
   /** Those of the given blobs that exist. */
   readonly blobs: (digests: ReadonlyArray<Digest>) => Effect.Effect<ReadonlyMap<Digest, Uint8Array>, Failed>
+  readonly erased: Effect.Effect<ReadonlySet<Digest>, Failed>
 }
 
 /** Reads the library. Each read checks the catalog's head, so another process's change shows at once. */
@@ -40,13 +42,15 @@ export const libraryLayer = (domains: Domains, builtins?: Builtins): Layer.Layer
       )
       const reader = { store, domains, decoder: Effect.uninterruptible(decoding) }
       const builtinBlobs = new Map(builtins?.blobs.map(({ digest, bytes }) => [digest, bytes]))
+      const blobs = checkedBlobs(store, sha256)
       return {
         domains,
         decoder: reader.decoder,
         ...viewer(reader, builtins?.rows),
         blobs: builtins
-          ? (digests) => Effect.map(store.blobs(digests), (stored) => new Map([...builtinBlobs, ...stored]))
-          : store.blobs,
+          ? (digests) => Effect.map(blobs(digests), (stored) => new Map([...builtinBlobs, ...stored]))
+          : blobs,
+        erased: erasedBlobs(reader),
       }
     }),
   )
@@ -59,5 +63,17 @@ export const readCatalog = (catalog: Selection) => Effect.map(readView({ catalog
 /** The whole catalog: the same object until it changes. For work that is about all of it. */
 export const currentCatalog = Effect.map(readView(), (view) => view.catalog)
 
+/** Those of the given blobs that the library holds. For content that a record names, use `readContent`. */
 export const readBlobs = (digests: ReadonlyArray<Digest>) =>
   Effect.flatMap(Library, (library) => library.blobs(digests))
+
+/** Blobs that the library's records name. Only those that a purge erased are left out: any other loss is damage. */
+export const readContent = Effect.fnUntraced(function* (digests: ReadonlyArray<Digest>) {
+  const library = yield* Library
+  const found = yield* library.blobs(digests)
+  const absent = digests.filter((digest) => !found.has(digest))
+  if (absent.length === 0) return found
+  const erased = yield* library.erased
+  const lost = absent.find((digest) => !erased.has(digest))
+  return lost ? yield* damagedBlob(lost, "is missing") : found
+})

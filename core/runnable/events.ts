@@ -81,6 +81,7 @@ export const SkillInvoked = defineEvent(
   scope: "machine",
   undoAccess: "write",
   project: () => [],
+  concerns: ({ id }) => [id],
   opposite: () => ({ final: "calls are a record of what happened" }),
   describe: ({ name, outcome, durationMs, traceId }) => ({
     summary: `called ${name}: ${outcome} in ${durationMs} ms, trace ${traceId}`,

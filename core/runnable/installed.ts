@@ -7,7 +7,7 @@ import type { Skill } from "../catalog/skill/skill.js"
 import { isEnabled, skills } from "../catalog/skill/tables.js"
 import { Sha256 } from "../kernel/digest.js"
 import { NotFound } from "../kernel/errors.js"
-import { Library } from "../ledger/library.js"
+import { readContent } from "../ledger/library.js"
 import type { Catalog } from "../ledger/rows/rows.js"
 import { toolNames } from "./call/tool-names.js"
 import type { Grant } from "./grant.js"
@@ -31,8 +31,8 @@ const runnableSkills = (catalog: Catalog): ReadonlyArray<Skill> =>
 export const installedIn = Effect.fnUntraced(function* (catalog: Catalog) {
   const found = catalog.derive(runnableSkills)
   if (found.length === 0) return []
-  const [library, sha256] = yield* Effect.all([Library, Sha256])
-  const cards = yield* library.blobs(found.map(({ card }) => card))
+  const sha256 = yield* Sha256
+  const cards = yield* readContent(found.map(({ card }) => card))
   const tools = toolNames(
     found.map(({ name }) => name),
     sha256.hex,

@@ -81,7 +81,7 @@ describe("versions", () => {
     const plugin = { ".claude-plugin/plugin.json": '{"name": "kit"}', "skills/pdf/SKILL.md": skillText("pdf") }
     await book.add({ source: scratch(plugin) })
     await book.pluginRemove({ id: "kit" })
-    await expect(book.restore({ name: "pdf", to: 6 })).rejects.toThrow("skillbook log kit")
+    await expect(book.restore({ name: "pdf", to: 6 })).rejects.toThrow("came with plugin kit")
     await expect(book.diff({ name: "kit" })).rejects.toThrow("such as kit:pdf")
     expect(await book.restore({ name: "pdf", to: 1 })).toMatchObject({ source: "user", changed: true })
   })

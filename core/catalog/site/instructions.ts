@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect"
 import { textOrPurged } from "../../kernel/text.js"
-import { readBlobs } from "../../ledger/library.js"
+import { readContent } from "../../ledger/library.js"
 import type { Catalog } from "../../ledger/rows/rows.js"
 import { plugins } from "../plugin/tables.js"
 import { isPluginOn } from "../skill/tables.js"
@@ -35,7 +35,7 @@ export const sitesMatcher = <Item extends { pattern: string; prompt: string; ena
 const matcherOf = (catalog: Catalog) => sitesMatcher(catalog.derive(allSites))
 
 export const withPrompts = (sites: ReadonlyArray<Site>) =>
-  Effect.map(readBlobs(sites.map(({ prompt }) => prompt)), (blobs) =>
+  Effect.map(readContent(sites.map(({ prompt }) => prompt)), (blobs) =>
     sites.map((site) => ({ ...site, prompt: textOrPurged(blobs.get(site.prompt)) })),
   )
 

@@ -3,7 +3,7 @@ import { Refused } from "../../kernel/errors.js"
 import type { Fact } from "../../ledger/events/definition.js"
 import type { Catalog } from "../../ledger/rows/rows.js"
 import { describeConflict, isReadOnly } from "./admit.js"
-import { SkillCreated, SkillEdited, SkillRemoved, SkillRestored, SkillReverted, SkillToggled } from "./events.js"
+import { SkillCreated, SkillEdited, SkillRemoved, SkillToggled } from "./events.js"
 import { Names } from "./names.js"
 import { commandFor, type PreparedSkill, settle } from "./prepared-skill.js"
 import type { Draft } from "./read/draft.js"
@@ -80,30 +80,3 @@ export const decideRemove = (catalog: Catalog, skill: Skill): Decided =>
     skill,
     facts: [SkillRemoved.make({ skill, enabled: isSwitchedOn(catalog, skill) })],
   }))
-
-const requireRestorable = (then: Skill): Either.Either<void, Refused> => {
-  if (!then.plugin) return Either.void
-  const { id } = then.plugin
-  const message = `That version of ${then.name} came with plugin ${id}, and changes only with it.\nFind the plugin's upgrade or removal with "skillbook log ${id}", and undo that.`
-  return Either.left(new Refused({ code: "read-only", message }))
-}
-
-/** Makes the `present` skill what it was, or with none brings it back. Either keeps its id, and so its history and links. */
-export const decideRestore = (
-  catalog: Catalog,
-  present: Skill | undefined,
-  { skill: then, enabled }: { readonly skill: Skill; readonly enabled: boolean },
-  now: string,
-): Decided =>
-  Either.gen(function* () {
-    yield* requireRestorable(then)
-    if (present) yield* requireWritable(present)
-    if (present?.digest === then.digest && present.name === then.name) return { skill: present, facts: [] }
-    const { id, createdAt } = present ?? then
-    const skill = { ...then, id, createdAt, updatedAt: now }
-    yield* requireFree(catalog, skill)
-    const fact: Fact = present
-      ? SkillReverted.make({ skill, previous: present })
-      : SkillRestored.make({ skill, enabled })
-    return { skill, facts: [fact] }
-  })

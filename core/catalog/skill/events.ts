@@ -57,6 +57,7 @@ export const SkillRenamedOnConflict = defineEvent(
   project: () => [],
   opposite: () => [],
   describe: ({ from, to }) => ({ summary: `named the new ${from} ${to}, as ${from} was taken`, names: [to] }),
+  concerns: ({ id }) => [id],
 })
 
 export const SkillCreated = defineEvent(
@@ -68,6 +69,7 @@ export const SkillCreated = defineEvent(
   project: ({ skill }) => skillArrives(skill, true),
   opposite: ({ skill }) => [SkillRemoved.make({ skill, enabled: true })],
   describe: ({ skill, copyOf }) => about(copyOf ? `copied ${copyOf} to ${skill.name}` : `created ${skill.name}`, skill),
+  copies: ({ copyOf }) => copyOf,
 })
 
 export const SkillEdited = defineEvent(

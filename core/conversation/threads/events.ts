@@ -24,6 +24,7 @@ export const IndexServedInThread = defineEvent(
 )({
   ...inThread,
   project: () => [],
+  serves: ({ text }) => ({ text, of: "index" }),
   describe: ({ thread, listed }) => ({
     summary: `gave thread ${thread} an index of ${count(listed, "skill")}`,
     names: [],
@@ -37,6 +38,8 @@ export const SkillLoadedInThread = defineEvent(
 )({
   ...inThread,
   project: (skill) => [entersContext(skill)],
+  concerns: ({ id }) => [id],
+  serves: ({ text, id, name, digest }) => ({ text, of: { id, name, digest } }),
   describe: ({ thread, name, reload }) => ({
     summary: `${reload ? "reloaded" : "loaded"} ${name} in thread ${thread}`,
     names: [name],
@@ -50,6 +53,8 @@ export const CommandRunInThread = defineEvent(
 )({
   ...inThread,
   project: ({ skill }) => (skill ? [entersContext(skill)] : []),
+  concerns: ({ skill }) => (skill ? [skill.id] : []),
+  serves: ({ text, skill }) => skill && { text, of: skill },
   describe: ({ thread, command, skill }) => ({
     summary: `ran ${command} in thread ${thread}`,
     names: skill ? [skill.name] : [],

@@ -6,7 +6,7 @@ import { operation } from "../../kernel/operation.js"
 import { textOrPurged } from "../../kernel/text.js"
 import type { Event } from "../../ledger/events/definition.js"
 import { scanEvents } from "../../ledger/events/read-log.js"
-import { readBlobs } from "../../ledger/library.js"
+import { readContent } from "../../ledger/library.js"
 import { CommandRunInThread, IndexServedInThread, SkillLoadedInThread, ThreadForked, ThreadReset } from "./events.js"
 import { noSuchThread, streamOf, ThreadId } from "./stream.js"
 
@@ -93,7 +93,7 @@ export const threadShow = operation({
       time: event.time,
       actor: event.actor,
     }))
-    const blobs = yield* readBlobs([...new Set(steps.flatMap(({ blob }) => blob ?? []))])
+    const blobs = yield* readContent([...new Set(steps.flatMap(({ blob }) => blob ?? []))])
     const entries = steps.map(({ blob, ...step }) => ({ ...step, text: blob ? textOrPurged(blobs.get(blob)) : "" }))
     return { thread, entries }
   }),

@@ -1,10 +1,8 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import { decideRestore } from "../../catalog/skill/decide.js"
-import { lookUp } from "../../catalog/skill/find.js"
 import { Skill } from "../../catalog/skill/skill.js"
 import { SkillSummary, summaryOf } from "../../catalog/skill/summary.js"
-import { isSwitchedOn } from "../../catalog/skill/tables.js"
+import { isSwitchedOn, skills } from "../../catalog/skill/tables.js"
 import { NotFound } from "../../kernel/errors.js"
 import { operation } from "../../kernel/operation.js"
 import { change } from "../../ledger/change.js"
@@ -12,6 +10,7 @@ import { catalogAt, pointOf } from "../../ledger/past/catalog-at.js"
 import { Moment } from "../../ledger/past/moment.js"
 import { evolve } from "../../ledger/rows/project.js"
 import { lacksContent, neededBy } from "../purge/purged.js"
+import { decideRestore } from "./decide-restore.js"
 import { historiesNamed, readHistories, skillAt } from "./versions.js"
 
 export const restore = operation({
@@ -31,9 +30,9 @@ export const restore = operation({
         if (yield* lacksContent(neededBy(Skill, then))) {
           return yield* new NotFound({ code: "purged", message: `The version of ${name} at ${to} has been purged.` })
         }
-        const present = lookUp(catalog, name)
+        const present = catalog.get(skills, then.id)
         const enabled = present !== undefined || isSwitchedOn(yield* catalogAt(to), then)
-        const { skill, facts } = yield* decideRestore(catalog, present, { skill: then, enabled }, now)
+        const { skill, facts } = yield* decideRestore(catalog, { skill: then, enabled }, now)
         return { facts, result: { ...(yield* summaryOf(evolve(catalog, facts), skill)), changed: facts.length > 0 } }
       }),
     ),

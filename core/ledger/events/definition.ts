@@ -1,5 +1,6 @@
 import type * as Schema from "effect/Schema"
 import type { Access, Actor } from "../../kernel/caller.js"
+import type { Digest } from "../../kernel/digest.js"
 import type { Remedy } from "../../kernel/errors.js"
 import type { Write } from "../rows/table.js"
 
@@ -31,6 +32,12 @@ export interface Description {
   readonly names: ReadonlyArray<string>
 }
 
+export interface SkillVersion {
+  readonly id: string
+  readonly name: string
+  readonly digest: Digest
+}
+
 interface Rules<Data> {
   /** Whether it describes the library, and so may travel to another machine, or this machine's use of it. */
   readonly scope: "library" | "machine"
@@ -42,6 +49,16 @@ interface Rules<Data> {
   project(data: Data): ReadonlyArray<Write>
   opposite(data: Data): Opposite
   describe(data: Data): Description
+  /** The ids of the skills or changes that it concerns without writing their rows. The log finds it by these too. */
+  concerns?(data: Data): ReadonlyArray<string>
+  /** The blobs that it erased for good. */
+  erases?(data: Data): ReadonlyArray<Digest>
+  /** The name of the skill that the one it creates is a copy of. A purge of the original names the copy. */
+  copies?(data: Data): string | undefined
+  /** The skill or plugin whose files it stored on their way to or from a folder. A purge of that erases them. */
+  delivers?(data: Data): { readonly kind: "skill" | "plugin"; readonly name: string }
+  /** The text that a model was given, of one version of a skill or of the index. A purge of the skill erases it. */
+  serves?(data: Data): { readonly text: Digest; readonly of: SkillVersion | "index" } | undefined
 }
 
 export interface EventDefinition<Type extends string = string, Data = unknown> extends Rules<Data> {

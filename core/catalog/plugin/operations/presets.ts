@@ -6,7 +6,7 @@ import { Refused } from "../../../kernel/errors.js"
 import { operation } from "../../../kernel/operation.js"
 import { PURGED, textOrPurged } from "../../../kernel/text.js"
 import { change } from "../../../ledger/change.js"
-import { currentCatalog, readBlobs } from "../../../ledger/library.js"
+import { currentCatalog, readContent } from "../../../ledger/library.js"
 import type { Catalog } from "../../../ledger/rows/rows.js"
 import { readBlob } from "../../content.js"
 import { isPluginOn } from "../../skill/tables.js"
@@ -61,7 +61,7 @@ export const presetList = operation({
   run: Effect.fn("presetList")(function* () {
     const catalog = yield* currentCatalog
     const held = catalog.derive(allPresets)
-    const blobs = yield* readBlobs(held.map(({ data }) => data))
+    const blobs = yield* readContent(held.map(({ data }) => data))
     return held.map((preset) => viewOf(catalog, preset, dataOf(blobs.get(preset.data))))
   }),
 })

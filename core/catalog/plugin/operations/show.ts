@@ -5,7 +5,7 @@ import { Digest } from "../../../kernel/digest.js"
 import { operation } from "../../../kernel/operation.js"
 import { Origin, sourceRef } from "../../../kernel/origin.js"
 import { textOrPurged } from "../../../kernel/text.js"
-import { currentCatalog, readBlobs } from "../../../ledger/library.js"
+import { currentCatalog, readContent } from "../../../ledger/library.js"
 import type { Catalog } from "../../../ledger/rows/rows.js"
 import { ScriptConsent } from "../../skill/skill.js"
 import { isEnabled, isPluginOn } from "../../skill/tables.js"
@@ -75,7 +75,7 @@ export const pluginList = operation({
   run: Effect.fn("pluginList")(function* () {
     const catalog = yield* currentCatalog
     const plugins = allPlugins(catalog)
-    const blobs = yield* readBlobs(plugins.flatMap(({ description }) => description ?? []))
+    const blobs = yield* readContent(plugins.flatMap(({ description }) => description ?? []))
     return plugins.map((plugin) => summaryOf(catalog, plugin, blobs))
   }),
 })
@@ -88,7 +88,11 @@ export const pluginShow = operation({
   run: Effect.fn("pluginShow")(function* ({ id }) {
     const catalog = yield* currentCatalog
     const plugin = yield* findPlugin(catalog, id)
-    const blobs = yield* readBlobs([plugin.digest, plugin.skipped, ...(plugin.description ? [plugin.description] : [])])
+    const blobs = yield* readContent([
+      plugin.digest,
+      plugin.skipped,
+      ...(plugin.description ? [plugin.description] : []),
+    ])
     const [files, skipped] = [blobs.get(plugin.digest), blobs.get(plugin.skipped)]
     return {
       ...summaryOf(catalog, plugin, blobs),
