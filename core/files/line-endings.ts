@@ -1,4 +1,5 @@
 import * as Option from "effect/Option"
+import { validTextOf } from "../kernel/text.js"
 import type { LoadedFile } from "./tree/tree.js"
 
 const CR = 13
@@ -17,13 +18,9 @@ const sameBytes = (a: Uint8Array, b: Uint8Array): boolean =>
 
 export const sameText = (a: Uint8Array, b: Uint8Array): boolean => a === b || sameBytes(withoutCrlf(a), withoutCrlf(b))
 
-const decode = Option.liftThrowable((bytes: Uint8Array) =>
-  new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes),
-)
-
 /** The text of a file, if encoding it again gives the same bytes. */
 export const strictText = (bytes: Uint8Array): Option.Option<string> =>
-  isBinary(bytes) ? Option.none() : decode(bytes)
+  isBinary(bytes) ? Option.none() : Option.fromNullable(validTextOf(bytes, { keepBom: true }))
 
 export const sameFiles = (a: ReadonlyArray<LoadedFile>, b: ReadonlyArray<LoadedFile>): boolean => {
   const others = new Map(b.map(({ path, bytes }) => [path, bytes]))
