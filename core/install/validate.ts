@@ -2,6 +2,7 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { Problem, Profile } from "../catalog/skill/read/problem.js"
 import { Misused } from "../kernel/errors.js"
+import { FileText } from "../kernel/input-limits.js"
 import { operation, requireAccess } from "../kernel/operation.js"
 
 // Checking needs a YAML parser, which a host should not load just to list its operations.
@@ -14,7 +15,7 @@ export const validate = operation({
   access: "read",
   input: Schema.Struct({
     path: Schema.optional(Schema.String),
-    text: Schema.optional(Schema.String),
+    text: Schema.optional(FileText),
     upload: Schema.optional(Schema.Struct({ name: Schema.String, bytes: Schema.Uint8ArrayFromBase64 })),
     profile: Schema.optional(Profile),
   }),

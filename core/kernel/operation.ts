@@ -2,7 +2,8 @@ import * as Effect from "effect/Effect"
 import * as ParseResult from "effect/ParseResult"
 import type * as Schema from "effect/Schema"
 import { type Access, Caller, may } from "./caller.js"
-import { Denied, Misused, SkillbookError } from "./errors.js"
+import { Denied, Misused, type Refused, SkillbookError } from "./errors.js"
+import { oversized } from "./input-limits.js"
 
 /** One thing that Skillbook does. Tools, routes, the OpenAPI document and the embedding API derive from these. */
 export interface Operation<Input, Output, R, InputJson = Input, OutputJson = Output> {
@@ -27,7 +28,7 @@ export const operation = <Input, InputJson, Output, OutputJson, R>(definition: {
 
 const misused = (issue: ParseResult.ParseIssue) => {
   const [first] = ParseResult.ArrayFormatter.formatIssueSync(issue)
-  const where = first?.path.join(".") || "The input"
+  const where = first?.path.join(".").slice(0, 200) || "The input"
   return new Misused({ code: "usage", message: `${where}: ${first?.message.slice(0, 300)}` })
 }
 
@@ -38,11 +39,21 @@ export const requireAccess = (access: Access) =>
       : new Denied({ code: "forbidden", message: `This needs a token with the "${access}" scope.` }),
   )
 
+const strict = { onExcessProperty: "error" } as const
+
+/** An input from its JSON, if it is within the limits and fits the Schema. */
+export const decodeInput = <I, IJ>(schema: Schema.Schema<I, IJ>, json: unknown) =>
+  Effect.suspend(
+    (): Effect.Effect<I, Misused | Refused<"too-large">> =>
+      oversized(schema, json) ?? Effect.mapError(ParseResult.decodeUnknown(schema)(json, strict), misused),
+  )
+
 /** Runs an operation for the current caller, having checked their access and its input. */
 export const perform = <I, O, R, IJ, OJ>(op: Operation<I, O, R, IJ, OJ>, input: NoInfer<I>) =>
   requireAccess(op.access).pipe(
-    Effect.andThen(() =>
-      Effect.mapError(ParseResult.validate(op.input)(input, { onExcessProperty: "error" }), misused),
+    Effect.flatMap(
+      (): Effect.Effect<I, Misused | Refused<"too-large">> =>
+        oversized(op.input, input) ?? Effect.mapError(ParseResult.validate(op.input)(input, strict), misused),
     ),
     Effect.flatMap(op.run),
   )
@@ -50,9 +61,7 @@ export const perform = <I, O, R, IJ, OJ>(op: Operation<I, O, R, IJ, OJ>, input: 
 /** The same from JSON to JSON, for hosts on a wire. */
 export const performJson = <I, O, R, IJ, OJ>(op: Operation<I, O, R, IJ, OJ>, json: unknown) =>
   requireAccess(op.access).pipe(
-    Effect.andThen(() =>
-      Effect.mapError(ParseResult.decodeUnknown(op.input)(json, { onExcessProperty: "error" }), misused),
-    ),
+    Effect.zipRight(decodeInput(op.input, json)),
     Effect.flatMap(op.run),
     Effect.flatMap((output) => Effect.orDie(ParseResult.encode(op.output)(output))),
   )

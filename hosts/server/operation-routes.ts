@@ -1,6 +1,8 @@
+import * as Either from "effect/Either"
 import { type Context, Hono } from "hono"
 import { didYouMean } from "../../core/kernel/did-you-mean.js"
-import { Misused, NotFound, reasonOf } from "../../core/kernel/errors.js"
+import { NotFound } from "../../core/kernel/errors.js"
+import { parseInput } from "../../core/kernel/input-limits.js"
 import { type AnyOperation, performJson } from "../../core/kernel/operation.js"
 import type { ServerEnv, ServerServices } from "./env.js"
 import { queryInput } from "./query-input.js"
@@ -10,11 +12,7 @@ export type Served = ReadonlyMap<string, AnyOperation<ServerServices>>
 /** No body is no input. The content type is not asked for, since no request gets here without a token. */
 export const jsonBody = async (c: Context): Promise<unknown> => {
   const text = await c.req.text()
-  try {
-    return text.trim() === "" ? {} : JSON.parse(text)
-  } catch (cause) {
-    throw new Misused({ code: "usage", message: `The request's body is not JSON: ${reasonOf(cause)}` })
-  }
+  return text.trim() === "" ? {} : Either.getOrThrowWith(parseInput(text), (error) => error)
 }
 
 export const operationRoutes = (served: Served) =>

@@ -4,13 +4,17 @@ import { ANY_ORIGIN, canonicalHost, compilePath, foldCase, parsePattern, type Si
 
 /** Longer addresses are matched by their beginning, which bounds the time that any pattern can take. */
 const MAX_PATH = 2_048
+/** Parsing and matching a host take time with the square of its length. */
+const MAX_URL = 4_096
 
 /** A page's address as a browser gives it or a person types it. */
 export const parsePageUrl = (typed: string): Either.Either<URL, Refused> => {
   const text = typed.trim()
-  const url = /^[a-z][a-z\d+.-]*:(?!\d+(?:[/?#]|$))/i.test(text) ? text : `https://${text}`
-  return URL.canParse(url)
-    ? Either.right(new URL(url))
+  const url = (/^[a-z][a-z\d+.-]*:(?!\d+(?:[/?#]|$))/i.test(text) ? text : `https://${text}`).slice(0, MAX_URL)
+  const page = URL.canParse(url) ? new URL(url) : undefined
+  // A host that was cut short would pass for another.
+  return page && (url.length < MAX_URL || `${page.pathname}${page.search}${page.hash}`.length > 1)
+    ? Either.right(page)
     : Either.left(
         new Refused({
           code: "invalid-input",

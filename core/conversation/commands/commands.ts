@@ -14,7 +14,7 @@ import type { Catalog } from "../../ledger/rows/rows.js"
 import { checkEnabled } from "../load/instructions.js"
 import { promptServers } from "../prompt-servers/events.js"
 import { describeRemote, listRemote, serversOf } from "../prompt-servers/remote-prompts.js"
-import { parseCommandLine, SlashCommand, slashCommandOf } from "./slash-command.js"
+import { CommandLine, parseCommandLine, SlashCommand, slashCommandOf } from "./slash-command.js"
 
 const holderOf = (catalog: Catalog, command: string) => {
   const skill =
@@ -68,7 +68,7 @@ export const commands = operation({
 export const commandShow = operation({
   summary: "Describe the command that a line begins with, so that a host can ask for its variables.",
   access: "read",
-  input: Schema.Struct({ line: Schema.String }),
+  input: Schema.Struct({ line: CommandLine }),
   output: SlashCommand,
   run: Effect.fn("commandShow")(function* ({ line }) {
     const { command } = parseCommandLine(line)

@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { blobOf, type Hashing, Sha256 } from "../../kernel/digest.js"
+import { upTo } from "../../kernel/input-limits.js"
 import { operation } from "../../kernel/operation.js"
 import { currentCatalog } from "../../ledger/library.js"
 import { readInstructions, servedOf } from "../load/instructions.js"
@@ -11,7 +12,7 @@ import { ThreadId } from "../threads/stream.js"
 import type { Served } from "../threads/tables.js"
 import { Block, fence } from "./block.js"
 import { serverFor, skillFor } from "./commands.js"
-import { parseCommandLine, slashCommandOf } from "./slash-command.js"
+import { CommandLine, parseCommandLine, slashCommandOf } from "./slash-command.js"
 import { substitute } from "./substitute.js"
 import { resolveVariables } from "./variables.js"
 
@@ -30,8 +31,8 @@ export const command = operation({
   summary: "Run a slash command, giving the context to attach to the user's message.",
   access: "read",
   input: Schema.Struct({
-    line: Schema.String,
-    variables: Schema.optional(Schema.Record({ key: Schema.String, value: Schema.String })),
+    line: CommandLine,
+    variables: Schema.optional(upTo(4_000_000, Schema.Record({ key: Schema.String, value: Schema.String }))),
     thread: Schema.optional(ThreadId),
   }),
   output: Attached,

@@ -1,6 +1,7 @@
 import * as Schema from "effect/Schema"
 import { type Card, Variable } from "../../catalog/skill/card.js"
 import type { Skill } from "../../catalog/skill/skill.js"
+import { upTo } from "../../kernel/input-limits.js"
 
 export const SlashCommand = Schema.Struct({
   /** With its slash. */
@@ -24,6 +25,9 @@ export const slashCommandOf = ({ name, kind, command, plugin }: Skill, card: Car
   argumentHint: card.argumentHint ?? (card.arguments.map((argument) => `<${argument}>`).join(" ") || undefined),
   variables: card.variables,
 })
+
+/** There is room in it for a pasted document. */
+export const CommandLine = upTo(1_000_000, Schema.String)
 
 /** The command that a line begins with, its slash supplied if it was left out, and the rest of the line. */
 export const parseCommandLine = (line: string) => {

@@ -5,7 +5,9 @@ import { Refused } from "../../kernel/errors.js"
 const MAX_INSERTED = 4_000_000
 
 /** `$2` counts, but not where it begins a price: `$50K`, `$2.5M`, `$1,500`. */
-const POSITION = String.raw`\$(0|[1-9]\d*)(?![A-Za-z\d]|[.,]\d)`
+const NO_PRICE = String.raw`(?![A-Za-z\d]|[.,]\d)`
+const POSITION = String.raw`\$(0|[1-9]\d*)${NO_PRICE}`
+const USES_ZERO = new RegExp(String.raw`\$0${NO_PRICE}`)
 const PLACEHOLDER = new RegExp(
   String.raw`\{\{\s*([^{}\s]+)\s*\}\}|\$ARGUMENTS\[(\d+)\]|\$([A-Za-z_][\w-]*\w|[A-Za-z_])|${POSITION}`,
   "g",
@@ -13,7 +15,10 @@ const PLACEHOLDER = new RegExp(
 
 /** Splits at spaces. Quotes around a whole argument keep it together; an apostrophe inside a word is just that. */
 export const splitArguments = (line: string): ReadonlyArray<string> =>
-  [...line.matchAll(/"([^"]*)"(?!\S)|'([^']*)'(?!\S)|\S+/g)].map(([word, double, single]) => double ?? single ?? word)
+  Array.from(
+    line.matchAll(/"([^"]*)"(?!\S)|'([^']*)'(?!\S)|\S+/g),
+    ([word, double, single]) => double ?? single ?? word,
+  )
 
 export interface Filling {
   readonly variables: ReadonlyMap<string, string>
@@ -24,9 +29,12 @@ export interface Filling {
 }
 
 /** Fills a command's body in one pass, so that nothing in a value is ever read as a placeholder. */
-export const substitute = (body: string, { variables, rest, names }: Filling): Either.Either<string, Refused> => {
+export const substitute = (
+  body: string,
+  { variables, rest, names }: Filling,
+): Either.Either<string, Refused<"too-large">> => {
   const words = splitArguments(rest)
-  const first = [...body.matchAll(new RegExp(POSITION, "g"))].some(([, number]) => number === "0") ? 0 : 1
+  const first = USES_ZERO.test(body) ? 0 : 1
   const named = new Map([["ARGUMENTS", rest], ...names.map((name, at) => [name, words[at] ?? ""] as const)])
   /** `$issue-notes` is `$issue` and some text, unless an argument has that whole name. */
   const byName = (word: string) => {

@@ -5,6 +5,8 @@ import { Refused } from "../../kernel/errors.js"
 /** What a host may supply to any command. */
 const HOST_VARIABLES: ReadonlyArray<string> = ["PAGE_URL", "PAGE_TITLE", "SELECTION", "CURRENT_DATE"]
 
+const MAX_UNKNOWN_NAMED = 10
+
 const isDate = (value: string) => /^\d{4}-\d\d-\d\d$/.test(value) && new Date(value).toJSON()?.startsWith(value)
 
 /** What a value must be, if it is not. */
@@ -29,12 +31,13 @@ export const resolveVariables = (
   command: string,
   declared: ReadonlyArray<Variable>,
   given: ReadonlyMap<string, string>,
-): Either.Either<ReadonlyMap<string, string>, Refused> => {
+): Either.Either<ReadonlyMap<string, string>, Refused<"invalid-variable">> => {
   const keys = declared.map(({ key }) => key)
   const values = new Map(given)
   const problems = [...given.keys()]
     .filter((key) => !keys.includes(key) && !HOST_VARIABLES.includes(key))
-    .map((key) => `has no variable "${key}" (it takes ${keys.join(", ") || "none"})`)
+    .slice(0, MAX_UNKNOWN_NAMED)
+    .map((key) => `has no variable "${key.slice(0, 80)}" (it takes ${keys.join(", ") || "none"})`)
   for (const variable of declared) {
     const typed = given.get(variable.key) ?? ""
     const value = (variable.type === "text" ? typed : typed.trim()) || (variable.default ?? "")

@@ -8,7 +8,7 @@ import { IndexServedInThread } from "../threads/events.js"
 import { serve } from "../threads/in-thread.js"
 import { ThreadId } from "../threads/stream.js"
 import { recentUses } from "../use/usage.js"
-import { appliesAt, type Offers, offersOf } from "./offers.js"
+import { appliesAt, type Offers, offersOf, PageUrl } from "./offers.js"
 import { DEFAULT_BUDGET, overflows, renderIndex, renderSiteInstructions } from "./skill-index.js"
 
 export const skillsBlock = Effect.fnUntraced(function* (offers: Offers, url: URL | undefined, budget: number) {
@@ -27,7 +27,7 @@ export const index = operation({
   summary: "Give the block for a system prompt: the page's site instructions, then the index of skills.",
   access: "read",
   input: Schema.Struct({
-    url: Schema.optional(Schema.String),
+    url: Schema.optional(PageUrl),
     thread: Schema.optional(ThreadId),
     budget: Schema.optional(
       Schema.NonNegativeInt.annotations({

@@ -1,10 +1,15 @@
 import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
 import type { Entry } from "../../catalog/entries.js"
 import { entriesOf } from "../../catalog/entries.js"
 import { siteMatcher } from "../../catalog/site/matcher.js"
+import { upTo } from "../../kernel/input-limits.js"
 import type { Catalog } from "../../ledger/rows/rows.js"
 import { isForModel } from "../load/instructions.js"
 import { type IndexEntry, summaryOf } from "./skill-index.js"
+
+/** As long as a browser allows. */
+export const PageUrl = upTo(2 * 1024 * 1024, Schema.String)
 
 /** A skill as the index, search and suggestions see it. */
 export interface Offer extends Entry, IndexEntry {

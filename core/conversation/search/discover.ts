@@ -1,9 +1,10 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { parsePageUrl } from "../../catalog/site/matcher.js"
+import { upTo } from "../../kernel/input-limits.js"
 import { operation } from "../../kernel/operation.js"
 import { currentCatalog } from "../../ledger/library.js"
-import { appliesAt, type Offer, offersOf } from "../index/offers.js"
+import { appliesAt, type Offer, offersOf, PageUrl } from "../index/offers.js"
 
 const Found = Schema.Array(
   Schema.Struct({ name: Schema.String, description: Schema.String, command: Schema.NullOr(Schema.String) }),
@@ -15,8 +16,8 @@ export const search = operation({
   summary: "Find skills by plain words, best first.",
   access: "read",
   input: Schema.Struct({
-    query: Schema.String,
-    url: Schema.optional(Schema.String.annotations({ description: "Leaves out the skills of other sites" })),
+    query: upTo(1_000_000, Schema.String),
+    url: Schema.optional(PageUrl.annotations({ description: "Leaves out the skills of other sites" })),
     limit: Schema.optional(Schema.NonNegativeInt.annotations({ description: "10 unless given; 0 is all" })),
     all: Schema.optional(Schema.Boolean.annotations({ description: "Also commands and disabled skills" })),
   }),
@@ -34,7 +35,7 @@ export const search = operation({
 export const suggest = operation({
   summary: "Give the skills to suggest on arriving at a page.",
   access: "read",
-  input: Schema.Struct({ url: Schema.String }),
+  input: Schema.Struct({ url: PageUrl }),
   output: Found,
   run: Effect.fn("suggest")(function* ({ url }) {
     const scoped = (yield* offersOf(yield* currentCatalog)).scopedTo(yield* parsePageUrl(url))

@@ -30,10 +30,13 @@ const wordsOf = (text: string) =>
 const CONTRACTION = /\b[a-z]+n['’]t\b|(?<=\p{L})['’](?:s|m|d|re|ve|ll)\b/giu
 
 const MAX_QUERY_WORDS = 48
+const MAX_QUERY_LENGTH = 4_000
+/** The search for typos takes memory with the square of a word's length. */
+const LONGEST_TYPO = 100
 /** Below 1, as BM25 already favours a field this short: more lets one word of a name beat a description that fits. */
 const NAME_WEIGHT = 0.8
 
-const typosAllowed = (word: string) => (word.length >= 6 ? 2 : word.length >= 4 ? 1 : 0)
+const typosAllowed = (word: string) => (word.length < 4 || word.length > LONGEST_TYPO ? 0 : word.length < 6 ? 1 : 2)
 
 /** Two letters in the wrong order are one slip of the fingers, but two edits to the library. */
 const swapsOf = (word: string) =>
@@ -93,7 +96,7 @@ export const searchEngine = <Item extends Searchable>(items: ReadonlyArray<Item>
   )
 
   return (query: string, limit: number, admits: (item: Item) => boolean): ReadonlyArray<Item> => {
-    const typed = wordsOf(query.replace(CONTRACTION, ""))
+    const typed = wordsOf(query.slice(0, MAX_QUERY_LENGTH).replace(CONTRACTION, ""))
     const telling = typed.filter((word) => !STOP_WORDS.has(word))
     const words = (telling.length > 0 ? telling : typed).slice(0, MAX_QUERY_WORDS)
     const weights = new Map(words.flatMap(meaningsOf).sort(([, a], [, b]) => a - b))

@@ -3,6 +3,7 @@ import * as Either from "effect/Either"
 import * as Schema from "effect/Schema"
 import { blobOf, Sha256 } from "../../../kernel/digest.js"
 import { Refused } from "../../../kernel/errors.js"
+import { FileText } from "../../../kernel/input-limits.js"
 import { operation } from "../../../kernel/operation.js"
 import { PURGED, textOrPurged } from "../../../kernel/text.js"
 import { change } from "../../../ledger/change.js"
@@ -102,7 +103,7 @@ export const presetCopy = operation({
 export const presetEdit = operation({
   summary: "Replace the JSON of a preset of your own",
   access: "write",
-  input: Schema.Struct({ id: Schema.String, text: Schema.String }),
+  input: Schema.Struct({ id: Schema.String, text: FileText }),
   output: PresetView,
   run: Effect.fn("presetEdit")(function* ({ id, text }) {
     yield* findOwnPreset(yield* currentCatalog, id)

@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
+import { FileText } from "../../../kernel/input-limits.js"
 import { operation } from "../../../kernel/operation.js"
 import { change } from "../../../ledger/change.js"
 import { decideCreate } from "../decide.js"
@@ -11,7 +12,7 @@ export const create = operation({
   summary: "Make a skill of your own from the text of its SKILL.md",
   access: "write",
   input: Schema.Struct({
-    text: Schema.String,
+    text: FileText,
     name: Schema.optional(Schema.String.annotations({ description: "Used if the text names no skill" })),
   }),
   output: Saved,

@@ -2,6 +2,7 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import type { LoadedFile } from "../../../files/tree/tree.js"
 import { Refused } from "../../../kernel/errors.js"
+import { FileText } from "../../../kernel/input-limits.js"
 import { operation } from "../../../kernel/operation.js"
 import { change } from "../../../ledger/change.js"
 import { readCard, readFiles } from "../../content.js"
@@ -28,7 +29,7 @@ export const edit = operation({
   access: "write",
   input: Schema.Struct({
     name: Schema.String,
-    text: Schema.NullOr(Schema.String).annotations({ description: "The file's whole new text; null deletes it" }),
+    text: Schema.NullOr(FileText).annotations({ description: "The file's whole new text; null deletes it" }),
     path: Schema.optional(Schema.String.annotations({ description: "Within the skill; its SKILL.md unless given" })),
     digest: Schema.optional(
       Schema.String.annotations({ description: "Refuse unless the skill is still this version" }),
