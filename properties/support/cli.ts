@@ -13,7 +13,7 @@ export interface RunOptions {
 }
 
 /** A person with an empty home and working folder, who runs the built command line. */
-export const newUser = (extra: Record<string, string | undefined> = {}) => {
+export const newUser = (extra: Record<string, string | undefined> = {}, program = bin) => {
   const home = scratch()
   const cwd = scratch()
   const env = {
@@ -29,7 +29,7 @@ export const newUser = (extra: Record<string, string | undefined> = {}) => {
   const run = (args: ReadonlyArray<string>, options: RunOptions = {}) =>
     new Promise<{ status: number | null; stdout: string; stderr: string }>((resolve) => {
       const settings = { cwd: options.cwd ?? cwd, env: { ...env, ...options.env }, maxBuffer: 2 ** 30 }
-      const child = execFile(process.execPath, [bin, ...args], settings, (_, stdout, stderr) =>
+      const child = execFile(process.execPath, [program, ...args], settings, (_, stdout, stderr) =>
         resolve({ status: child.exitCode, stdout, stderr }),
       )
       child.stdin?.on("error", () => {}).end(options.input)
