@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync } from "node:fs"
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
 import { SignJWT } from "jose"
-import { Failed, reasonOf } from "../../core/kernel/errors.js"
+import { Failed, reasonOf, remedy } from "../../core/kernel/errors.js"
 import { writeAtomically } from "./write-atomically.js"
 
 export const LOCAL_ISSUER = "skillbook-local"
@@ -21,7 +21,9 @@ const withKeyFile = <A>(home: string, work: (path: string) => A) => {
     catch: (cause) =>
       new Failed({
         code: "file",
-        message: `Could not use ${path}: ${reasonOf(cause)}. Check its permissions, or replace it with "skillbook token --rotate".`,
+        message: `Could not use ${path}: ${reasonOf(cause)}. Check its permissions.`,
+        facts: { path },
+        remedies: [remedy("replace it", "token", { rotate: true })],
       }),
   })
 }

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { createRemoteJWKSet, errors, jwtVerify } from "jose"
-import { Failed, reasonOf } from "../../core/kernel/errors.js"
+import { Failed, reasonOf, remedy } from "../../core/kernel/errors.js"
 import { rejected, scopesOf } from "./claims.js"
 
 export interface OAuthOptions {
@@ -38,7 +38,9 @@ export const oauthVerifier = Effect.fnUntraced(function* ({ issuer, audience, jw
   const unreachable = (cause: unknown) =>
     new Failed({
       code: "network",
-      message: `Could not get the keys of the OAuth issuer ${issuer}: ${reasonOf(cause)}. Check --oauth-issuer and --oauth-jwks.`,
+      message: `Could not get the keys of the OAuth issuer ${issuer}: ${reasonOf(cause)}.`,
+      facts: { issuer },
+      remedies: [remedy("name the issuer and its keys", "serve", { oauthIssuer: null, oauthJwks: null })],
     })
   const keys = createRemoteJWKSet(
     yield* Effect.tryPromise({ try: async () => (jwks ? new URL(jwks) : discoverKeys(issuer)), catch: unreachable }),

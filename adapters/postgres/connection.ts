@@ -4,8 +4,8 @@ import pg from "pg"
 import { Failed } from "../../core/kernel/errors.js"
 import { newerLayout } from "../../core/ledger/store/rules.js"
 import { batching } from "./batch.js"
-import { failureOf, mayPass, nameOf } from "./failure.js"
-import { layout, makeTables } from "./layout.js"
+import { failureOf, isTransient, nameOf } from "./failure.js"
+import { layout, makeTables, mayUseIndexes } from "./layout.js"
 
 type Statement = pg.QueryConfig<Array<unknown>>
 
@@ -20,6 +20,8 @@ export interface Shared<Item, Result, Answer> {
 
 /** Each statement is a transaction of its own, and must be safe to repeat. */
 export interface Connection {
+  /** Without them, index rows are neither read nor stored, and the ledger reads the whole catalog. */
+  readonly hasIndexes: boolean
   readonly query: <Result extends pg.QueryResultRow>(statement: Statement) => Effect.Effect<Array<Result>, Failed>
   readonly shared: <Item, Result extends pg.QueryResultRow, Answer>(
     work: Shared<Item, Result, Answer>,
@@ -27,7 +29,7 @@ export interface Connection {
 }
 
 /** Long enough for a server to restart. */
-const whileAway = Schedule.exponential("20 millis").pipe(
+const reconnecting = Schedule.exponential("20 millis").pipe(
   Schedule.union(Schedule.spaced("500 millis")),
   Schedule.jittered,
   Schedule.upTo("15 seconds"),
@@ -62,8 +64,8 @@ export const connect = Effect.fnUntraced(function* (url: string) {
   // Not retried, so that a mistyped URL is reported at once.
   yield* explained(send({ text: makeTables }))
   const [library] = yield* explained(
-    send<{ layout: number; encoding: string }>({
-      text: "SELECT layout, current_setting('server_encoding') AS encoding FROM skillbook_library",
+    send<{ layout: number; encoding: string; indexes: boolean }>({
+      text: `SELECT layout, current_setting('server_encoding') AS encoding, ${mayUseIndexes} AS indexes FROM skillbook_library`,
     }),
   )
   if (library && library.layout > layout) return yield* newerLayout(`The library in ${name}`)
@@ -75,7 +77,7 @@ export const connect = Effect.fnUntraced(function* (url: string) {
   }
 
   const query: Connection["query"] = (statement) =>
-    explained(Effect.retry(send(statement), { while: mayPass, schedule: whileAway }))
+    explained(Effect.retry(send(statement), { while: isTransient, schedule: reconnecting }))
 
   const shared = <Item, Result extends pg.QueryResultRow, Answer>(work: Shared<Item, Result, Answer>) => {
     const together = batching<Item, Answer>(async (items) => {
@@ -94,5 +96,5 @@ export const connect = Effect.fnUntraced(function* (url: string) {
     }
   }
 
-  return { query, shared } satisfies Connection
+  return { query, shared, hasIndexes: library?.indexes === true } satisfies Connection
 })

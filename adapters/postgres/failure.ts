@@ -1,5 +1,5 @@
 import pg from "pg"
-import { Failed, reasonOf } from "../../core/kernel/errors.js"
+import { Failed, reasonOf, remedy } from "../../core/kernel/errors.js"
 
 /** Names the database without the password, which may be in the user part or in the query. */
 export const nameOf = (url: string) => {
@@ -10,7 +10,7 @@ export const nameOf = (url: string) => {
 }
 
 /** The server is away or restarting, or gave up on a transaction that may well succeed again. */
-export const mayPass = (cause: unknown) =>
+export const isTransient = (cause: unknown) =>
   !(cause instanceof pg.DatabaseError) || /^(08|57P0[123]|40|53300)/.test(cause.code ?? "")
 
 export const failureOf = (name: string, cause: unknown): Failed => {
@@ -26,16 +26,18 @@ export const failureOf = (name: string, cause: unknown): Failed => {
   if (/^(XX00[12]|42P01|42883|42703|P0002)$/.test(state)) {
     return new Failed({
       code: "damaged",
-      message: `The library in ${name} is damaged (${reason}). Run "skillbook restore-backup FILE" on an empty database.`,
+      message: `The library in ${name} is damaged (${reason}).`,
+      facts: { reason },
+      remedies: [remedy("fill an empty database from a backup", "restoreBackup", { file: null, store: null })],
     })
   }
   if (/^(55P03|57014)$/.test(state)) {
     return new Failed({ code: "busy", message: `Gave up waiting for ${name} (${reason}). Try again.` })
   }
-  const advice = mayPass(cause)
+  const advice = isTransient(cause)
     ? " Check that its server is running and that the URL is right."
     : /^(28|3D|42501)/.test(state)
-      ? " Check that the database exists, and that the URL names a user who may create tables in it."
+      ? " Check that the database exists, and that the URL names a user who may use Skillbook's tables, or create them if there are none."
       : ""
   return new Failed({ code: "store", message: `Could not use ${name}: ${reason}.${advice}` })
 }

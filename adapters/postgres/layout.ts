@@ -105,6 +105,16 @@ export const makeTables = `
   SELECT pg_advisory_xact_lock(${0x536b626b});
   DO $layout$ BEGIN
     IF ${lacks("skillbook_library")} THEN ${tables} ${commitFunction} END IF;
-    IF ${lacks("skillbook_index_rows")} THEN ${indexes} END IF;
+    BEGIN
+      IF ${lacks("skillbook_index_rows")} THEN ${indexes} END IF;
+    EXCEPTION WHEN insufficient_privilege OR read_only_sql_transaction THEN NULL;
+    END;
   END $layout$;
 `
+
+/** False for a role that could not make the table of indexes, or was not granted one that another role made. */
+export const mayUseIndexes = `(
+  SELECT coalesce(bool_and(has_table_privilege(to_regclass('skillbook_index_rows'), privilege)), false)
+    AND coalesce(has_function_privilege(to_regproc('skillbook_commit_indexed'), 'EXECUTE'), false)
+  FROM unnest(ARRAY['SELECT', 'INSERT', 'UPDATE', 'DELETE']) privilege
+)`

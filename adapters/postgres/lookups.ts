@@ -6,16 +6,18 @@ import type { Connection, Shared } from "./connection.js"
 
 const FEW = 16
 
+const indexRows = `UNION ALL
+  SELECT s.stream, * FROM skillbook_index_rows WHERE s.stream = '${INDEXES}' AND key >= s.first AND key < s.last`
+
 /** One statement sees one moment. `OFFSET 0` keeps each lookup on its index, whatever size the planner assumes. */
-const snapshotSql = `
+const snapshotSql = (hasIndexes: boolean) => `
   SELECT format, position,
     (SELECT json_agg(h) FROM unnest($1::text[]) s(stream),
       LATERAL (SELECT * FROM skillbook_heads WHERE stream = s.stream OFFSET 0) h) AS heads,
     (SELECT json_agg((
       SELECT json_agg(r ORDER BY key) FROM (
         SELECT * FROM skillbook_rows WHERE stream = s.stream AND key >= s.first AND key < s.last
-        UNION ALL
-        SELECT s.stream, * FROM skillbook_index_rows WHERE s.stream = '${INDEXES}' AND key >= s.first AND key < s.last
+        ${hasIndexes ? indexRows : ""}
       ) r
     ) ORDER BY n) FROM unnest($2::text[], $3::text[], $4::text[]) WITH ORDINALITY s(stream, first, last, n)) AS ranges
   FROM skillbook_library LIMIT 1`
@@ -32,7 +34,7 @@ interface Found {
   readonly ranges: ReadonlyArray<ReadonlyArray<Row> | null> | null
 }
 
-const snapshots: Shared<Wanted, Found, Snapshot> = {
+const snapshots = (text: string): Shared<Wanted, Found, Snapshot> => ({
   statement: (all) => {
     const streams = new Set(all.flatMap(({ streams }) => streams))
     const ranges = all.flatMap(({ ranges }) => ranges)
@@ -42,7 +44,7 @@ const snapshots: Shared<Wanted, Found, Snapshot> = {
       ranges.map(({ prefix }) => prefix),
       ranges.map(rangeEnd),
     ]
-    return { name: "skillbook-read", text: snapshotSql, values }
+    return { name: "skillbook-read", text, values }
   },
   answer: ([found], { streams, ranges }, earlier) => {
     const heads = byStream(found?.heads ?? [])
@@ -56,7 +58,7 @@ const snapshots: Shared<Wanted, Found, Snapshot> = {
   },
   isSmall: ({ streams, ranges }) =>
     streams.length + ranges.length <= FEW && ranges.every(({ prefix }) => prefix !== ""),
-}
+})
 
 const blobs: Shared<ReadonlyArray<Digest>, { digest: Digest; bytes: Buffer }, ReadonlyMap<Digest, Uint8Array>> = {
   statement: (all) => ({
@@ -73,7 +75,7 @@ const blobs: Shared<ReadonlyArray<Digest>, { digest: Digest; bytes: Buffer }, Re
   isSmall: (digests) => digests.length <= FEW,
 }
 
-export const lookupsOf = ({ shared }: Connection): Pick<StorePort, "read" | "blobs"> => {
-  const read = shared(snapshots)
+export const lookupsOf = ({ shared, hasIndexes }: Connection): Pick<StorePort, "read" | "blobs"> => {
+  const read = shared(snapshots(snapshotSql(hasIndexes)))
   return { read: (streams, ranges) => read({ streams, ranges }), blobs: shared(blobs) }
 }

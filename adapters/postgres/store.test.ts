@@ -1,12 +1,15 @@
+import { randomUUID } from "node:crypto"
 import { once } from "node:events"
 import { connect, createServer } from "node:net"
 import * as Effect from "effect/Effect"
 import { describe, expect, it, onTestFinished } from "vitest"
 import { blob, commit, contents, count, digest, event } from "../../properties/contract/kit.js"
+import { withLibrary } from "../../properties/faults/audit.js"
 import { freePort } from "../../properties/support/free-port.js"
 import { needs, postgresUrl } from "../../properties/support/needs.js"
 import { ownPostgres, pgCtl } from "../../properties/support/own-postgres.js"
 import { scratchPostgres, sql } from "../../properties/support/postgres.js"
+import { skillText } from "../../properties/support/scratch.js"
 import { failureWith, withStore } from "../../properties/support/with-store.js"
 import { nameOf } from "./failure.js"
 import { postgresStore } from "./store.js"
@@ -71,6 +74,31 @@ describe.runIf(needs("SKILLBOOK_TEST_POSTGRES", postgresUrl))("the Postgres stor
     await withStore(postgresStore(url), (store) => store.commit(commit("2", { erase: [digest(1)] })))
     expect(await file()).not.toBe(before)
     expect(await size()).toBe(0)
+  })
+
+  it.each([
+    ["has no table of indexes", "DROP TABLE skillbook_index_rows; DROP FUNCTION skillbook_commit_indexed"],
+    ["has one that the role was not granted", "REVOKE ALL ON skillbook_index_rows FROM ROLE"],
+  ])("serves a role that may not create tables, from a library that %s", async (_, change) => {
+    const url = await scratchPostgres()
+    const role = `role_${randomUUID().slice(0, 8)}`
+    await withLibrary(url, (book) => book.create({ text: skillText("old") }))
+    const { schema } = (await sql(url, "SELECT current_schema() AS schema")).rows[0]
+    await sql(
+      url,
+      `CREATE ROLE ${role}; GRANT USAGE ON SCHEMA ${schema} TO ${role};
+       GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA ${schema} TO ${role}; ${change.replace("ROLE", role)}`,
+    )
+    onTestFinished(() => sql(url, `DROP OWNED BY ${role}; DROP ROLE ${role}`))
+    const limited = new URL(url)
+    limited.searchParams.set("options", `-csearch_path=${schema} -crole=${role}`)
+    await withLibrary(limited.href, (book) => book.create({ text: skillText("new") }))
+    for (const store of [limited.href, url]) {
+      await withLibrary(store, async (book) => {
+        expect((await book.show({ name: "new" })).name).toBe("new")
+        expect((await book.verify()).ok).toBe(true)
+      })
+    }
   })
 
   it("refuses a newer layout", async () => {

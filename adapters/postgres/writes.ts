@@ -42,21 +42,21 @@ const argumentsOf = (commits: ReadonlyArray<Commit>) => {
 }
 
 /** Commits that share a statement run in turn, each seeing those before it, and share one sync of the disk. */
-const commits: Shared<Commit, Outcome, Outcome | undefined> = {
+const commits = (commitFunction: string): Shared<Commit, Outcome, Outcome | undefined> => ({
   statement: (all) => ({
     name: "skillbook-commit",
-    text: "SELECT o.* FROM jsonb_array_elements($1) WITH ORDINALITY c, skillbook_commit_indexed(c.value, $2) o ORDER BY c.ordinality",
+    text: `SELECT o.* FROM jsonb_array_elements($1) WITH ORDINALITY c, ${commitFunction}(c.value, $2) o ORDER BY c.ordinality`,
     values: argumentsOf(all),
   }),
   answer: (outcomes, _, earlier) => outcomes[earlier.length],
   // Only a commit with events is recognised if it has to be sent again after those that followed it.
   isSmall: ({ events, blobs }) =>
     events.length > 0 && events.length <= 10 && blobs.reduce((sum, { bytes }) => sum + bytes.length, 0) < 256 * 1024,
-}
+})
 
 /** If the connection breaks before the answer, the commit is sent again, and its id tells whether it had gone through. */
-export const writerOf = ({ query, shared }: Connection) => {
-  const send = shared(commits)
+export const writerOf = ({ query, shared, hasIndexes }: Connection) => {
+  const send = shared(commits(hasIndexes ? "skillbook_commit_indexed" : "skillbook_commit"))
   return Effect.fnUntraced(function* (commit: Commit) {
     const outcome = yield* send(commit)
     if (!outcome) return yield* Effect.dieMessage("skillbook_commit returned no row")

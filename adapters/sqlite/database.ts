@@ -1,9 +1,8 @@
-import { closeSync, existsSync, mkdirSync, openSync } from "node:fs"
-import { dirname } from "node:path"
-import Sqlite, { type Database } from "better-sqlite3"
+import { rmSync } from "node:fs"
+import type { Database, Statement } from "better-sqlite3"
 import { INDEXES } from "../../core/ledger/store/port.js"
 import { newerLayout } from "../../core/ledger/store/rules.js"
-import { foreignFile } from "./failure.js"
+import { foreignFile, readOnly } from "./failure.js"
 
 /** "Skbk", which tells a library from any other SQLite file. */
 const applicationId = 0x536b626b
@@ -34,7 +33,7 @@ const tables = `
 `
 
 /** It came after the others. Builds that do not know it leave it alone, so it does not raise the layout. */
-const indexTable = `CREATE TABLE IF NOT EXISTS index_rows (
+const indexTable = `TABLE IF NOT EXISTS index_rows (
   stream TEXT NOT NULL, key TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (stream, key)
 ) STRICT, WITHOUT ROWID`
 
@@ -47,8 +46,18 @@ const isBlank = (db: Database, path: string) => {
   return false
 }
 
-const prepare = (db: Database, path: string) => {
+/** A process that has an earlier file open still uses the log's index. The lock shows that none uses it for this file. */
+const removeOldLogIndex = (db: Database) =>
+  db
+    .transaction(() => {
+      if (db.pragma("journal_mode", { simple: true }) !== "wal") rmSync(`${db.name}-shm`, { force: true })
+    })
+    .exclusive()
+
+/** Sets a connection up, and makes the tables that are missing. */
+export const prepareForWriting = (db: Database, path: string): void => {
   const blank = db.transaction(isBlank)(db, path)
+  if (blank) removeOldLogIndex(db)
   db.exec(`
     PRAGMA journal_mode = WAL;
     PRAGMA synchronous = FULL;
@@ -57,30 +66,20 @@ const prepare = (db: Database, path: string) => {
     PRAGMA journal_size_limit = ${16 * 1024 * 1024};
   `)
   // Another process may have made the tables since, so the question is asked again under the write lock.
-  if (blank) db.transaction(() => isBlank(db, path) && db.exec(`${tables} ${indexTable}`)).immediate()
-  db.exec(indexTable)
+  if (blank) db.transaction(() => isBlank(db, path) && db.exec(tables)).immediate()
+  db.exec(`CREATE ${indexTable}`)
 }
 
-/** Opens the file, making it for its owner alone if it is new. */
-export const openDatabase = (path: string): Database => {
-  if (!existsSync(path)) {
-    mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
-    closeSync(openSync(path, "a", 0o600))
-  }
-  // SQLite's own wait for a lock blocks the process, so it is short and the store tries again.
-  const db = new Sqlite(path, { timeout: 25 })
-  try {
-    prepare(db, path)
-    return db
-  } catch (cause) {
-    db.close()
-    throw cause
-  }
+/** A library without a table of indexes gets an empty one in memory, and is then read without them. */
+export const prepareForReading = (db: Database, path: string): void => {
+  if (db.transaction(isBlank)(db, path)) throw readOnly(path, path)
+  if (db.prepare("SELECT 1 FROM sqlite_schema WHERE name = 'index_rows'").get()) return
+  db.exec(`PRAGMA temp_store = MEMORY; CREATE TEMP ${indexTable}`)
 }
 
 /** Prepares each statement when first used, so that opening costs nothing for those a command never runs. */
 export const statement = <Parameters extends Array<unknown>, Result = never>(db: Database, sql: string) => {
-  let prepared: Sqlite.Statement<Parameters, Result> | undefined
+  let prepared: Statement<Parameters, Result> | undefined
   return () => {
     prepared ??= db.prepare<Parameters, Result>(sql)
     return prepared

@@ -32,7 +32,8 @@ const checkInThread = async (path: string): Promise<ReadonlyArray<string>> => {
 
 /** What SQLite finds wrong with its own pages and indexes. */
 export const integrityFaults = async (db: Database): Promise<ReadonlyArray<string>> => {
-  const isSmall = Number(db.pragma("page_count", { simple: true })) <= FEW_PAGES
-  const findings = isSmall ? db.prepare<[], string>(CHECK).pluck().all() : await checkInThread(db.name)
+  // Another thread cannot open a database that is in memory.
+  const isInline = db.memory || Number(db.pragma("page_count", { simple: true })) <= FEW_PAGES
+  const findings = isInline ? db.prepare<[], string>(CHECK).pluck().all() : await checkInThread(db.name)
   return findings.flatMap((text) => text.split("\n")).filter((line) => line !== "ok" && !line.startsWith("***"))
 }

@@ -12,7 +12,7 @@ import { Progress } from "../../core/kernel/progress.js"
 import { withRemedies } from "../node/command-line.js"
 import { storeLocation } from "../node/home.js"
 import { type NodeOptions, nodeLayer } from "../node/layer.js"
-import { isPostgres } from "../node/store.js"
+import { isFile } from "../node/store.js"
 import { exitStatus, explain } from "./failure.js"
 import { findOperation } from "./operations.js"
 import { ProgressLine } from "./progress.js"
@@ -62,7 +62,7 @@ export class Cli {
     render: Render<A>,
   ): Promise<void> {
     const location = storeLocation(this.store)
-    if (isPostgres(location) || existsSync(location)) return this.run(work, render)
+    if (!isFile(location) || existsSync(location)) return this.run(work, render)
     return this.run(work, render, (await import("../../adapters/memory/store.js")).memoryStore())
   }
 

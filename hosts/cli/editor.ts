@@ -56,8 +56,8 @@ export const withEditor = Effect.fnUntraced(function* <A, R>(
       return saved.right
     }
     const error = saved.left
-    const mendable = cli.interactive && error._tag === "Refused" && error.code !== "changed-meanwhile"
-    if (!mendable) return yield* Object.assign(error, { message: `${error.message}\n${kept}` })
+    const fixable = cli.interactive && error._tag === "Refused" && error.code !== "changed-meanwhile"
+    if (!fixable) return yield* Object.assign(error, { message: `${error.message}\n${kept}` })
     cli.note(explain(error))
     const again = ask(cli, (prompts, output) => prompts.confirm({ message: "Edit it again?", output }))
     if (!(yield* Effect.onInterrupt(again, () => Effect.sync(() => cli.note(kept))))) {

@@ -12,16 +12,16 @@ export const exitStatus: Record<SkillbookError["_tag"], number> = {
 
 const MOST_DETAILS = 20
 
-/** The cause, then the things it is about, then the way on: the rest of the message. */
+/** The cause, then the things it is about, then the rest of the message and its remedies. */
 export const explain = (error: SkillbookError): string => {
   const { details = [] } = error
-  const [cause = "", ...wayOn] = inert(withRemedies(error)).split("\n")
+  const [cause = "", ...advice] = inert(withRemedies(error)).split("\n")
   const shown = details.filter(({ note }) => !cause.includes(note) || note === "").slice(0, MOST_DETAILS)
   const width = Math.max(0, ...shown.map(({ subject }) => subject.length))
   return [
     `${paintNotice.red("error:")} ${cause}`,
     ...shown.map(({ subject, note }) => inert(`  ${subject.padEnd(width)}   ${note}`).trimEnd()),
     ...(details.length > MOST_DETAILS ? [`  and ${details.length - MOST_DETAILS} more, which --json lists`] : []),
-    ...wayOn,
+    ...advice,
   ].join("\n")
 }

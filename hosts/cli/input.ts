@@ -2,6 +2,7 @@ import { createReadStream } from "node:fs"
 import * as Effect from "effect/Effect"
 import { tooManyBytes, unitLimits } from "../../core/files/tree/limits.js"
 import { Failed, Refused, reasonOf } from "../../core/kernel/errors.js"
+import { validTextOf } from "../../core/kernel/text.js"
 
 const nameOf = (path: string) => (path === "-" ? "standard input" : path)
 
@@ -25,11 +26,10 @@ export const readBytes = Effect.fnUntraced(function* (path: string, limit: numbe
 
 /** Keeps a byte order mark, so that the text can be saved as the same bytes. */
 export const decodeText = (path: string, bytes: Uint8Array) =>
-  Effect.try({
-    try: () => new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes),
-    catch: () =>
-      new Refused({ code: "invalid-input", message: `${nameOf(path)} is not UTF-8 text. Save it as UTF-8.` }),
-  })
+  Effect.mapError(
+    Effect.fromNullable(validTextOf(bytes, { keepBom: true })),
+    () => new Refused({ code: "invalid-input", message: `${nameOf(path)} is not UTF-8 text. Save it as UTF-8.` }),
+  )
 
 /** For text that is stored as a file, byte for byte. */
 export const readExactText = (path: string) =>

@@ -3,7 +3,7 @@ import { join, resolve } from "node:path"
 
 export const skillbookHome = (): string => resolve(process.env.SKILLBOOK_HOME || join(homedir(), ".skillbook"))
 
-/** An SQLite file or a Postgres URL. */
+/** An SQLite file, a Postgres URL or a server's URL. */
 export const storeLocation = (given?: string): string =>
   given || process.env.SKILLBOOK_STORE || join(skillbookHome(), "library.sqlite")
 

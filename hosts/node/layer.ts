@@ -12,7 +12,7 @@ import { PromptClient } from "../../core/conversation/prompt-servers/prompt-clie
 import { noAnswers, Questions } from "../../core/install/questions.js"
 import { Caller } from "../../core/kernel/caller.js"
 import { Sha256 } from "../../core/kernel/digest.js"
-import type { Failed } from "../../core/kernel/errors.js"
+import type { Failed, Misused } from "../../core/kernel/errors.js"
 import { noProgress, Progress } from "../../core/kernel/progress.js"
 import { Follower } from "../../core/ledger/follower.js"
 import { type Builtins, libraryLayer } from "../../core/ledger/library.js"
@@ -46,10 +46,10 @@ const readyPorts = ({ host, who, sources, progress = noProgress }: NodeOptions, 
   )
 
 /** Every service of a host on Node, acting for the library's own user. */
-export const nodeLayer = (options: NodeOptions): Layer.Layer<Services, Failed> => {
+export const nodeLayer = (options: NodeOptions): Layer.Layer<Services, Failed | Misused> => {
   const { store, builtins, sources } = options
   const home = skillbookHome()
-  const stored = typeof store === "object" ? store : storeAt(storeLocation(store))
+  const stored: Layer.Layer<Store, Failed | Misused> = typeof store === "object" ? store : storeAt(storeLocation(store))
   return Layer.mergeAll(libraryLayer(domains, builtins), nodeSources(sources), sandboxLayer(home)).pipe(
     Layer.provideMerge(Layer.map(stored, Context.merge(readyPorts(options, home)))),
   )

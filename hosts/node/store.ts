@@ -1,16 +1,33 @@
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import type { Failed } from "../../core/kernel/errors.js"
+import { type Failed, Misused } from "../../core/kernel/errors.js"
 import type { Store } from "../../core/ledger/store/port.js"
 
+/** Undefined for a path. One letter is a Windows drive. */
+const schemeOf = (location: string) => /^\s*([a-z][a-z\d+.-]+):[/\\]/i.exec(location)?.[1]?.toLowerCase()
+
+export const isFile = (location: string): boolean => schemeOf(location) === undefined
 export const isPostgres = (location: string): boolean => /^postgres(ql)?:\/\//i.test(location)
+export const isServer = (location: string): boolean => /^https?:\/\//i.test(location)
+
+/** Fails unless this process can open the store itself. The rest of a URL may hold a password, so it is not shown. */
+export const requireOpenable = (location: string): Effect.Effect<void, Misused> => {
+  if (isFile(location) || isPostgres(location)) return Effect.void
+  const scheme = schemeOf(location)
+  const message = isServer(location)
+    ? "This does not work against a server: it needs the library's own SQLite file or postgres:// URL as its store."
+    : `The store starts with "${scheme}:" and is not a URL that Skillbook knows. Give the path of an SQLite file, a postgres:// URL, or a server's https:// URL.`
+  return new Misused({ code: "usage", message, facts: { scheme } })
+}
 
 /** Loads only the driver that the location needs. */
-export const storeAt = (location: string): Layer.Layer<Store, Failed> =>
+export const storeAt = (location: string): Layer.Layer<Store, Failed | Misused> =>
   Layer.unwrapEffect(
-    Effect.promise(async () =>
-      isPostgres(location)
-        ? (await import("../../adapters/postgres/store.js")).postgresStore(location)
-        : (await import("../../adapters/sqlite/store.js")).sqliteStore(location),
+    Effect.andThen(requireOpenable(location), () =>
+      Effect.promise(async () =>
+        isPostgres(location)
+          ? (await import("../../adapters/postgres/store.js")).postgresStore(location)
+          : (await import("../../adapters/sqlite/store.js")).sqliteStore(location),
+      ),
     ),
   )

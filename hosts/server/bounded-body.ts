@@ -1,13 +1,15 @@
 import type { MiddlewareHandler } from "hono"
 import { bodyLimit } from "hono/body-limit"
 import { sizeText } from "../../core/files/tree/limits.js"
-import { Refused } from "../../core/kernel/errors.js"
+import { Refused, remedy } from "../../core/kernel/errors.js"
 
 export const boundedBody = (maxSize: number): MiddlewareHandler => {
   const tooLarge = () =>
     new Refused({
       code: "too-large",
-      message: `The request's body is over ${sizeText(maxSize)}. Send less, or start the server with a higher --max-body.`,
+      message: `The request's body is over ${sizeText(maxSize)}. Send less, or start the server with a higher limit.`,
+      facts: { limit: maxSize },
+      remedies: [remedy("raise the limit", "serve", { maxBody: null })],
     })
   const counted = bodyLimit({
     maxSize,

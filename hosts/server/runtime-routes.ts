@@ -2,8 +2,9 @@ import * as Either from "effect/Either"
 import * as Schema from "effect/Schema"
 import { type Context, Hono } from "hono"
 import { RUNTIME_HEADER } from "../../adapters/registry/notify.js"
-import { Misused } from "../../core/kernel/errors.js"
+import { errorData, Misused } from "../../core/kernel/errors.js"
 import { performJson } from "../../core/kernel/operation.js"
+import { validTextOf } from "../../core/kernel/text.js"
 import { chain, invoke, reload, runnables } from "../../core/runnable/operations.js"
 import { isJsonObject, type JsonObject } from "../../core/runnable/package/manifest.js"
 import { CallResult } from "../../core/runnable/schemas.js"
@@ -11,14 +12,13 @@ import type { ServerEnv } from "./env.js"
 import { jsonBody } from "./operation-routes.js"
 import { statusOf } from "./status.js"
 
-const utf8 = new TextDecoder("utf-8", { fatal: true })
 const misused = (message: string) => new Misused({ code: "usage", message: `Input: ${message}` })
 
 /** Header values arrive as Latin-1, and clients such as curl send a selection's text as UTF-8. */
 const contextIn = (c: Context, header: string): JsonObject => {
   const value = c.req.header(header)
   if (!value) return {}
-  const json = Either.try((): unknown => JSON.parse(utf8.decode(Buffer.from(value, "latin1"))))
+  const json = Either.try((): unknown => JSON.parse(validTextOf(Buffer.from(value, "latin1")) ?? ""))
   if (Either.isRight(json) && isJsonObject(json.right)) return json.right
   throw misused(`the ${header} header must be a JSON object, in UTF-8 or with \\u escapes.`)
 }
@@ -35,10 +35,9 @@ const answer = (c: Context<ServerEnv>, encoded: typeof CallResult.Encoded) => {
   const result = Schema.decodeSync(CallResult)(encoded)
   const headers = { "Content-Type": "application/json", "X-Trace-Id": result.traceId }
   if (result.success) return c.body(JSON.stringify(result), 200, headers)
-  const { code, message, details } = result.error
   const status = statusOf(result.error)
   if (status === 429) c.header("Retry-After", "1")
-  return c.body(JSON.stringify({ ...result, error: { code, message, details } }), status, headers)
+  return c.body(JSON.stringify({ ...result, error: errorData(result.error) }), status, headers)
 }
 
 /** The routes whose status, headers or access differ from an ordinary operation's. */

@@ -1,3 +1,5 @@
+import * as Effect from "effect/Effect"
+import { INDEXES } from "../../core/ledger/store/port.js"
 import { allPages, blob, commit, count, digest, event, row, rule, same } from "./kit.js"
 
 /** In byte order, which no locale shares. Several are wildcards or quotes in some query language. */
@@ -48,6 +50,37 @@ export const contentRules = [
     same(
       (yield* store.read([], ranges)).rows,
       ranges.flatMap(({ prefix }) => put.filter(({ stream, key }) => stream === "s" && key.startsWith(prefix))),
+    )
+  }),
+
+  rule("gives the row that an exact range names, and nothing outside its prefix", function* (store) {
+    yield* store.commit(commit("1", { put: ["s", "s2"].flatMap((stream) => names.map((key) => row(stream, key))) }))
+    for (const prefix of [...names, "a/", "none"]) {
+      const { rows } = yield* store.read([], [{ stream: "s", prefix, exact: true }])
+      // A store may treat the range as any other, and so give longer keys too.
+      same(
+        rows.filter(({ stream, key }) => stream !== "s" || key === prefix || !key.startsWith(prefix)),
+        names.includes(prefix) ? [row("s", prefix)] : [],
+      )
+    }
+  }),
+
+  rule("commits the rows of the indexes with the rest, or not at all", function* (store, twin) {
+    const entry = (key: string) => row(INDEXES, key, "")
+    const ranges = [INDEXES, "a"].map((stream) => ({ stream, prefix: "" }))
+    const first = commit("1", { events: [event("a", 1)], put: [...["p/1", "q", "r"].map(entry), row("a", "q")] })
+    yield* store.commit(first)
+    same((yield* twin.read([], ranges)).rows, first.put)
+    const changes = { clear: [{ stream: INDEXES, prefix: "p/" }], remove: [entry("q")], put: [entry("p/2")] }
+    yield* store.commit(commit("2", { ...changes, expected: new Map([["a", 1]]) }))
+    // Neither a repeated commit nor one that conflicts may touch them.
+    yield* store.commit(first)
+    yield* Effect.flip(store.commit(commit("3", { events: [event("a", 1)], put: [entry("late")] })))
+    same((yield* twin.read([], ranges)).rows, [entry("p/2"), entry("r"), row("a", "q")])
+    // A store may list them among its rows or leave them out.
+    same(
+      (yield* twin.rows({ limit: 10 })).filter(({ stream }) => stream !== INDEXES),
+      [row("a", "q")],
     )
   }),
 

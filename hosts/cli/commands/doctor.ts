@@ -5,8 +5,10 @@ import * as Layer from "effect/Layer"
 import { sandboxLayer } from "../../../adapters/sandbox/layer.js"
 import type { Services } from "../../../core/app/services.js"
 import type { SkillbookError } from "../../../core/kernel/errors.js"
-import { skillbookHome } from "../../node/home.js"
+import { withRemedies } from "../../node/command-line.js"
+import { skillbookHome, storeLocation } from "../../node/home.js"
 import { nodeLayer } from "../../node/layer.js"
+import { requireOpenable } from "../../node/store.js"
 import type { Cli } from "../cli.js"
 import { checkAgentFolders, checkMcpSettings } from "../doctor/agents.js"
 import { type Finding, failed, off } from "../doctor/finding.js"
@@ -22,6 +24,7 @@ type Check<R> = Effect.Effect<ReadonlyArray<Finding>, SkillbookError, R>
 
 /** Each layer is checked even if one before it failed, as far as it can be without the library. */
 const examine = Effect.fnUntraced(function* (store: string | undefined) {
+  yield* requireOpenable(storeLocation(store))
   const library = yield* Effect.either(Layer.build(nodeLayer({ host: "cli", store })))
   const withLibrary = (check: Check<Services>): Check<never> =>
     Either.isRight(library)
@@ -43,8 +46,8 @@ const examine = Effect.fnUntraced(function* (store: string | undefined) {
   ]
   const checks: Array<Finding & { readonly layer: string }> = []
   for (const [layer, check] of layers) {
-    const findings = yield* Effect.catchAll(check, ({ message }) =>
-      Effect.succeed([failed(message, "skillbook verify")]),
+    const findings = yield* Effect.catchAll(check, (error) =>
+      Effect.succeed([failed(withRemedies(error), "skillbook verify")]),
     )
     checks.push(...findings.map((finding) => ({ layer, ...finding })))
   }
@@ -59,7 +62,7 @@ const MARGIN = `\n${" ".repeat(23)}`
 export const register = (program: Command, cli: Cli): void => {
   program
     .command("doctor")
-    .description("check the library, registry, runtime, requirements, sandbox and agents, and say how to mend them")
+    .description("check the library, registry, runtime, requirements, sandbox and agents, and say how to fix them")
     .addHelpText("after", examples("doctor"))
     .action(() =>
       cli.runAlone(

@@ -2,7 +2,7 @@ export interface Finding {
   /** A `warning` works, less well than it could. `off` is something optional that is not in use. */
   readonly status: "ok" | "off" | "warning" | "failed"
   readonly message: string
-  /** The command that mends it, or turns it on. */
+  /** The command that fixes it, or turns it on. */
   readonly fix?: string
 }
 

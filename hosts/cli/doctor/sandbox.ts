@@ -1,10 +1,11 @@
 import * as Effect from "effect/Effect"
+import { bytesOf } from "../../../core/kernel/text.js"
 import { Sandbox } from "../../../core/runnable/call/sandbox.js"
 import { describeReach } from "../../../core/runnable/grant.js"
 import { failed, installCommand, ok, warning } from "./finding.js"
 
 const grant = { network: false, unconfined: false, scopes: [] }
-const trial = { path: "trial.cjs", executable: false, bytes: new TextEncoder().encode("exports.handle = () => true") }
+const trial = { path: "trial.cjs", executable: false, bytes: bytesOf("exports.handle = () => true") }
 
 /** Makes a real call, of a handler of its own. */
 export const checkSandbox = Effect.gen(function* () {
