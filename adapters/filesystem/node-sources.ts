@@ -1,6 +1,5 @@
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import type * as Scope from "effect/Scope"
 import { Sha256 } from "../../core/kernel/digest.js"
 import { Denied, NotFound } from "../../core/kernel/errors.js"
 import { originOf } from "../../core/kernel/origin.js"
@@ -8,16 +7,9 @@ import { openUpload } from "../../core/source/open-bytes.js"
 import { parseSource, placeOfOrigin } from "../../core/source/parse.js"
 import type { Place } from "../../core/source/place.js"
 import { type SourceRequest, Sources } from "../../core/source/sources.js"
-import type { NodeHttpOptions } from "../http/node-http.js"
 import { asRepository, existingPath, isFileUrl } from "./local-place.js"
 import { openPath } from "./open-path.js"
-
-export interface NodeSourceOptions extends NodeHttpOptions {
-  /** Whether this machine's own files may be read. True unless set. */
-  readonly localFiles?: boolean | undefined
-  /** Held for as long as there is a `git` to end or its folder to remove, by a host that a signal would cut short. */
-  readonly aroundGit?: Effect.Effect<unknown, never, Scope.Scope> | undefined
-}
+import type { NodeSourceOptions } from "./source-options.js"
 
 const openPlace = Effect.fn("openPlace")(function* (place: Place, options: NodeSourceOptions, path?: string) {
   if (options.localFiles === false && (place.kind === "path" || (place.kind === "git" && isFileUrl(place.url)))) {

@@ -5,6 +5,7 @@ import * as Effect from "effect/Effect"
 import { collectionLimits, tooManyBytes } from "../../core/files/tree/limits.js"
 import { Failed, NotFound } from "../../core/kernel/errors.js"
 import { redacted } from "../../core/source/address.js"
+import { noSuchVersion } from "../../core/source/git.js"
 import type { GitPlace } from "../../core/source/place.js"
 import type { Timeouts } from "../http/fetch-http.js"
 import { type GitContext, gitRemote } from "./run-git.js"
@@ -17,13 +18,12 @@ const packedBytes = (repository: string): number => {
   return sizes.reduce((sum, size) => sum + size, 0)
 }
 
-/** One `git fetch`, ended if it grows past the limit, falls silent or takes too long. */
-const watchedFetch = Effect.fn("watchedFetch")(function* (
+/** One command that talks to the remote, ended if it fetches past the limit, falls silent or takes too long. */
+const watched = Effect.fn("watched")(function* (
   context: GitContext,
-  { url, location }: GitPlace,
+  { location }: GitPlace,
   { stallMs, totalMs }: Timeouts,
-  flags: ReadonlyArray<string>,
-  refspecs: ReadonlyArray<string>,
+  args: ReadonlyArray<string>,
 ) {
   const started = yield* Clock.currentTimeMillis
   let [activity, seen, lastChange] = [0, 0, started]
@@ -36,10 +36,30 @@ const watchedFetch = Effect.fn("watchedFetch")(function* (
     const message = `Fetching ${location} with git timed out. Check the connection and try again.`
     return yield* new Failed({ code: "timeout", message })
   })
-  const args = ["fetch", "--progress", "--no-tags", "--no-recurse-submodules", ...flags, "--", url, ...refspecs]
-  const fetch = gitRemote(context, args, () => activity++)
-  return yield* Effect.raceFirst(fetch, Effect.forever(watch))
+  const command = gitRemote(context, args, () => activity++)
+  return yield* Effect.raceFirst(command, Effect.forever(watch))
 })
+
+const watchedFetch = (
+  context: GitContext,
+  place: GitPlace,
+  timeouts: Timeouts,
+  flags: ReadonlyArray<string>,
+  refspecs: ReadonlyArray<string>,
+) => {
+  const args = ["fetch", "--progress", "--no-tags", "--no-recurse-submodules", ...flags, "--", place.url, ...refspecs]
+  return watched(context, place, timeouts, args)
+}
+
+const adviceFor = (errors: string) => {
+  if (/SAML/.test(errors)) {
+    return `The organization requires SAML single sign-on (SSO). Authorize your token or SSH key for it with "Configure SSO" in GitHub's settings.`
+  }
+  const check = 'Check that "git clone" works there without asking anything.'
+  return /could not read (Username|Password)|Authentication failed/.test(errors)
+    ? `It answered 401: it needs credentials, or refused those given. ${check}`
+    : check
+}
 
 const failure = ({ location }: GitPlace, errors: string) => {
   const lines = errors.split(/[\r\n]+/).filter((line) => /^(fatal|error|ssh):|denied|verification/i.test(line))
@@ -47,14 +67,20 @@ const failure = ({ location }: GitPlace, errors: string) => {
   const message = `git could not fetch ${location}: ${reason}.`
   return /not found|does not appear to be a git repository|not exported/i.test(errors)
     ? new NotFound({ code: "not-found", message: `${message} Check the address.` })
-    : new Failed({ code: "network", message: `${message} Check that "git clone" works there without asking anything.` })
+    : new Failed({ code: "network", message: `${message} ${adviceFor(errors)}` })
 }
 
-export const noSuchVersion = ({ location, commit, ref }: GitPlace): NotFound =>
-  new NotFound({
-    code: "not-found",
-    message: `${location} has no branch, tag or commit ${commit ?? ref ?? "yet"}. Check the ref.`,
-  })
+/** Which of the given refs the repository has. */
+export const existingRefs = Effect.fn("existingRefs")(function* (
+  context: GitContext,
+  place: GitPlace,
+  timeouts: Timeouts,
+  refs: ReadonlyArray<string>,
+) {
+  const listed = yield* watched(context, place, timeouts, ["ls-remote", "--heads", "--tags", "--", place.url, ...refs])
+  if (!listed.ok) return yield* failure(place, listed.errors)
+  return new Set(listed.output.split("\n").map((line) => line.slice(line.indexOf("\t") + 1)))
+})
 
 /** Fetches as little as holds the wanted version, and gives the name by which the repository now knows it. */
 export const fetchCommit = Effect.fn("fetchCommit")(function* (

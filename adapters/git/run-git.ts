@@ -9,14 +9,21 @@ export interface GitContext {
   readonly config: ReadonlyArray<string>
   /** The transports that may be used, between colons. This is what rules out `ext::` and remote helpers. */
   readonly protocols: string
+  /** One more setting, passed in the environment so that other users cannot see it in the list of processes. */
+  readonly secret?: { readonly key: string; readonly value: string } | undefined
 }
 
 /** Variables that would point git at another repository, as they do when Skillbook runs inside a hook. */
 const repositoryVariable =
   /^GIT_(DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|COMMON_DIR|NAMESPACE|SHALLOW_FILE|QUARANTINE_PATH)$/
 
-const invocation = ({ repository, config, protocols }: GitContext, args: ReadonlyArray<string>) => ({
-  argv: [`--git-dir=${repository}`, ...config.flatMap((setting) => ["-c", setting]), ...args],
+const invocation = ({ repository, config, protocols, secret }: GitContext, args: ReadonlyArray<string>) => ({
+  argv: [
+    `--git-dir=${repository}`,
+    ...config.flatMap((setting) => ["-c", setting]),
+    ...(secret ? [`--config-env=${secret.key}=SKILLBOOK_GIT_SECRET`] : []),
+    ...args,
+  ],
   options: {
     windowsHide: true,
     env: {
@@ -27,6 +34,7 @@ const invocation = ({ repository, config, protocols }: GitContext, args: Readonl
       GCM_INTERACTIVE: "never",
       SSH_ASKPASS_REQUIRE: "never",
       LC_ALL: "C",
+      SKILLBOOK_GIT_SECRET: secret?.value,
     },
   },
 })
@@ -45,6 +53,8 @@ export const gitOutput = (context: GitContext, args: ReadonlyArray<string>, maxB
 
 export interface Outcome {
   readonly ok: boolean
+  /** The ends of its standard output and standard error. */
+  readonly output: string
   readonly errors: string
 }
 
@@ -54,14 +64,17 @@ export const gitRemote = (context: GitContext, args: ReadonlyArray<string>, onOu
     const { argv, options } = invocation(context, args)
     // A session of its own has no terminal for ssh to ask on, and can be ended as a whole.
     const detached = process.platform !== "win32"
-    const child = spawn("git", argv, { ...options, detached, stdio: ["ignore", "ignore", "pipe"] })
-    let errors = ""
+    const child = spawn("git", argv, { ...options, detached, stdio: ["ignore", "pipe", "pipe"] })
+    let [output, errors] = ["", ""]
+    child.stdout.setEncoding("utf8").on("data", (text) => {
+      output = (output + text).slice(-65_536)
+    })
     child.stderr.setEncoding("utf8").on("data", (text) => {
       errors = (errors + text).slice(-4096)
       onOutput()
     })
     child.on("error", (cause) => resume(Effect.fail(cannotRun(cause))))
-    child.on("close", (status) => resume(Effect.succeed({ ok: status === 0, errors })))
+    child.on("close", (status) => resume(Effect.succeed({ ok: status === 0, output, errors })))
     return Effect.async<void>((ended) => {
       if (child.pid === undefined || child.exitCode !== null || child.signalCode !== null) return ended(Effect.void)
       child.on("exit", () => ended(Effect.void))

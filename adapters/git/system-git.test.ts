@@ -1,9 +1,8 @@
-import { spawn } from "node:child_process"
 import { existsSync, readdirSync, readFileSync } from "node:fs"
 import { basename, join } from "node:path"
 import { pathToFileURL } from "node:url"
 import { afterEach, describe, expect, it, vi } from "vitest"
-import { gitRepository } from "../../properties/support/git-repository.js"
+import { answerGit, gitRepository } from "../../properties/support/git-repository.js"
 import { loopback } from "../../properties/support/loopback.js"
 import { hasGit } from "../../properties/support/needs.js"
 import { opener } from "../../properties/support/open-source.js"
@@ -18,13 +17,7 @@ const serve = (folder: string, login?: string) =>
     if (login && request.headers.authorization !== `Basic ${btoa(login)}`) {
       return response.writeHead(401, { "www-authenticate": "Basic" }).end()
     }
-    const greeting = request.url?.includes("/info/refs")
-    if (!greeting && request.method === "GET") return response.end("<html>")
-    response.setHeader("content-type", `application/x-git-upload-pack-${greeting ? "advertisement" : "result"}`)
-    if (greeting) response.write("001e# service=git-upload-pack\n0000")
-    const git = spawn("git", ["upload-pack", "--stateless-rpc", ...(greeting ? ["--advertise-refs"] : []), folder])
-    if (!greeting) request.pipe(git.stdin)
-    git.stdout.pipe(response)
+    answerGit(folder, request, response)
   })
 
 afterEach(() => vi.unstubAllEnvs())

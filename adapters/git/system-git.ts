@@ -8,12 +8,12 @@ import { collectionLimits, MiB } from "../../core/files/tree/limits.js"
 import { Denied, Failed, Refused, reasonOf } from "../../core/kernel/errors.js"
 import { Progress } from "../../core/kernel/progress.js"
 import { decoded, parseUrl } from "../../core/source/address.js"
-import { Git } from "../../core/source/git.js"
+import { Git, noSuchVersion } from "../../core/source/git.js"
 import type { GitPlace } from "../../core/source/place.js"
-import type { NodeSourceOptions } from "../filesystem/node-sources.js"
+import type { NodeSourceOptions } from "../filesystem/source-options.js"
 import { defaultTimeouts } from "../http/fetch-http.js"
 import { publicAddresses } from "../http/public-address.js"
-import { fetchCommit, noSuchVersion } from "./fetch-commit.js"
+import { existingRefs, fetchCommit } from "./fetch-commit.js"
 import { listCommit } from "./list-commit.js"
 import { type GitContext, gitOutput } from "./run-git.js"
 
@@ -43,9 +43,21 @@ const confine = async ({ url: address, location }: GitPlace, isAllowed?: (addres
   return { protocols: "http:https", config: [...pin, "http.followRedirects=false", "credential.helper="] }
 }
 
-const fetch = Effect.fn("Git.fetch")(function* (place: GitPlace, options: NodeSourceOptions) {
+/** Git sends the header only to URLs of this origin, so `insteadOf` cannot take it elsewhere. */
+const tokenHeader = ({ url, token }: GitPlace): GitContext["secret"] => {
+  const origin = parseUrl(url)?.origin
+  if (!token || !origin) return undefined
+  const login = Buffer.from(`x-access-token:${token}`).toString("base64")
+  return { key: `http.${origin}/.extraHeader`, value: `Authorization: Basic ${login}` }
+}
+
+/** An empty bare repository that may fetch from the place. It is removed when the scope closes. */
+export const temporaryRepository = Effect.fn("temporaryRepository")(function* (
+  place: GitPlace,
+  options: NodeSourceOptions,
+) {
   const { location } = place
-  const { localFiles = true, privateAddresses = true, timeouts = defaultTimeouts } = options
+  const { localFiles = true, privateAddresses = true } = options
   const attempt = <A>(call: () => A) => Effect.try({ try: call, catch: asError(location) })
 
   const { protocols, config } =
@@ -57,12 +69,19 @@ const fetch = Effect.fn("Git.fetch")(function* (place: GitPlace, options: NodeSo
     attempt(() => mkdtempSync(join(tmpdir(), "skillbook-git-"))),
     (folder) => Effect.sync(() => rmSync(folder, { recursive: true, force: true, maxRetries: 3 })),
   )
-  const context: GitContext = { repository, protocols, config: [...baseConfig, ...config] }
+  const context: GitContext = { repository, protocols, config: [...baseConfig, ...config], secret: tokenHeader(place) }
 
   const { report } = yield* Progress
   report({ label: `Fetching ${location}` })
   yield* attempt(() => gitOutput(context, ["init", "--bare", "--quiet", "--template="], MiB))
-  const version = yield* fetchCommit(context, place, timeouts)
+  return context
+})
+
+const fetch = Effect.fn("Git.fetch")(function* (place: GitPlace, options: NodeSourceOptions) {
+  const { location } = place
+  const attempt = <A>(call: () => A) => Effect.try({ try: call, catch: asError(location) })
+  const context = yield* temporaryRepository(place, options)
+  const version = yield* fetchCommit(context, place, options.timeouts ?? defaultTimeouts)
   const commit = yield* Effect.try({
     try: () => String(gitOutput(context, ["rev-parse", "--verify", `${version}^{commit}`], MiB)).trim(),
     catch: () => noSuchVersion(place),
@@ -81,4 +100,11 @@ const fetch = Effect.fn("Git.fetch")(function* (place: GitPlace, options: NodeSo
 
 /** Git through the user's own program, and so with their keys, credential helpers and proxy. */
 export const systemGit = (options: NodeSourceOptions = {}): Layer.Layer<Git> =>
-  Layer.succeed(Git, { fetch: (place) => fetch(place, options) })
+  Layer.succeed(Git, {
+    fetch: (place) => fetch(place, options),
+    existingRefs: (place, refs) =>
+      temporaryRepository(place, options).pipe(
+        Effect.flatMap((context) => existingRefs(context, place, options.timeouts ?? defaultTimeouts, refs)),
+        Effect.scoped,
+      ),
+  })

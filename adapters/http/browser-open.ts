@@ -5,7 +5,7 @@ import { GitHub, type GitHubSettings, publicGitHub } from "../../core/source/git
 import { Http } from "../../core/source/http.js"
 import { openUpload } from "../../core/source/open-bytes.js"
 import { parseSource, placeOfOrigin } from "../../core/source/parse.js"
-import type { RemotePlace } from "../../core/source/place.js"
+import type { GitPlace, RemotePlace } from "../../core/source/place.js"
 import { openRemote } from "../../core/source/remote.js"
 import type { SourceRequest } from "../../core/source/sources.js"
 import { fetchHttp } from "./fetch-http.js"
@@ -14,20 +14,18 @@ import { fetchHttp } from "./fetch-http.js"
 const http = fetchHttp({
   send: (url, headers, signal) => fetch(url, { headers, signal, credentials: "omit", cache: "no-store" }),
   explain: (url) =>
-    `Could not fetch ${url}. Either it cannot be reached, or it does not let web pages read it (CORS), as with GitHub's archives. Download the file and import that, or use the extension or "skillbook serve".`,
+    `Could not fetch ${url}. Either it cannot be reached, or it does not let web pages read it (CORS), as with GitHub's archives. Download the file and import that, or use the extension or a Skillbook server.`,
 })
 
-const git: Git["Type"] = {
-  fetch: ({ location }) => {
-    const message = `A browser cannot run git to fetch ${location}. Download it as a ZIP and import that.`
-    return Effect.fail(new Failed({ code: "unsupported", message }))
-  },
+const noGit = ({ location }: GitPlace) => {
+  const message = `A browser cannot run git to fetch ${location}. Download it as a ZIP and import that.`
+  return Effect.fail(new Failed({ code: "unsupported", message }))
 }
 
 const openPlace = (place: RemotePlace, github: Partial<GitHubSettings>) =>
   openRemote(place).pipe(
     Effect.provideService(Http, http),
-    Effect.provideService(Git, git),
+    Effect.provideService(Git, { fetch: noGit, existingRefs: noGit }),
     Effect.provideService(GitHub, { ...publicGitHub, ...(github.codeloadUrl && { rawUrl: undefined }), ...github }),
   )
 

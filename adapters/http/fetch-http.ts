@@ -3,6 +3,7 @@ import { concatBytes } from "../../core/files/archive/concat.js"
 import { tooManyBytes } from "../../core/files/tree/limits.js"
 import { Denied, Failed, Refused } from "../../core/kernel/errors.js"
 import { Progress, type Step } from "../../core/kernel/progress.js"
+import { bytesOf } from "../../core/kernel/text.js"
 import { decoded, parseUrl, publicUrl, redacted } from "../../core/source/address.js"
 import type { Http, HttpOptions, HttpResponse } from "../../core/source/http.js"
 
@@ -40,7 +41,7 @@ const invalid = (message: string) => new Refused({ code: "invalid-source", messa
 
 /** Credentials go only to the origin they were given for, wherever a redirect leads. */
 const headersFor = (url: URL, typed: URL, { accept, bearer }: HttpOptions): Record<string, string> => {
-  const login = new TextEncoder().encode(`${decoded(typed.username)}:${decoded(typed.password)}`)
+  const login = bytesOf(`${decoded(typed.username)}:${decoded(typed.password)}`)
   const basic = login.length > 1 && url.origin === typed.origin && `Basic ${btoa(String.fromCharCode(...login))}`
   const authorization = basic || (bearer?.origins.includes(url.origin) && `Bearer ${bearer.token}`)
   return { ...(accept && { accept }), ...(authorization && { authorization }) }

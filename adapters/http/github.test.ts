@@ -23,8 +23,9 @@ describe.runIf(canRun)("GitHub", async () => {
 
   beforeEach(() => {
     for (const [name, value] of Object.entries(github.env)) vi.stubEnv(name, value)
-    Object.assign(github.state, { rateLimited: false, knowsHead: true })
+    Object.assign(github.state, { rateLimited: false, knowsHead: true, needsSignOn: false })
     github.api.requests.length = 0
+    github.web.requests.length = 0
   })
   afterEach(() => vi.unstubAllEnvs())
 
@@ -51,7 +52,7 @@ describe.runIf(canRun)("GitHub", async () => {
   ])("opens %s at its commit, spending no API call", async (typed, texts, origin) => {
     const source = await open(typed)
     expect([source.texts, source.origin]).toEqual([texts, { kind: "github", location: "o/r", ...origin }])
-    expect(github.api.requests).toEqual([])
+    expect([github.api.requests, github.web.requests]).toEqual([[], []])
   })
 
   it("opens the latest release and its assets", async () => {
@@ -106,6 +107,73 @@ describe.runIf(canRun)("GitHub", async () => {
       vi.stubEnv("GITHUB_TOKEN", token)
       expect((await fail("o/secret")).message).toMatch(/^(?!.*hunter2).*token/s)
     }
+  })
+
+  it("takes GH_TOKEN too, after GITHUB_TOKEN", async () => {
+    vi.stubEnv("GH_TOKEN", github.token)
+    expect((await open("o/secret")).texts).toEqual({ "SKILL.md": "secret" })
+    vi.stubEnv("GITHUB_TOKEN", "expired")
+    expect((await fail("o/secret")).message).toContain("refused the token")
+  })
+
+  const logIn = () => {
+    for (const [name, value] of Object.entries(github.gitLogin)) vi.stubEnv(name, value)
+  }
+
+  it("opens a private repository with git's credentials, also while the API is rate limited", async () => {
+    const secret = github.publish("o/team", { "a/SKILL.md": "trunk" }, { private: true })
+    const commit = secret.branch("feature/x", { "a/SKILL.md": "feature" })
+    logIn()
+    const source = await open("https://github.com/o/team/tree/feature/x/a")
+    expect(source.origin).toEqual({ kind: "github", location: "o/team", ref: "feature/x", commit, path: "a" })
+    expect((await open({ origin: source.origin })).texts).toEqual({ "SKILL.md": "feature" })
+    expect(await open("o/team@feature/x")).toMatchObject({ origin: { commit }, skill: undefined })
+    expect(await open("o/team@a")).toMatchObject({ origin: { commit: secret.first }, skill: "a" })
+    github.state.rateLimited = true
+    expect((await open("o/team")).texts).toEqual({ "a/SKILL.md": "trunk" })
+  })
+
+  it("reads what follows @ as a ref if there is one, and otherwise as a skill", async () => {
+    expect(await open("o/r@v1")).toMatchObject({ origin: { ref: "v1" }, skill: undefined })
+    expect(await open("o/r@a")).toMatchObject({ texts: whole("trunk"), skill: "a" })
+    expect(await open({ typed: "o/r@a", ref: "v1" })).toMatchObject({ texts: whole("feature"), skill: "a" })
+    expect(await open({ typed: "o/r@v1", ref: "trunk" })).toMatchObject({ texts: whole("trunk"), skill: undefined })
+    expect(github.web.requests).toEqual([])
+  })
+
+  const skills = { "skills/a/SKILL.md": "a", "skills/b/SKILL.md": "b", "skills/b/notes.md": "n" }
+
+  it.each([
+    { ".gitattributes": "skills export-ignore\n" },
+    { ".gitattributes": "/skills/b -diff export-ignore\r\n" },
+    { "skills/b/.gitattributes": "notes.md export-ignore\n" },
+    { ".gitattributes": "/skills/b export-ignore\n.gitattributes export-ignore\n" },
+    { "skills/.gitattributes": "* export-ignore\n" },
+  ])("reads through git what %j keeps out of the archive", async (attributes) => {
+    const { first } = github.publish("o/lean", { ...skills, ...attributes })
+    const { texts, origin, warnings } = await open("o/lean")
+    expect([texts, warnings]).toEqual([{ ...skills, ...attributes }, []])
+    expect(origin).toEqual({ kind: "github", location: "o/lean", commit: first })
+    expect((await open({ origin: within(origin, "skills/b") })).texts).toMatchObject({ "notes.md": "n" })
+  })
+
+  it("gives git the token for a private repository, and says what is lacking where there is no git", async () => {
+    github.publish("o/lean", { ...skills, ".gitattributes": "/skills/b export-ignore\n" }, { private: true })
+    vi.stubEnv("GH_TOKEN", github.token)
+    expect((await open("o/lean")).texts).toMatchObject(skills)
+    const page = opener(
+      browserSources({ apiUrl: github.api.url, codeloadUrl: github.codeload.url, token: github.token }),
+    )
+    expect((await page.open("o/lean")).warnings).toMatchObject([{ code: "export-ignore" }])
+    expect((await page.fail("o/lean/skills/b")).message).toContain("export-ignore")
+  })
+
+  it("says how to authorize a token or key for single sign-on", async () => {
+    github.state.needsSignOn = true
+    logIn()
+    expect((await fail("o/secret")).message).toMatch(/SAML.*Authorize/)
+    vi.stubEnv("GH_TOKEN", github.token)
+    expect((await fail("o/secret")).message).toMatch(/SAML.*authorize.*sso\?authorization_request=A1/)
   })
 
   it("says when a rate limit ends", async () => {

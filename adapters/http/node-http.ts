@@ -2,13 +2,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Scope from "effect/Scope"
 import { Http } from "../../core/source/http.js"
-import type { Timeouts } from "./fetch-http.js"
-
-export interface NodeHttpOptions {
-  /** Whether private and loopback addresses may be fetched; true unless set. A function decides for each IP address. */
-  readonly privateAddresses?: boolean | ((address: string) => boolean) | undefined
-  readonly timeouts?: Timeouts | undefined
-}
+import type { NodeHttpOptions } from "./undici-transport.js"
 
 /** HTTP that honours the proxy variables. Nothing is loaded until the first request. */
 export const nodeHttp = (options: NodeHttpOptions = {}): Layer.Layer<Http> =>

@@ -3,9 +3,14 @@ import * as Effect from "effect/Effect"
 import { Agent, type Dispatcher, EnvHttpProxyAgent, fetch } from "undici"
 import { Failed, reasonOf } from "../../core/kernel/errors.js"
 import { redacted } from "../../core/source/address.js"
-import type { Transport } from "./fetch-http.js"
-import type { NodeHttpOptions } from "./node-http.js"
+import type { Timeouts, Transport } from "./fetch-http.js"
 import { isPublicAddress, publicAddresses } from "./public-address.js"
+
+export interface NodeHttpOptions {
+  /** Whether private and loopback addresses may be fetched; true unless set. A function decides for each IP address. */
+  readonly privateAddresses?: boolean | ((address: string) => boolean) | undefined
+  readonly timeouts?: Timeouts | undefined
+}
 
 const proxyVariables = ["https_proxy", "HTTPS_PROXY", "http_proxy", "HTTP_PROXY"]
 
@@ -46,8 +51,7 @@ export const undiciTransport = Effect.fn("undiciTransport")(function* (options: 
   const dispatcher = yield* Effect.acquireRelease(
     Effect.try({
       try: open,
-      catch: () =>
-        new Failed({ code: "network", message: `${proxy} is not the address of a proxy. Mend or unset it.` }),
+      catch: () => new Failed({ code: "network", message: `${proxy} is not the address of a proxy. Fix or unset it.` }),
     }),
     (dispatcher) => Effect.promise(() => dispatcher.destroy()),
   )

@@ -227,3 +227,13 @@ describe("a well-known index", () => {
     expect((await open(url)).texts).toEqual({ "a/SKILL.md": "a", "a/b #1.md": "b" })
   })
 })
+
+it.each([401, 403, 500])("does not report an index that answers %i as absent", async (status) => {
+  const { fail } = opener(nodeSources())
+  const answer = (_request, response) => response.writeHead(status).end()
+  const { url } = await site({ "/": "<html>", "/docs": "<html>", "/.well-known/agent-skills/index.json": answer })
+  for (const address of [url, `${url}/docs`]) {
+    const message = expect.stringContaining(`index.json answered ${status}`)
+    expect(await fail(address)).toMatchObject({ code: "network", message })
+  }
+})

@@ -2,7 +2,7 @@ import { join } from "node:path"
 import * as Effect from "effect/Effect"
 import type { RegistryPort } from "../../core/runnable/package/registry.js"
 import { existingPath } from "../filesystem/local-place.js"
-import type { NodeSourceOptions } from "../filesystem/node-sources.js"
+import type { NodeSourceOptions } from "../filesystem/source-options.js"
 import { nodeHttp } from "../http/node-http.js"
 
 export interface RegistryOptions extends NodeSourceOptions {

@@ -19,7 +19,7 @@ import { evolve } from "../ledger/rows/project.js"
 import type { Catalog } from "../ledger/rows/rows.js"
 import type { OpenSource } from "../source/sources.js"
 import type { AddInput } from "./add.js"
-import { addFrom, openFor } from "./add-from.js"
+import { addFrom, openFor, withSelection } from "./add-from.js"
 
 interface Linked {
   readonly blobs: ReadonlyArray<Blob>
@@ -76,7 +76,7 @@ const pinBesideLibrary = Effect.fnUntraced(function* (
   refusal: Refused,
 ) {
   if (!project || refusal.code !== "name-taken" || input.onConflict !== undefined) return yield* refusal
-  const plan = yield* planSource(source, input)
+  const plan = yield* planSource(source, withSelection(source, input))
   const staged = yield* stage(withConsent(plan, input.scripts ?? "keep"))
   const { skills, plugins } = judge(yield* currentCatalog, staged, { onConflict: "error", now: "" })
   const clashes: ReadonlyArray<readonly [name: string, held: Origin | undefined, arriving: Origin | undefined]> = [

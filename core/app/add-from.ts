@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect"
 import { type AlsoDecide, install, preview } from "../install/install.js"
 import { planSource, refuseEmpty } from "../install/plan.js"
 import type { Report } from "../install/report.js"
-import { Misused } from "../kernel/errors.js"
+import { errorData, Misused, NotFound } from "../kernel/errors.js"
 import { addRunnable, isRunnablePackage, type OpenPackage, openPackage } from "../runnable/package/add.js"
 import type { SourceRequest } from "../source/sources.js"
 import type { AddInput } from "./add.js"
@@ -15,19 +15,32 @@ const requestOf = ({ source, upload, ref }: AddInput): Effect.Effect<SourceReque
 
 export const openFor = (input: AddInput) => Effect.flatMap(requestOf(input), (request) => openPackage(request, input))
 
+/** The input, with the skill that the source's address selects. */
+export const withSelection = ({ skill }: OpenPackage, input: AddInput): AddInput =>
+  skill === undefined ? input : { ...input, skills: [skill, ...(input.skills ?? [])] }
+
 /** Adds from a source that is open already. A preview that selects nothing shows all there is. */
-export const addFrom = Effect.fn("addFrom")(function* <R = never>(
-  source: OpenPackage,
-  input: AddInput,
-  alsoDecide?: AlsoDecide<R>,
-) {
-  if (yield* isRunnablePackage(source.tree)) return yield* addRunnable(source, input)
-  if (!input.dryRun && !input.list) {
-    return yield* install(yield* refuseEmpty(yield* planSource(source, input), source.origin), input, alsoDecide)
-  }
-  const unselected = !input.all && !input.skills?.length && !input.plugins?.length
-  const plan = yield* planSource(source, { ...input, allIfSeveral: unselected })
-  if (plan.remote.length === 0) yield* refuseEmpty(plan, source.origin)
-  const report: Report = yield* preview(plan, input)
-  return unselected && plan.several ? ({ ...report, needs: ["selection", ...report.needs] } satisfies Report) : report
-})
+export const addFrom = Effect.fn("addFrom")(
+  function* <R = never>(source: OpenPackage, asked: AddInput, alsoDecide?: AlsoDecide<R>) {
+    const input = withSelection(source, asked)
+    if (source.skill === undefined && (yield* isRunnablePackage(source.tree))) return yield* addRunnable(source, input)
+    if (!input.dryRun && !input.list) {
+      return yield* install(yield* refuseEmpty(yield* planSource(source, input), source.origin), input, alsoDecide)
+    }
+    const unselected = !input.all && !input.skills?.length && !input.plugins?.length
+    const plan = yield* planSource(source, { ...input, allIfSeveral: unselected })
+    if (plan.remote.length === 0) yield* refuseEmpty(plan, source.origin)
+    const report: Report = yield* preview(plan, input)
+    return unselected && plan.several ? ({ ...report, needs: ["selection", ...report.needs] } satisfies Report) : report
+  },
+  (added, { skill, origin }) =>
+    Effect.mapError(added, (error) =>
+      skill !== undefined && error._tag === "NotFound"
+        ? new NotFound({
+            ...errorData(error),
+            code: error.code,
+            message: `${origin.location} has no branch or tag ${skill}. ${error.message}`,
+          })
+        : error,
+    ),
+)

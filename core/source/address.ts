@@ -25,7 +25,7 @@ export const publicUrl = (url: string | URL): string => {
 export const parseUrl = (text: string, base?: string): URL | undefined =>
   URL.canParse(text, base) ? new URL(text, base) : undefined
 
-/** Undoes percent-encoding, and leaves a stray `%` as it is. */
+/** Undoes percent-encoding, and leaves a lone `%` as it is. */
 export const decoded = (text: string): string =>
   new URLSearchParams(`text=${text.replace(/[+&]/g, encodeURIComponent)}`).get("text") ?? text
 

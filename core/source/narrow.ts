@@ -13,7 +13,7 @@ export const nothingAt = (origin: Origin): NotFound =>
     message: `There is nothing at ${sourceRef(origin)}${origin.ref ? ` on ${origin.ref}` : ""}. Check the path.`,
   })
 
-/** Loads the reader only when there is an archive to read. */
+/** Every command loads this file, and few read an archive, so the reader is kept out of start-up. */
 export const openArchive = (name: string, bytes: Uint8Array) =>
   Effect.flatMap(
     Effect.promise(() => import("../files/archive/read.js")),

@@ -10,7 +10,7 @@ it.each([
   ["o/r.git", github],
   ["github:o/r/a/b", { ...github, path: "a/b" }],
   ["o/r/@scope/a#feature/x", { ...github, path: "@scope/a", ref: "feature/x" }],
-  ["o/r@v1", { ...github, ref: "v1" }],
+  ["o/r@v1", { ...github, refOrSkill: "v1" }],
   ["github.com/o/r/", github],
   ["https://www.github.com/o/r.git#v2", { ...github, ref: "v2" }],
   ["https://github.com/o/r?tab=readme-ov-file#install", github],
@@ -39,6 +39,10 @@ it.each([
   "git@-oProxyCommand=true:r",
   "o/r#--upload-pack=true",
   "o/r#a:b",
+  "o/r@--upload-pack=true",
+  "https://gitlab.com/g/r/-/tree/main/..%2F..%2Fx",
+  "https://host/o/r/tree/main/..%2F..%2Fx",
+  "https://dev.azure.com/o/p/_git/r?version=GB--upload-pack=true",
   "o/r/../../x",
   "https://github.com/o/r/tree/main/..%2F..%2Fx",
   "https://github.com/o",
@@ -67,4 +71,9 @@ it.each([
 
 it("keeps what names a file in a URL, and drops what grants access", () => {
   expect(publicUrl("https://u:p@host/a?id=7&private_token=t&X-Amz-Signature=s#f")).toBe("https://host/a?id=7")
+})
+
+it("asks for an upgrade where an origin is of a newer build's kind", () => {
+  const error = Either.getOrThrow(Either.flip(placeOfOrigin({ kind: "oci", location: "host/r" })))
+  expect(error).toMatchObject({ code: "newer-data", message: expect.stringMatching(/"oci".*Upgrade/) })
 })

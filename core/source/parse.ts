@@ -1,10 +1,11 @@
 import * as Either from "effect/Either"
 import { hasArchiveName } from "../files/archive/format.js"
 import { pathProblem } from "../files/tree/path.js"
-import { Misused, Refused } from "../kernel/errors.js"
-import type { Origin } from "../kernel/origin.js"
+import { Failed, Misused, Refused } from "../kernel/errors.js"
+import { ORIGIN_KINDS, type Origin } from "../kernel/origin.js"
 import { decoded, parseUrl, publicUrl, redacted } from "./address.js"
 import { isGitHubPage, parseGitHubUrl, parseShorthand } from "./github/parse-github.js"
+import { parsePage } from "./parse-page.js"
 import { type GitPlace, isCommit, isRef, type Place } from "./place.js"
 
 const maxLength = 4096
@@ -37,7 +38,13 @@ const urlPlace = (text: string, ref: string | undefined): Place | undefined => {
   if (url?.protocol !== "https:" && url?.protocol !== "http:") return gitPlace(text)
   if (isGitHubPage(url)) return parseGitHubUrl(url)
   const isFile = hasArchiveName(url.pathname) || /\.(md|json)$/i.test(url.pathname)
-  return /\.git\/?$/.test(url.pathname) || (ref && !isFile) ? gitPlace(text) : { kind: "url", url: url.href }
+  const whole = gitPlace(text)
+  const page = whole && parsePage(url)
+  if (page) return page.certain || ref ? page.repository : { kind: "url", url: url.href, repository: page.repository }
+  if (/\.git\/?$/.test(url.pathname) || (ref && !isFile)) return whole
+  // What follows `#` is a ref if this is a repository, and an anchor if it is a site.
+  const mayBeRef = !isFile && url.pathname !== "/" && isRef(whole?.ref ?? "")
+  return { kind: "url", url: url.href, repository: mayBeRef ? whole : undefined }
 }
 
 const placeOf = (text: string, ref: string | undefined): Place | undefined => {
@@ -53,11 +60,17 @@ const placeOf = (text: string, ref: string | undefined): Place | undefined => {
 
 const withRef = (place: Place, ref: string): Place | undefined => {
   if (place.kind === "github") return { ...place, ref, latestRelease: undefined }
-  return place.kind === "git" || place.kind === "path" ? { ...place, ref } : undefined
+  if (place.kind === "git") return { ...place, ref, commit: undefined, refType: place.refAndPath && place.refType }
+  return place.kind === "path" ? { ...place, ref } : undefined
 }
 
 /** What was typed and what a lock file or marketplace holds are checked alike: both reach URLs and git's arguments. */
 const checked = (subject: string, place: Place): Either.Either<Place, Refused> => {
+  if ("repository" in place && place.repository) return Either.map(checked(subject, place.repository), () => place)
+  const name = "refOrSkill" in place ? place.refOrSkill : undefined
+  if (name !== undefined && !isRef(name.replaceAll(" ", "-"))) {
+    return invalid(subject, "has a name after its @ that is neither a ref nor a skill's")
+  }
   const refs = ["ref" in place ? place.ref : undefined, "tag" in place ? place.tag : undefined]
   const badRef = refs.find((ref) => ref !== undefined && !isRef(ref))
   if (badRef !== undefined) return invalid(subject, "has a ref that cannot name a branch, tag or commit")
@@ -104,9 +117,14 @@ const recordedPlace = ({ kind, location, ref, commit, path }: Origin, sha256?: s
 }
 
 /** Where a recorded origin is read again. */
-export const placeOfOrigin = (origin: Origin, sha256?: string): Either.Either<Place, Refused> => {
+export const placeOfOrigin = (origin: Origin, sha256?: string): Either.Either<Place, Refused | Failed> => {
+  const { kind } = origin
+  if (!ORIGIN_KINDS.some((known) => known === kind)) {
+    const message = `${redacted(origin.location)} is a source of the kind ${JSON.stringify(kind)}, which only a newer Skillbook can fetch. Upgrade Skillbook.`
+    return Either.left(new Failed({ code: "newer-data", message, facts: { kind } }))
+  }
   const place = recordedPlace(origin, sha256)
-  if (!place) return invalid(origin.location, `cannot be fetched again as a source of the kind "${origin.kind}"`)
+  if (!place) return invalid(origin.location, `cannot be fetched again as a source of the kind "${kind}"`)
   const problem = origin.path && pathProblem(origin.path)
   return problem ? invalid(origin.location, `has a path that ${problem}`) : checked(origin.location, place)
 }

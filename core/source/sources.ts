@@ -22,6 +22,8 @@ export interface OpenSource {
   readonly lone: boolean
   /** The size of the archive, where the source was one that holds just this tree. */
   readonly archiveBytes?: number | undefined
+  /** The skill that the address itself selects, as `owner/repo@skill` does. */
+  readonly skill?: string | undefined
   readonly warnings: ReadonlyArray<Warning>
 }
 

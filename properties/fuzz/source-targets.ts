@@ -19,6 +19,9 @@ const typed = damaged(
     "git+ssh://git@example.com/team/skills",
     "https://example.com/team/skills.git#v2",
     "https://example.com/pdf/SKILL.md",
+    "https://example.com/group/sub/repo/-/tree/feature/x/skills?ref_type=heads",
+    "https://example.com/owner/repo/src/branch/main/skills",
+    "https://example.com/org/project/_git/repo?path=/skills&version=GBmain",
     "file:///srv/skills.git",
     "./skills/pdf",
   ],
@@ -28,6 +31,7 @@ const typed = damaged(
 /** Nothing in a place can climb out of a source, redirect a GitHub request or pass for an option of git. */
 const assertHarmless = (place: Place) => {
   if (place.kind === "path") return
+  if ("repository" in place && place.repository) assertHarmless(place.repository)
   if (place.path) assert.equal(posix.resolve("/root", place.path), `/root/${place.path}`)
   if ("ref" in place && place.ref !== undefined) assert.doesNotMatch(place.ref, /^[-+]|[\s:*]|\.\./)
   if ("repo" in place) assert.equal(new URL(`https://host/${place.repo}/zip`).pathname, `/${place.repo}/zip`)

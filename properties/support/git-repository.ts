@@ -1,5 +1,6 @@
-import { execFileSync } from "node:child_process"
+import { execFileSync, spawn } from "node:child_process"
 import { mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs"
+import type { IncomingMessage, ServerResponse } from "node:http"
 import { dirname, join } from "node:path"
 import { scratch } from "./scratch.js"
 
@@ -41,3 +42,25 @@ export const gitRepository = (files: Changes) => {
   git("init", "--initial-branch=trunk")
   return { folder, run, git, commit, branch, first: commit(files) }
 }
+
+/** Answers one request of git's smart HTTP protocol from a repository. Any other page is HTML. */
+export const answerGit = (folder: string, request: IncomingMessage, response: ServerResponse) => {
+  const greeting = request.url?.includes("/info/refs")
+  if (!greeting && request.method === "GET") return response.end("<html>")
+  response.setHeader("content-type", `application/x-git-upload-pack-${greeting ? "advertisement" : "result"}`)
+  if (greeting) response.write("001e# service=git-upload-pack\n0000")
+  const git = spawn("git", ["upload-pack", "--stateless-rpc", ...(greeting ? ["--advertise-refs"] : []), folder])
+  if (!greeting) request.pipe(git.stdin)
+  return git.stdout.pipe(response)
+}
+
+/** The variables that give git these settings. */
+export const gitConfig = (settings: Record<string, string>) => ({
+  GIT_CONFIG_COUNT: String(Object.keys(settings).length),
+  ...Object.fromEntries(
+    Object.entries(settings).flatMap(([key, value], index) => [
+      [`GIT_CONFIG_KEY_${index}`, key],
+      [`GIT_CONFIG_VALUE_${index}`, value],
+    ]),
+  ),
+})

@@ -1,4 +1,4 @@
-import { type Changes, gitRepository } from "./git-repository.js"
+import { answerGit, type Changes, gitConfig, gitRepository } from "./git-repository.js"
 import { loopback } from "./loopback.js"
 
 interface Options {
@@ -8,13 +8,13 @@ interface Options {
 }
 
 /**
- * GitHub's API and codeload on two loopback ports, serving `git archive` of real repositories.
- * Put `env` in the environment; `token` opens the private repositories.
+ * GitHub's API, codeload and git server on loopback ports, serving real repositories.
+ * Put `env` in the environment. `token` opens the private repositories, and so does git with `gitLogin` there too.
  */
 export const githubStandIn = async () => {
   const token = "stand-in-token"
   const repositories = new Map<string, ReturnType<typeof gitRepository> & Options>()
-  const state = { rateLimited: false, knowsHead: true }
+  const state = { rateLimited: false, knowsHead: true, needsSignOn: false }
 
   const find = (url = "", authorized = false) => {
     const [owner, name, ...rest] = decodeURIComponent(url.replace(/\?.*/, "")).split("/").slice(1)
@@ -32,11 +32,32 @@ export const githubStandIn = async () => {
     response.end(repository.run("archive", "--format=zip", `--prefix=${name}-${ref.replaceAll("/", "-")}/`, ref))
   })
 
+  const web = await loopback((request, response) => {
+    const { authorization = "" } = request.headers
+    const authorized = atob(authorization.replace("Basic ", "")).endsWith(`:${token}`)
+    const { repository } = find(request.url?.replace(".git/", "/"), authorized)
+    if (!repository) return response.writeHead(authorized ? 404 : 401, { "www-authenticate": "Basic" }).end()
+    if (state.needsSignOn) {
+      return response.writeHead(403, { "content-type": "text/plain" }).end("The organization has enforced SAML SSO.")
+    }
+    answerGit(repository.folder, request, response)
+  })
+
+  const raw = await loopback((request, response) => {
+    const { rest, repository } = find(request.url)
+    const [commit = "", path = ""] = rest
+    if (!repository?.git("ls-tree", commit, path)) return response.writeHead(404).end()
+    response.end(repository.run("show", `${commit}:${path}`))
+  })
+
   const api = await loopback(({ url = "", headers }, response) => {
     const json = (status: number, body: object, extra = {}) =>
       response.writeHead(status, { "content-type": "application/json", ...extra }).end(JSON.stringify(body))
     if (state.rateLimited) return json(403, {}, { "x-ratelimit-remaining": "0", "x-ratelimit-reset": "2000000000" })
     if (headers.authorization && headers.authorization !== `Bearer ${token}`) return json(401, {})
+    if (state.needsSignOn && headers.authorization) {
+      return json(403, {}, { "x-github-sso": `required; url=${web.url}/orgs/o/sso?authorization_request=A1` })
+    }
 
     const { repo, rest, repository } = find(url.replace(/^\/repos/, ""), headers.authorization !== undefined)
     const [route, which, ...more] = rest
@@ -54,11 +75,18 @@ export const githubStandIn = async () => {
   })
 
   return {
-    env: { GITHUB_API_URL: api.url, SKILLBOOK_CODELOAD_URL: codeload.url },
+    env: {
+      GITHUB_API_URL: api.url,
+      SKILLBOOK_CODELOAD_URL: codeload.url,
+      SKILLBOOK_RAW_URL: raw.url,
+      GITHUB_SERVER_URL: web.url,
+    },
+    gitLogin: gitConfig({ "credential.helper": `!f() { echo username=me; echo password=${token}; }; f` }),
     token,
     state,
     api,
     codeload,
+    web,
     /** Makes `owner/name`. Move it on with the result's `commit` and `branch`. */
     publish: (repo: string, files: Changes, options: Options = {}) => {
       const repository = { ...gitRepository(files), ...options }
@@ -66,8 +94,7 @@ export const githubStandIn = async () => {
       return repository
     },
     close: () => {
-      api.close()
-      codeload.close()
+      for (const server of [api, codeload, web, raw]) server.close()
     },
   }
 }

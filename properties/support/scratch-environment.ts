@@ -16,6 +16,8 @@ export const scratchEnvironment = (root: string) => {
     SKILLBOOK_STORE: undefined,
     SKILLS_REGISTRY: undefined,
     GITHUB_TOKEN: undefined,
+    GH_TOKEN: undefined,
+    GITHUB_SERVER_URL: undefined,
     XDG_CONFIG_HOME: undefined,
     CODEX_HOME: undefined,
     // Nothing here uses TLS, and reading certificates would add to the start of every process.

@@ -52,9 +52,10 @@ const fromGitHub = Effect.fnUntraced(function* ({ id, range }: PackageRequest, r
     if (tagged) return tagged
   }
   const opened = yield* open(request.ref)
-  const version = (yield* isRunnablePackage(opened.tree))
-    ? (yield* readPackage(opened.tree)).manifest.version
-    : undefined
+  const isPackage = yield* isRunnablePackage(opened.tree)
+  // Some names of skills, such as `x` and `007`, are ranges too.
+  if (!isPackage && /^[a-z\d-]+$/i.test(range)) return { ...opened, skill: range }
+  const version = isPackage ? (yield* readPackage(opened.tree)).manifest.version : undefined
   if (version !== undefined && satisfies(version, range)) return opened
   const message = `Resolve: ${id} on GitHub has no ref ${range}${version ? `, and is at version ${version}` : ""}. Name a tag with --ref.`
   return yield* new NotFound({ code: "not-found", message })

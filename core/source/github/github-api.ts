@@ -4,7 +4,7 @@ import * as Schema from "effect/Schema"
 import { collectionLimits, MiB } from "../../files/tree/limits.js"
 import { Failed, NotFound } from "../../kernel/errors.js"
 import { encodedPath } from "../address.js"
-import { Http, type HttpOptions, isOk, isRateLimited, retryTime, statusError } from "../http.js"
+import { Http, type HttpOptions, type HttpResponse, isOk, isRateLimited, retryTime, statusError } from "../http.js"
 import { jsonBody } from "../json-body.js"
 
 export interface GitHubSettings {
@@ -12,8 +12,10 @@ export interface GitHubSettings {
   /** Without it, archives come through the API. */
   readonly codeloadUrl: string | undefined
   readonly token?: string | undefined
-  /** Where single files are served. Set by a host that may be unable to fetch archives. */
+  /** Where single files are served. */
   readonly rawUrl?: string | undefined
+  /** Where git finds `OWNER/REPO.git`, in a host that can run git. */
+  readonly git?: { readonly url: string; readonly acceptsToken: boolean } | undefined
 }
 
 export const publicGitHub = {
@@ -32,18 +34,36 @@ export const bearerOf = ({ token, apiUrl, codeloadUrl }: GitHubSettings): HttpOp
     : undefined
 }
 
+/** An organization with SAML single sign-on answers 403 to a token that was not authorized for it. */
+const needsSignOn = (url: string, { header }: HttpResponse) => {
+  const signOn = header("x-github-sso")
+  const link = /\burl=(https?:\/\/[!-:<-~]+)/.exec(signOn ?? "")?.[1]
+  const cause = signOn
+    ? "The organization requires SAML single sign-on (SSO), so"
+    : "The token may lack access. If the organization requires SAML single sign-on (SSO),"
+  const where = link ? `at ${link}` : 'with "Configure SSO" in GitHub\'s token settings'
+  const message = `${url} answered 403. ${cause} authorize the token for it ${where}, and try again.`
+  return new Failed({ code: "network", message, facts: { url, authorizeAt: link } })
+}
+
 /** Asks GitHub for something, and gives undefined if it is not there. */
 export const askGitHub = Effect.fn("askGitHub")(function* (url: string, options: Partial<HttpOptions> = {}) {
   const [http, github] = [yield* Http, yield* GitHub]
   const response = yield* http.get(url, { limit: collectionLimits.archiveBytes, bearer: bearerOf(github), ...options })
   if (isOk(response)) return response
   if (response.status === 404) return undefined
+  if (response.status === 403 && (response.header("x-github-sso") || (github.token && !isRateLimited(response)))) {
+    return yield* needsSignOn(url, response)
+  }
   if (isRateLimited(response)) {
     const advice = `Try again ${retryTime(response)}${github.token ? "" : ", or set GITHUB_TOKEN for a higher limit"}`
     return yield* new Failed({ code: "rate-limited", message: `GitHub's rate limit is reached at ${url}. ${advice}.` })
   }
   if (response.status !== 401 || !github.token) return yield* statusError(url, response)
-  return yield* new Failed({ code: "network", message: `${url} refused the token. Renew or unset GITHUB_TOKEN.` })
+  return yield* new Failed({
+    code: "network",
+    message: `${url} refused the token. Renew or unset GITHUB_TOKEN or GH_TOKEN.`,
+  })
 })
 
 const askApi = Effect.fn("askApi")(function* <A, I>(path: string, schema: Schema.Schema<A, I>) {
@@ -69,7 +89,9 @@ export const askRelease = (repo: string, tag?: string) =>
 /** GitHub answers alike for what does not exist and what the caller may not see. */
 export const notOnGitHub = (what: string) =>
   Effect.flatMap(GitHub, ({ token }) => {
-    const advice = token ? "and that GITHUB_TOKEN may read it" : "or set GITHUB_TOKEN if the repository is private"
+    const advice = token
+      ? "and that GITHUB_TOKEN or GH_TOKEN may read it"
+      : "or set GITHUB_TOKEN or GH_TOKEN if the repository is private"
     const message = `${what} was not found on GitHub (404). Check the name, ${advice}.`
     return new NotFound({ code: "not-found", message })
   })

@@ -1,15 +1,20 @@
 import * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
 import { readArchive } from "../../files/archive/read.js"
 import { collectionLimits } from "../../files/tree/limits.js"
 import { lastPart } from "../../files/tree/path.js"
-import { Refused } from "../../kernel/errors.js"
-import { originOf } from "../../kernel/origin.js"
-import { encodedPath } from "../address.js"
+import type { Tree } from "../../files/tree/tree.js"
+import { Failed, NotFound, Refused, type SkillbookError } from "../../kernel/errors.js"
+import { type Origin, originOf } from "../../kernel/origin.js"
+import { encodedPath, publicUrl } from "../address.js"
 import { checkHash } from "../check-hash.js"
+import { fetchGit, isNoSuchVersion } from "../git.js"
 import { download } from "../http.js"
 import { narrow } from "../narrow.js"
 import { openBytes } from "../open-bytes.js"
-import { type GitHubAssetPlace, type GitHubPlace, isCommit, isRef } from "../place.js"
+import { type GitHubAssetPlace, type GitHubPlace, isCommit, isRef, readingsOf } from "../place.js"
+import type { OpenSource } from "../sources.js"
+import { seemsIncomplete, usesExportIgnore } from "./export-ignore.js"
 import { askGitHub, askRelease, askRepository, GitHub, notOnGitHub, publicGitHub } from "./github-api.js"
 
 /** Codeload has no rate limit, so it comes first. The API's redirect is the documented way to a private archive. */
@@ -33,23 +38,17 @@ const fetchDefaultBranch = Effect.fn("fetchDefaultBranch")(function* (repo: stri
   return repository && (yield* fetchArchive(repo, repository.default_branch))
 })
 
-const maxBranchParts = 8
-
-/** The ways to read a place as a ref and a path. Git cannot have both `a` and `a/b` as branches, so one fits at most. */
-const readings = ({ ref, path, refAndPath: parts }: GitHubPlace) => {
-  if (!parts) return [{ ref, path }]
-  if (ref) {
-    const refParts = `${parts.join("/")}/`.startsWith(`${ref}/`) ? ref.split("/").length : 1
-    return [{ ref, path: parts.slice(refParts).join("/") }]
-  }
-  return parts
-    .slice(0, maxBranchParts)
-    .map((_, last) => ({ ref: parts.slice(0, last + 1).join("/"), path: parts.slice(last + 1).join("/") }))
+/** A whole repository at one commit. */
+interface Snapshot {
+  readonly tree: Tree
+  readonly origin: Origin
+  readonly archiveBytes?: number
 }
 
-const openRepository = Effect.fn("openRepository")(function* (place: GitHubPlace) {
+/** Git cannot have both `a` and `a/b` as branches, so the first reading that exists is taken. */
+const downloadArchive = Effect.fn("downloadArchive")(function* (place: GitHubPlace) {
   const { repo } = place
-  for (const { ref, path } of readings(place)) {
+  for (const { ref, path } of readingsOf(place)) {
     const version = place.commit ?? (ref === "HEAD" ? undefined : ref)
     const response = yield* version ? fetchArchive(repo, version) : fetchDefaultBranch(repo)
     if (!response) continue
@@ -62,11 +61,79 @@ const openRepository = Effect.fn("openRepository")(function* (place: GitHubPlace
     }
     const commit = archive.commit ?? pinned
     const origin = originOf({ kind: "github", location: repo, ref: ref === "HEAD" ? undefined : ref, commit, path })
-    return yield* narrow({ ...archive, name: lastPart(repo) }, origin, response.bytes.length)
+    const snapshot: Snapshot = {
+      tree: { ...archive, name: lastPart(repo) },
+      origin,
+      archiveBytes: response.bytes.length,
+    }
+    return snapshot
   }
   const version = place.commit ?? place.ref ?? place.refAndPath?.join("/")
   return yield* notOnGitHub(version ? `${repo} at ${version}` : repo)
 })
+
+/** The origin stays GitHub's, so a lock serves someone with a token and someone with git credentials alike. */
+const fetchWithGit = Effect.fn("fetchWithGit")(function* ({ repo, ref, commit, path, refAndPath }: GitHubPlace) {
+  const { git, token } = yield* GitHub
+  if (!git) return yield* new Failed({ code: "unsupported", message: "There is no git here." })
+  const url = `${git.url}/${repo}.git`
+  const access = { url, location: publicUrl(url), token: git.acceptsToken ? token : undefined }
+  const { tree, origin } = yield* fetchGit({ kind: "git", ...access, ref, commit, path, refAndPath })
+  const snapshot: Snapshot = { tree, origin: { ...origin, kind: "github", location: repo } }
+  return snapshot
+})
+
+const opened = ({ tree, origin, archiveBytes }: Snapshot) => narrow(tree, origin, archiveBytes)
+
+/** An archive leaves out `export-ignore` paths. Where it may have, the same commit is read through git. */
+const openComplete = Effect.fn("openComplete")(function* (archive: Snapshot) {
+  const { tree, origin } = archive
+  const isPartial = yield* usesExportIgnore(tree, origin)
+  if (!isPartial && !seemsIncomplete(tree, origin)) return yield* opened(archive)
+  const whole = yield* Effect.either(fetchWithGit({ ...origin, kind: "github", repo: origin.location }))
+  if (Either.isRight(whole)) return yield* opened(whole.right)
+  if (!isPartial) return yield* opened(archive)
+  const message = `GitHub's archive of ${origin.location} lacks the paths marked export-ignore, and git could not fetch them. ${whole.left.message}`
+  if (seemsIncomplete(tree, origin)) return yield* new Failed({ code: "network", message })
+  const source: OpenSource = { ...(yield* opened(archive)), warnings: [{ code: "export-ignore", message }] }
+  return source
+})
+
+/** Tries `x` as a ref, and then as the name of a skill. A ref that was given beside it decides the version. */
+const withRefOrSkill = <E, R>(
+  { refOrSkill: name, ...place }: GitHubPlace,
+  fetch: (place: GitHubPlace) => Effect.Effect<Snapshot, E, R>,
+  isNoRef: (error: E) => boolean,
+): Effect.Effect<readonly [snapshot: Snapshot, skill?: string | undefined], E, R> =>
+  Effect.gen(function* () {
+    if (name === undefined || !isRef(name)) return [yield* fetch(place), name]
+    const atRef = yield* Effect.catchIf(fetch({ ...place, ref: name }), isNoRef, () => Effect.succeed(undefined))
+    if (!atRef) return [yield* fetch(place), name]
+    return [place.ref ? yield* fetch(place) : atRef]
+  })
+
+/** Without a token, what GitHub does not serve may still be open to the user's git credentials. */
+const openWithGit = Effect.fn("openWithGit")(function* (place: GitHubPlace, refusal: SkillbookError) {
+  const { git, token } = yield* GitHub
+  if (!git || token || (refusal.code !== "not-found" && refusal.code !== "rate-limited")) return yield* refusal
+  const [snapshot, skill] = yield* Effect.mapError(withRefOrSkill(place, fetchWithGit, isNoSuchVersion), (error) => {
+    if (error._tag === "Refused") return error
+    if (refusal._tag !== "NotFound" || isNoSuchVersion(error)) return refusal
+    return new NotFound({ code: "not-found", message: `${refusal.message}\n${error.message}` })
+  })
+  const source: OpenSource = { ...(yield* opened(snapshot)), skill }
+  return source
+})
+
+const openRepository = (place: GitHubPlace) =>
+  Effect.matchEffect(
+    withRefOrSkill(place, downloadArchive, ({ code }) => code === "not-found"),
+    {
+      onSuccess: ([archive, skill]) =>
+        Effect.map(openComplete(archive), (source): OpenSource => ({ ...source, skill })),
+      onFailure: (refusal) => openWithGit(place, refusal),
+    },
+  )
 
 const openRawFile = Effect.fn("openRawFile")(function* (url: string) {
   return yield* openBytes(url, yield* download(url, collectionLimits.archiveBytes), { kind: "url", location: url })
@@ -79,11 +146,12 @@ export const openGitHub = Effect.fn("openGitHub")(
       const release = (yield* askRelease(repo)) ?? (yield* notOnGitHub(`A release of ${repo}`))
       return yield* openRepository({ ...place, ref: release.tag_name })
     }
-    const { rawUrl } = yield* GitHub
+    const { rawUrl, git } = yield* GitHub
     const file = encodedPath(refAndPath?.join("/") ?? "")
+    // A web page may not read archives, but may read single files.
     return yield* Effect.catchIf(
       openRepository(place),
-      (error) => error.code === "network" && rawUrl !== undefined && !place.ref && /\.md$/i.test(file),
+      (error) => error.code === "network" && !git && rawUrl !== undefined && !place.ref && /\.md$/i.test(file),
       () => openRawFile(`${rawUrl}/${repo}/${file}`),
     )
   },

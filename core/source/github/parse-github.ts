@@ -9,14 +9,16 @@ const repoOf = (owner = "", name = ""): string | undefined => {
 
 const joined = (parts: ReadonlyArray<string>) => parts.join("/") || undefined
 
-/** `owner/repo`, with an optional folder, and a ref after `#` or `@`. */
+/** `owner/repo`, with an optional folder, and a ref after `#` or a ref or skill after `@`. */
 export const parseShorthand = (text: string): GitHubPlace | undefined => {
   // An `@` that begins a part is a folder such as `@scope`.
   const mark = text.search(/#|(?<!\/)@/)
   const [owner, name, ...path] = (mark < 0 ? text : text.slice(0, mark)).split("/").filter(Boolean)
   const repo = repoOf(owner, name)
   if (!repo || text.startsWith("/")) return undefined
-  return { kind: "github", repo, path: joined(path), ref: mark < 0 ? undefined : text.slice(mark + 1) }
+  const place: GitHubPlace = { kind: "github", repo, path: joined(path) }
+  if (mark < 0) return place
+  return text[mark] === "#" ? { ...place, ref: text.slice(mark + 1) } : { ...place, refOrSkill: text.slice(mark + 1) }
 }
 
 const withoutRefsPrefix = (parts: ReadonlyArray<string>) =>
