@@ -2,6 +2,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { nodeSha256 } from "../../adapters/sha256/node.js"
 import type { Sha256 } from "../../core/kernel/digest.js"
+import { noProgress, Progress } from "../../core/kernel/progress.js"
 import { type SourceRequest, Sources } from "../../core/source/sources.js"
 import { textsOf, unsafeOf } from "./trees.js"
 
@@ -12,6 +13,7 @@ export const opener = (layer: Layer.Layer<Sources, never, Sha256>) => {
       Effect.flatMap((sources) => sources.open(typeof request === "string" ? { typed: request } : request)),
       Effect.map((source) => ({ ...source, texts: textsOf(source.tree), unsafe: unsafeOf(source.tree) })),
       Effect.scoped,
+      Effect.provideService(Progress, noProgress),
       Effect.provide(Layer.provide(layer, nodeSha256)),
     )
   return {
