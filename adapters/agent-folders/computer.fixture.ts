@@ -1,4 +1,5 @@
 import { join } from "node:path"
+import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { addAndLink } from "../../core/app/add-and-link.js"
@@ -12,22 +13,25 @@ import { outdated } from "../../core/delivery/update/outdated.js"
 import { update } from "../../core/delivery/update/update.js"
 import { perform } from "../../core/kernel/operation.js"
 import { Follower } from "../../core/ledger/follower.js"
-
+import { Store } from "../../core/ledger/store/port.js"
 import { nodeLayer } from "../../hosts/node/layer.js"
 import { scratch } from "../../properties/support/scratch.js"
 import { memoryStore } from "../memory/store.js"
+import { agentFolders } from "./disk.js"
 import { followerAt } from "./follower.js"
-import { agentFolders } from "./layer.js"
+import { withChangeNotes } from "./state.js"
 
 const inProject = { adopt, install, link, outdated, checkInstall, status, unlink, update }
 
 /** An empty library, home and project, with real folders. `call` gives a refusal as a value, and `must` throws it. */
-export const newComputer = (store = memoryStore()) => {
-  const [home, project] = [scratch(), scratch()]
+export const newComputer = (store = memoryStore(), { home = scratch(), project = scratch() } = {}) => {
   const state = join(home, ".skillbook")
-  const layer = Layer.mergeAll(nodeLayer({ host: "test", store }), agentFolders(state, { HOME: home }))
-  const provided = (work) =>
-    work.pipe(Effect.provideService(Follower, followerAt(state)), Effect.scoped, Effect.provide(layer))
+  const noting = Layer.map(store, (stored) => Context.make(Store, withChangeNotes(state, Context.get(stored, Store))))
+  /** What changes made outside the folder commands had to say about folders. */
+  const warnings = []
+  const follower = followerAt(state, (warning) => Effect.sync(() => void warnings.push(warning)))
+  const layer = Layer.mergeAll(nodeLayer({ host: "test", store: noting }), agentFolders(state, { HOME: home }))
+  const provided = (work) => work.pipe(Effect.provideService(Follower, follower), Effect.scoped, Effect.provide(layer))
   const workOf = (name, input = {}) => {
     if (name in inProject) return perform(inProject[name], { cwd: project, ...input })
     if (name !== "addTo") return perform(operations[name], input)
@@ -38,6 +42,7 @@ export const newComputer = (store = memoryStore()) => {
   return {
     home,
     project,
+    warnings,
     provided,
     workOf,
     must: (name, input?) => Effect.runPromise(provided(workOf(name, input))),

@@ -2,19 +2,21 @@ import { randomUUID } from "node:crypto"
 import { lstatSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs"
 import { dirname, join, resolve } from "node:path"
 import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
-import { Receipt } from "../../core/delivery/apply/receipt.js"
 import { joined } from "../../core/delivery/paths.js"
-import type { Disk } from "../../core/delivery/port.js"
+import { AgentFolders, type Disk } from "../../core/delivery/port.js"
+import { ChangeNote } from "../../core/delivery/state.js"
 import { Refused } from "../../core/kernel/errors.js"
+import { writeAtomically } from "../filesystem/write-atomically.js"
 import { attempt, unlessAbsent } from "./attempt.js"
 import { exclusion } from "./exclusion.js"
-import { look } from "./look.js"
+import { libraryStateIn } from "./library-state.js"
+import { linkAt, look } from "./look.js"
 import { confined, type Environment, homePath, projectOf, realPath } from "./places.js"
-import { replaceFile } from "./replace-file.js"
-import { rewrite, sweep } from "./rewrite.js"
-import { machineFileIn } from "./state.js"
+import { requireUnchanged, rewrite, sweep } from "./rewrite.js"
+import { machineFileIn, noteFileIn, notesIn, stateIn, upstreamIn } from "./state.js"
 
 const LARGEST_FILE = 256 * 1024 * 1024
 
@@ -28,10 +30,20 @@ const readFile = (path: string) => {
   return readFileSync(path)
 }
 
-const decodeReceipt = Schema.decodeUnknownOption(Schema.parseJson(Receipt))
+/** Under the folder lock, so the next write can clear the partial file that a kill left. */
+const replaceFile = (path: string, text: string) =>
+  writeAtomically(path, text, { partial: `${path}.skillbook-partial` })
+
+const decodeNote = Schema.decodeUnknownOption(Schema.parseJson(ChangeNote))
+
+/** A note that is cut short belongs to a change that has not been committed. */
+const readNotes = (folder: string) =>
+  (unlessAbsent(() => readdirSync(folder)) ?? [])
+    .flatMap((name) => Option.toArray(decodeNote(unlessAbsent(() => readFileSync(join(folder, name), "utf8")))))
+    .sort((a, b) => a.version - b.version)
 
 /** This computer's folders. What has been written to them is remembered in `state`, a folder of Skillbook's own. */
-export const nodeDisk = (state: string, env: Environment): Disk => {
+const nodeDisk = (state: string, env: Environment): Disk => {
   // Following the same few folders' symlinks anew for each of a thousand skills costs as much as writing them.
   let checked: Map<string, string> | undefined
   const exclusively = exclusion(state, (held) => {
@@ -44,7 +56,6 @@ export const nodeDisk = (state: string, env: Environment): Disk => {
     replaceFile(machineFile, id)
     return id
   })
-  const receiptFile = (library: string) => join(state, `${library}.json`)
 
   return {
     exclusively,
@@ -55,32 +66,37 @@ export const nodeDisk = (state: string, env: Environment): Disk => {
     resolve: (path, from = ".") => attempt(`resolve ${path}`, () => realPath(resolve(from, path))),
     names: (folder) => attempt(`read ${folder}`, () => unlessAbsent(() => readdirSync(folder).sort())),
     readFile: (path) => attempt(`read ${path}`, () => readFile(path)),
-    writeFile: (place, text) =>
-      attempt(`write ${joined(place.root, place.path)}`, () =>
-        text === undefined
-          ? rmSync(confined(place, checked), { force: true })
-          : replaceFile(confined(place, checked), text),
-      ),
+    writeFile: (place, text, expected) =>
+      attempt(`write ${joined(place.root, place.path)}`, () => {
+        const path = confined(place, checked)
+        requireUnchanged(path, expected)
+        return text === undefined ? rmSync(path, { force: true }) : replaceFile(path, text)
+      }),
+    linkAt: (place) => attempt(`read ${joined(place.root, place.path)}`, () => linkAt(confined(place, checked))),
     look: (place) => attempt(`read ${joined(place.root, place.path)}`, () => look(confined(place, checked))),
-    rewrite: (place, steps) =>
-      attempt(`write ${joined(place.root, place.path)}`, () => rewrite(confined(place, checked), steps)),
+    rewrite: (place, steps, displaced) =>
+      attempt(`write ${joined(place.root, place.path)}`, () => rewrite(confined(place, checked), steps, displaced)),
     sweep: (place) =>
       attempt(`tidy beside ${joined(place.root, place.path)}`, () => sweep(dirname(confined(place, checked)))),
     setAside: (files) =>
       attempt(`write in ${state}`, () => {
-        const folder = join(state, "upstream")
+        const folder = upstreamIn(state)
         rmSync(folder, { recursive: true, force: true })
         if (files.length === 0) return folder
         mkdirSync(folder, { recursive: true, mode: 0o700 })
         const put = [...new Map(files.map((file) => [file.path, file])).values()]
-        rewrite(folder, { found: "folder", remove: [], put })
+        rewrite(folder, { found: "folder", remove: [], put }, { files: [] })
         return folder
       }),
-    readReceipt: (library) =>
-      attempt(`read ${receiptFile(library)}`, () =>
-        Option.getOrUndefined(decodeReceipt(readFile(receiptFile(library))?.toString())),
-      ),
-    writeReceipt: (library, receipt) =>
-      attempt(`write ${receiptFile(library)}`, () => replaceFile(receiptFile(library), JSON.stringify(receipt))),
+    stateOf: (library) => libraryStateIn(state, library),
+    notes: attempt(`read ${notesIn(state)}`, () => readNotes(notesIn(state))),
+    removeNotes: (changes) =>
+      attempt(`write in ${notesIn(state)}`, () => {
+        for (const change of changes) rmSync(noteFileIn(state, change), { force: true })
+      }),
   }
 }
+
+/** The agents' folders of this computer. `home` is Skillbook's own folder. */
+export const agentFolders = (home: string, env: Environment = process.env): Layer.Layer<AgentFolders> =>
+  Layer.sync(AgentFolders, () => nodeDisk(stateIn(home), env))

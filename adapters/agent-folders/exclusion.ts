@@ -1,5 +1,6 @@
 import { mkdirSync } from "node:fs"
 import { join } from "node:path"
+import Database from "better-sqlite3"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Schedule from "effect/Schedule"
@@ -9,7 +10,7 @@ import { codeOf } from "./attempt.js"
 
 class Held extends Context.Reference<Held>()("skillbook/AgentFolders/Held", { defaultValue: () => false }) {}
 
-const patience = Schedule.upTo(Schedule.spaced("25 millis"), "1 minute")
+const retries = Schedule.upTo(Schedule.spaced("25 millis"), "1 minute")
 
 /** Borrows SQLite's file lock, which the system releases when its process dies, so that none is ever stale. */
 export const exclusion =
@@ -17,7 +18,6 @@ export const exclusion =
   (work) =>
     Effect.gen(function* () {
       if (yield* Held) return yield* work
-      const { default: Database } = yield* Effect.promise(() => import("better-sqlite3"))
       const failure = (cause: unknown) =>
         codeOf(cause) === "SQLITE_BUSY"
           ? new Failed({ code: "busy", message: "Another Skillbook is writing agents' folders. Try again shortly." })
@@ -30,7 +30,7 @@ export const exclusion =
         Effect.try({ try: open, catch: failure }),
         (lock) =>
           Effect.try({ try: () => lock.exec("PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE"), catch: failure }).pipe(
-            Effect.retry({ schedule: patience, while: ({ code }) => code === "busy" }),
+            Effect.retry({ schedule: retries, while: ({ code }) => code === "busy" }),
             Effect.zipRight(
               Effect.acquireUseRelease(
                 Effect.sync(() => notify(true)),

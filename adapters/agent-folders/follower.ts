@@ -1,20 +1,32 @@
 import { existsSync } from "node:fs"
 import * as Effect from "effect/Effect"
+import type { Warning } from "../../core/kernel/errors.js"
+import type { Fact } from "../../core/ledger/events/definition.js"
 import type { Following } from "../../core/ledger/follower.js"
 import { machineFileIn, stateIn } from "./state.js"
 
-const catchUp = Effect.fnUntraced(function* (home: string) {
-  const [{ follow }, { agentFolders }] = yield* Effect.promise(() =>
-    Promise.all([import("../../core/delivery/apply/follow.js"), import("./layer.js")]),
+const writeFolders = Effect.fnUntraced(function* (home: string, facts: ReadonlyArray<Fact>) {
+  const [{ finishWrites, warningsOf }, { pinsLeftBy }, { agentFolders }] = yield* Effect.promise(() =>
+    Promise.all([
+      import("../../core/delivery/apply/finish-writes.js"),
+      import("../../core/delivery/still-pinned.js"),
+      import("./disk.js"),
+    ]),
   )
-  const { warnings, failures } = yield* Effect.provide(follow, agentFolders(home))
-  for (const { message } of [...warnings, ...failures]) yield* Effect.logWarning(message)
+  const work = Effect.zipWith(finishWrites("change"), pinsLeftBy(facts), (applied, pins) => [
+    ...warningsOf(applied),
+    ...pins,
+  ])
+  return yield* Effect.provide(work, agentFolders(home))
 })
 
-/** Keeps agents' folders in step with the library. Until something is linked, it loads nothing. */
-export const followerAt = (home: string): Following => ({
-  follow: () =>
-    Effect.suspend(() => (existsSync(machineFileIn(stateIn(home))) ? catchUp(home) : Effect.void)).pipe(
-      Effect.catchAll(({ message }) => Effect.logWarning(message)),
+/** Writes agents' folders after each change. Until something is linked, it loads nothing. */
+export const followerAt = (home: string, warn: (warning: Warning) => Effect.Effect<void>): Following => ({
+  follow: (facts) =>
+    Effect.suspend(() =>
+      existsSync(machineFileIn(stateIn(home))) ? writeFolders(home, facts) : Effect.succeed([]),
+    ).pipe(
+      Effect.catchAll(({ code, message }) => Effect.succeed([{ code, message }])),
+      Effect.flatMap((warnings: ReadonlyArray<Warning>) => Effect.forEach(warnings, warn, { discard: true })),
     ),
 })

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs"
 import { dirname, isAbsolute, join, relative, sep } from "node:path"
 import { joined } from "../../core/delivery/paths.js"
-import type { Found } from "../../core/delivery/port.js"
+import type { Found, Symlink } from "../../core/delivery/port.js"
 import { byPath, isIgnored } from "../../core/files/tree/path.js"
 import type { TreeFile } from "../../core/files/tree/tree.js"
 import { attempt } from "./attempt.js"
@@ -34,11 +34,15 @@ const targetOf = (link: string) => {
   return sep === "\\" && isAbsolute(target) ? relative(dirname(link), target).replaceAll(sep, "/") : target
 }
 
+export const linkAt = (path: string): Symlink | undefined =>
+  lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()
+    ? { kind: "link", target: targetOf(path), leadsTo: existsSync(path) ? realPath(path) : undefined }
+    : undefined
+
 /** What is at a path, without following any symlink. */
 export const look = (path: string): Found => {
   const stats = lstatSync(path, { throwIfNoEntry: false })
   if (!stats) return { kind: "nothing" }
   if (stats.isDirectory()) return walk(path)
-  if (!stats.isSymbolicLink()) return { kind: "file" }
-  return { kind: "link", target: targetOf(path), leadsTo: existsSync(path) ? realPath(path) : undefined }
+  return linkAt(path) ?? { kind: "file" }
 }

@@ -4,8 +4,8 @@ import * as Effect from "effect/Effect"
 import { parse as parseJson } from "jsonc-parser"
 import { parse as parseToml } from "smol-toml"
 import { expect, it } from "vitest"
+import { mcpSettings } from "../../core/delivery/agents/agents.js"
 import { scratch } from "../../properties/support/scratch.js"
-import { mcpClients } from "./mcp-clients.js"
 import { setUpMcp } from "./mcp-setup.js"
 
 const launch = { command: "skillbook", args: ["mcp"] }
@@ -20,7 +20,7 @@ const inserted = (before, after) => {
   return after.slice(same, after.length - before.length + same)
 }
 
-it.each([...mcpClients(false)])("sets up %s from nothing, once", (agent, { servers }) => {
+it.each([...mcpSettings])("sets up %s from nothing, once", (agent, { servers }) => {
   const home = scratch()
   const { file, changed, backup } = setUp(agent, home)
   expect({ changed, backup }).toEqual({ changed: true, backup: undefined })

@@ -3,14 +3,14 @@ import { dirname } from "node:path"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Option from "effect/Option"
+import { type Launch, mcpSettings } from "../../core/delivery/agents/agents.js"
 import { strictText } from "../../core/files/line-endings.js"
 import { didYouMean } from "../../core/kernel/did-you-mean.js"
 import { Misused, Refused } from "../../core/kernel/errors.js"
+import { writeAtomically } from "../filesystem/write-atomically.js"
 import { attempt, unlessAbsent } from "./attempt.js"
-import { type Launch, mcpClients } from "./mcp-clients.js"
 import { addToJson, addToToml } from "./mcp-config.js"
 import { type Environment, homePath, realPath } from "./places.js"
-import { replaceFile } from "./replace-file.js"
 
 export interface SetUp {
   readonly agent: string
@@ -29,10 +29,9 @@ const backUp = (file: string, n = 1): string => {
 
 /** Adds Skillbook to an agent's MCP configuration. The file may hold keys, so none of it goes near the library. */
 export const setUpMcp = Effect.fn("setUpMcp")(function* (agent: string, launch: Launch, env: Environment) {
-  const clients = mcpClients(Boolean(env.CLAUDE_CONFIG_DIR))
-  const client = clients.get(agent)
+  const client = mcpSettings.get(agent)
   if (!client) {
-    const choice = `${didYouMean(agent, clients.keys())} Choose from ${[...clients.keys()].join(", ")}.`
+    const choice = `${didYouMean(agent, mcpSettings.keys())} Choose from ${[...mcpSettings.keys()].join(", ")}.`
     return yield* new Misused({ code: "usage", message: `No MCP configuration is known for "${agent}".${choice}` })
   }
   const named = homePath(env, client.files.find((path) => existsSync(homePath(env, path))) ?? client.files[0])
@@ -43,7 +42,7 @@ export const setUpMcp = Effect.fn("setUpMcp")(function* (agent: string, launch: 
   const refuse = (where: string, reason: string) =>
     new Refused({
       code: "invalid-input",
-      message: `${where}: ${reason}.\nMend the file and try again. Nothing was changed.`,
+      message: `${where}: ${reason}.\nFix the file and try again. Nothing was changed.`,
     })
   const before = bytes ? Option.getOrUndefined(strictText(bytes)) : ""
   if (before === undefined) return yield* refuse(file, "this is not UTF-8 text")
@@ -58,7 +57,7 @@ export const setUpMcp = Effect.fn("setUpMcp")(function* (agent: string, launch: 
     if (mark + added === before) return { agent, file, changed: false }
     const backup = bytes && backUp(file)
     mkdirSync(dirname(file), { recursive: true })
-    replaceFile(file, mark + added, 0o600)
+    writeAtomically(file, mark + added, { mode: 0o600 })
     return { agent, file, changed: true, backup }
   })
 })

@@ -21,6 +21,7 @@ export const homePath = (env: Environment, path: HomePath): string => {
     ["$config", env.XDG_CONFIG_HOME || join(home, ".config")],
     ["$state", env.XDG_STATE_HOME || join(home, ".local", "state")],
     ["$claude", env.CLAUDE_CONFIG_DIR || join(home, ".claude")],
+    ["$claudeSettings", env.CLAUDE_CONFIG_DIR || home],
     ["$codex", env.CODEX_HOME || join(home, ".codex")],
   ])
   const [base = "", ...rest] = path.split("/")

@@ -2,17 +2,17 @@ import * as Effect from "effect/Effect"
 import { type Destination, destinationOrUsual, type Placement, type Where } from "../delivery/agents/destination.js"
 import { withFolders } from "../delivery/apply/change-folders.js"
 import { findPin } from "../delivery/lock/open-project.js"
-import { BlobCollector, withPendingBlobs } from "../delivery/plan/blob-collector.js"
+import { withPendingBlobs } from "../delivery/plan/blob-collector.js"
+import { type Planned, planContext } from "../delivery/plan/context.js"
 import { decideLink } from "../delivery/plan/decide-link.js"
-import type { PlanContext } from "../delivery/plan/pins.js"
 import { pluginSubject, skillSubject } from "../delivery/plan/subject.js"
 import { withConsent } from "../install/consent.js"
 import { type Added, decideAdd, judge } from "../install/decide.js"
 import { install } from "../install/install.js"
 import { planSource } from "../install/plan.js"
 import { stage } from "../install/stage.js"
-import { type Blob, Sha256 } from "../kernel/digest.js"
-import type { Refused, Warning } from "../kernel/errors.js"
+import type { Blob } from "../kernel/digest.js"
+import { type Refused, remedy, retryWith, type Warning } from "../kernel/errors.js"
 import { type Origin, samePlace } from "../kernel/origin.js"
 import { currentCatalog } from "../ledger/library.js"
 import { evolve } from "../ledger/rows/project.js"
@@ -31,12 +31,16 @@ const notLinked: Linked = {
   blobs: [],
   linked: [],
   warnings: [
-    { code: "not-linked", message: 'A runnable skill goes into no folder. Agents reach it through "skillbook mcp".' },
+    {
+      code: "not-linked",
+      message: "A runnable skill goes into no folder.",
+      remedies: [remedy("serve it to agents", "mcp")],
+    },
   ],
 }
 
 /** The linking half of an add, which remembers what it last decided. */
-const linker = (known: Pick<PlanContext, "machine" | "written">, destination: Destination, replace: boolean) => {
+const linker = (machine: string, planned: Planned, destination: Destination, replace: boolean) => {
   let outcome = notLinked
   const decide = Effect.fnUntraced(function* (
     taken: Added["taken"],
@@ -54,8 +58,8 @@ const linker = (known: Pick<PlanContext, "machine" | "written">, destination: De
     const { facts, result, kept } = yield* withPendingBlobs(
       [...blobs, ...unstored],
       Effect.gen(function* () {
-        const collector = new BlobCollector(yield* Sha256)
-        return { ...(yield* decideLink({ ...known, catalog, collector }, linking)), kept: collector.blobs }
+        const context = yield* planContext(catalog, machine, planned)
+        return { ...(yield* decideLink(context, linking)), kept: context.collector.blobs }
       }),
     )
     outcome = { ...result, blobs: kept }
@@ -101,7 +105,8 @@ const pinBesideLibrary = Effect.fnUntraced(function* (
   )
   const warnings = clashes.map(([name]) => ({
     code: "pinned-only",
-    message: `The project pins this version of ${name}, and the library keeps its own. --on-conflict overwrite replaces that too.`,
+    message: `The project pins this version of ${name}, and the library keeps its own.`,
+    remedies: [retryWith("replace that too", { onConflict: "overwrite" })],
   }))
   return { ...report, warnings: [...report.warnings, ...warnings] }
 })
@@ -115,9 +120,9 @@ export const addAndLink = Effect.fn("addAndLink")(function* (input: AddInput, wh
 
   let written: ReadonlyArray<Blob> = []
   return yield* withFolders(
-    Effect.fnUntraced(function* (known) {
+    Effect.fnUntraced(function* (machine, planned) {
       const destination = yield* destinationOrUsual(where)
-      const { decide, outcome } = linker(known, destination, input.onConflict === "overwrite")
+      const { decide, outcome } = linker(machine, planned, destination, input.onConflict === "overwrite")
       const report = yield* Effect.catchTag(addFrom(source, input, decide), "Refused", (refusal) =>
         pinBesideLibrary(source, input, destination, decide, refusal),
       )

@@ -1,23 +1,28 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { ScriptConsent } from "../catalog/skill/skill.js"
-import { NotFound, Warning } from "../kernel/errors.js"
+import { NotFound, remedy, Warning } from "../kernel/errors.js"
 import { operation } from "../kernel/operation.js"
 import { cwd, Flag } from "./agents/destination.js"
 import { changeFolders, requireSameLock } from "./apply/change-folders.js"
-import { follow } from "./apply/follow.js"
+import { finishWrites } from "./apply/finish-writes.js"
 import { type Project, projectAround } from "./lock/open-project.js"
 import { keyOf, LOCK_FILE } from "./lock/pin.js"
 import { reproduce } from "./lock/reproduce.js"
-import { refuseBlocked, wayPast } from "./plan/move.js"
-import { decidePins, lastWritten, type PinUpdate, placed, replaceableIn } from "./plan/pins.js"
+import { keepOrReplace, refuseBlocked } from "./plan/move.js"
+import { decidePins, installedRows, lastWritten, type PinUpdate, placed, replaceableIn } from "./plan/pins.js"
 
 export const requireLock = (project: Project) =>
-  project.hasLock
+  project.lock
     ? Effect.succeed(project)
     : new NotFound({
         code: "not-found",
-        message: `There is no ${LOCK_FILE} in ${project.root}.\nStart one with "skillbook add SOURCE -a AGENT", or from the skills already here with "skillbook adopt".`,
+        message: `There is no ${LOCK_FILE} in ${project.root}.`,
+        facts: { project: project.root },
+        remedies: [
+          remedy("start one", "add", { source: null, agents: null }),
+          remedy("start one from the skills already here", "adopt"),
+        ],
       })
 
 export const install = operation({
@@ -32,7 +37,7 @@ export const install = operation({
     warnings: Schema.Array(Warning),
   }),
   run: Effect.fn("install")(function* ({ cwd, scripts, force = false }) {
-    yield* follow
+    const { warnings } = yield* finishWrites()
     const project = yield* Effect.flatMap(projectAround(cwd), requireLock)
     const versions = yield* reproduce(project, [...project.pins.values()], scripts)
 
@@ -64,7 +69,7 @@ export const install = operation({
           })
         }
         const { facts, steps } = yield* decidePins(context, project, written, "install", updates)
-        yield* refuseBlocked(steps, wayPast(force))
+        yield* refuseBlocked(steps, keepOrReplace(force, false))
         const result = {
           project: project.root,
           pinned: versions.length,
@@ -79,8 +84,9 @@ export const install = operation({
               message: `${pin.name} is installed without ${dropped.join(", ")}.`,
             })),
         }
-        return { facts, result }
+        return { facts, result: { ...result, warnings: [...warnings, ...result.warnings] } }
       }),
+      installedRows,
     )
   }),
 })

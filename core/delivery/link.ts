@@ -1,18 +1,18 @@
-import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
-import * as Either from "effect/Either"
 import * as Schema from "effect/Schema"
 import { ScriptConsent } from "../catalog/skill/skill.js"
-import { Misused, Warning } from "../kernel/errors.js"
+import { Misused, retryWith, Warning } from "../kernel/errors.js"
 import { operation } from "../kernel/operation.js"
-import { currentCatalog } from "../ledger/library.js"
+import { readCatalog } from "../ledger/library.js"
+import { together } from "../ledger/rows/selection.js"
 import { destinationOrUsual, Flag, Names, Placement, Where } from "./agents/destination.js"
 import { changeFolders, requireSameLock } from "./apply/change-folders.js"
-import { follow } from "./apply/follow.js"
+import { finishWrites } from "./apply/finish-writes.js"
 import { findPin } from "./lock/open-project.js"
 import { reproduce } from "./lock/reproduce.js"
 import { decideLink } from "./plan/decide-link.js"
-import { findSubject, subjectsOf, switchedOn } from "./plan/subject.js"
+import { installedRows } from "./plan/pins.js"
+import { findSubject, lookUpSubject, subjectsNamed, subjectsOf, switchedOn } from "./plan/subject.js"
 
 export const link = operation({
   summary: "Write skills and plugins into agents' folders",
@@ -27,27 +27,31 @@ export const link = operation({
   output: Schema.Struct({ linked: Schema.Array(Placement), warnings: Schema.Array(Warning) }),
   run: Effect.fn("link")(function* ({ names = [], all, force = false, scripts, ...where }) {
     if (names.length === 0 && !all)
-      return yield* new Misused({ code: "usage", message: "Name what to link, or pass --all." })
-    yield* follow
+      return yield* new Misused({
+        code: "usage",
+        message: "Name what to link.",
+        remedies: [retryWith("link everything", { all: true })],
+      })
+    const { warnings } = yield* finishWrites()
     const destination = yield* destinationOrUsual(where)
     const { project, targets } = destination
-    const known = yield* currentCatalog
+    const known = yield* readCatalog(subjectsNamed(undefined, names, { suggest: false }))
     const onlyPinned = (name: string) =>
-      project && targets.length === 0 && Either.isLeft(findSubject(known, name)) ? findPin(project, name) : undefined
+      project && targets.length === 0 && !lookUpSubject(known, name) ? findPin(project, name) : undefined
     const pinned = project
       ? yield* reproduce(project, [...new Set(names.flatMap((name) => onlyPinned(name) ?? []))], scripts)
       : []
 
+    const asked = names.filter((name) => !onlyPinned(name))
     return yield* changeFolders(
       Effect.fnUntraced(function* (context) {
         if (project) yield* requireSameLock(project)
         const { catalog } = context
-        const asked = names.filter((name) => !onlyPinned(name))
         const named = yield* Effect.forEach(asked, (name) => findSubject(catalog, name))
         const rest = all
           ? [...catalog.derive(subjectsOf).values()].filter((subject) => switchedOn(catalog, subject))
           : []
-        const subjects = Arr.dedupeWith([...named, ...rest], (a, b) => a.id === b.id)
+        const subjects = [...new Map([...named, ...rest].map((subject) => [subject.id, subject])).values()]
         const { facts, result } = yield* decideLink(context, {
           ...destination,
           subjects,
@@ -60,8 +64,10 @@ export const link = operation({
             ? [{ code: "whole-plugin", message: `${asked[n]} belongs to plugin ${name}, which links as a whole.` }]
             : [],
         )
-        return { facts, result: { ...result, warnings: [...widened, ...result.warnings] } }
+        return { facts, result: { ...result, warnings: [...warnings, ...widened, ...result.warnings] } }
       }),
+      (machine) =>
+        all ? undefined : together([subjectsNamed(machine, asked), ...(project ? [installedRows(machine)] : [])]),
     )
   }),
 })

@@ -3,7 +3,7 @@ import type * as Effect from "effect/Effect"
 import type { LoadedFile, TreeFile } from "../files/tree/tree.js"
 import type { Failed, Refused } from "../kernel/errors.js"
 import type { HomePath } from "./agents/agents.js"
-import type { Receipt } from "./apply/receipt.js"
+import type { ChangeNote, ChangeRef, Receipt, StateUpdate, Write, Written } from "./state.js"
 
 /** A place for one skill or plugin. Nothing outside `root` is ever written on its behalf. */
 export interface InstallPath {
@@ -13,10 +13,16 @@ export interface InstallPath {
   readonly path: string
 }
 
+/** `leadsTo` is the absolute path it ends at, unless it is broken. */
+export interface Symlink {
+  readonly kind: "link"
+  readonly target: string
+  readonly leadsTo: string | undefined
+}
+
 export type Found =
   | { readonly kind: "nothing" | "file" }
-  /** `leadsTo` is the absolute path it ends at, unless it is broken. */
-  | { readonly kind: "link"; readonly target: string; readonly leadsTo: string | undefined }
+  | Symlink
   /** `others` are the symlinks and devices in it, which are never read, followed or replaced. */
   | { readonly kind: "folder"; readonly files: ReadonlyArray<TreeFile>; readonly others: ReadonlyArray<string> }
 
@@ -29,7 +35,25 @@ export interface Rewrite {
   readonly link?: string | undefined
 }
 
-type Outcome<A> = Effect.Effect<A, Refused | Failed>
+/** What a rewrite replaces or removes, as it was when the rewrite was planned. */
+export interface Displaced {
+  readonly files: ReadonlyArray<LoadedFile>
+  readonly link?: string | undefined
+}
+
+export type DiskRefusal = Refused<"unsafe-path" | "too-large" | "changed-meanwhile">
+
+type Outcome<A> = Effect.Effect<A, DiskRefusal | Failed>
+
+/** What this computer remembers for one library. */
+export interface LibraryState {
+  readonly written: (subjects: ReadonlyArray<string>) => Outcome<ReadonlyArray<Written>>
+  readonly pending: Outcome<ReadonlyArray<Write>>
+  /** The first release's state, if that has changed since it was last imported. */
+  readonly receipt: Outcome<Receipt | undefined>
+  /** All or nothing. */
+  readonly save: (update: StateUpdate) => Outcome<void>
+}
 
 /** One computer's files. Absolute paths are real ones, with `/` between their parts on every system. */
 export interface Disk {
@@ -41,11 +65,12 @@ export interface Disk {
   /** The names in a folder; undefined if there is no such folder. */
   readonly names: (folder: string) => Outcome<ReadonlyArray<string> | undefined>
   readonly readFile: (path: string) => Outcome<Uint8Array | undefined>
-  /** Atomic. Without text, the file is removed. */
-  readonly writeFile: (place: InstallPath, text: string | undefined) => Outcome<void>
+  /** Atomic, and refused unless the file still holds `expected`. Without text, the file is removed. */
+  readonly writeFile: (place: InstallPath, text: string | undefined, expected: Uint8Array | undefined) => Outcome<void>
   readonly look: (place: InstallPath) => Outcome<Found>
-  /** A new folder appears whole, and each file of an old one changes at once. */
-  readonly rewrite: (place: InstallPath, steps: Rewrite) => Outcome<void>
+  readonly linkAt: (place: InstallPath) => Outcome<Symlink | undefined>
+  /** A new folder appears whole. Each file of an old one is compared with `displaced` and then changes at once. */
+  readonly rewrite: (place: InstallPath, steps: Rewrite, displaced: Displaced) => Outcome<void>
   /** Clears what an interrupted write left beside a place. */
   readonly sweep: (place: InstallPath) => Outcome<void>
   /** Leaves files for the user to look at, in place of any before, in a folder of Skillbook's own, which it names. */
@@ -53,8 +78,10 @@ export interface Disk {
   /** What events call this computer; undefined until `enrol`, as nothing has been written here before that. */
   readonly machine: Outcome<string | undefined>
   readonly enrol: Outcome<string>
-  readonly readReceipt: (library: string) => Outcome<Receipt | undefined>
-  readonly writeReceipt: (library: string, receipt: Receipt) => Outcome<void>
+  readonly stateOf: (library: string) => LibraryState
+  /** Of every library, in the order of their versions. */
+  readonly notes: Outcome<ReadonlyArray<ChangeNote>>
+  readonly removeNotes: (changes: ReadonlyArray<ChangeRef>) => Outcome<void>
   /** Runs work while no other process or fiber is writing folders. Work that holds this may ask for it again. */
   readonly exclusively: <A, E, R>(work: Effect.Effect<A, E, R>) => Effect.Effect<A, E | Failed, R>
 }

@@ -1,32 +1,42 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
+import { skills } from "../catalog/skill/tables.js"
+import { lastPart, parentOf } from "../files/tree/path.js"
 import { Sha256 } from "../kernel/digest.js"
-import { Failed, Warning } from "../kernel/errors.js"
+import { Failed, remedy, Warning } from "../kernel/errors.js"
 import { operation } from "../kernel/operation.js"
 import { count } from "../kernel/text.js"
-import { currentCatalog } from "../ledger/library.js"
+import { readCatalog } from "../ledger/library.js"
+import { selecting } from "../ledger/rows/selection.js"
 import { skillsDirectories, unmanagedIn } from "./adopt/unmanaged.js"
 import { cwd, Flag, installedAgents, Placement } from "./agents/destination.js"
-import { follow } from "./apply/follow.js"
+import { finishWrites, warningsOf } from "./apply/finish-writes.js"
+import type { Pending } from "./apply/swaps.js"
 import { requireLock } from "./install.js"
 import { type Project, projectAround } from "./lock/open-project.js"
-import { LOCK_FILE, type Pin } from "./lock/pin.js"
+import { keyOf, LOCK_FILE, type Pin } from "./lock/pin.js"
 import { outlineOf } from "./lock/pinning.js"
-import { below, joined } from "./paths.js"
+import { below, joined, PLUGINS } from "./paths.js"
 import { Difference, differencesAt } from "./plan/drift.js"
 import type { HashedFile } from "./plan/files.js"
 import { exactly, type Fingerprint } from "./plan/fingerprints.js"
 import { addressOf, type FolderContent, layOut } from "./plan/layout.js"
 import { foldersFor, targetsOf, userLayout } from "./plan/links.js"
-import { lastWritten } from "./plan/pins.js"
-import { subjectsOf } from "./plan/subject.js"
+import { readLastWritten } from "./plan/pins.js"
+import { isPluginKey, keyOfLink, pluginKey, subjectByKey, subjectKey, subjectsKeyed } from "./plan/subject.js"
+import { readWritten, replaceableAmong } from "./plan/written.js"
 import { AgentFolders, type InstallPath } from "./port.js"
+import { rowsForPins, stillPinned } from "./still-pinned.js"
+import { links } from "./tables.js"
 
 const Copy = Schema.Struct({
   ...Placement.omit("folders").fields,
   folder: Schema.String,
-  /** `stale`: as Skillbook wrote it, but git has changed the lock since. `unmanaged`: not Skillbook's at all. */
-  state: Schema.Literal("ok", "edited", "missing", "stale", "disabled", "unmanaged"),
+  /**
+   * `stale`: as Skillbook wrote it, but the lock or the library has another version. `pending`: its write is unfinished.
+   * `still-pinned`: as the lock says, although it is disabled in the library. `unmanaged`: not Skillbook's at all.
+   */
+  state: Schema.Literal("ok", "edited", "missing", "stale", "pending", "disabled", "still-pinned", "unmanaged"),
   /** In paths from `folder`. */
   differences: Schema.Array(Difference),
 })
@@ -57,7 +67,7 @@ export const pinCopies = Effect.fnUntraced(function* (project: Project, pin: Pin
   return yield* Effect.forEach(yield* project.foldersOf(pin), (folder) =>
     Effect.map(
       compare(folder, layout, project.fingerprint),
-      (drift): Copy => ({ name: pin.name, kind: pin.kind, scope: "project", folder: folder.path, ...drift }),
+      (found): Copy => ({ name: pin.name, kind: pin.kind, scope: "project", folder: folder.path, ...found }),
     ),
   )
 })
@@ -78,7 +88,9 @@ const unmanagedCopies = Effect.fnUntraced(function* (project: Project | undefine
 })
 
 const projectCopies = Effect.fnUntraced(function* (project: Project) {
-  const written = yield* lastWritten(yield* currentCatalog, yield* (yield* AgentFolders).machine, project)
+  const written = yield* readLastWritten(project)
+  const catalog = yield* readCatalog(rowsForPins(undefined, project.pins.values()))
+  const warnings: Array<Warning> = []
   const copies: Array<Copy> = []
   const layout: Array<InstallPath> = []
   for (const key of new Set([...project.pins.keys(), ...written.keys()])) {
@@ -88,21 +100,36 @@ const projectCopies = Effect.fnUntraced(function* (project: Project) {
     const isStale = ({ folder, state }: Copy) =>
       state !== "ok" && earlier.some((copy) => copy.folder === folder && copy.state === "ok")
     const shown = pin ? locked : earlier.filter(({ state }) => state !== "missing")
-    copies.push(...shown.map((copy): Copy => (!pin || isStale(copy) ? { ...copy, state: "stale" } : copy)))
+    const left = pin && stillPinned(catalog, project.root, pin, written.get(key)?.installed.copied ?? false)
+    if (left && locked.some(({ state }) => state !== "missing")) warnings.push(left.warning)
+    for (const copy of shown) {
+      const state =
+        !pin || isStale(copy) ? "stale" : left?.isDisabled && copy.state === "ok" ? "still-pinned" : copy.state
+      copies.push({ ...copy, state })
+    }
     for (const known of [pin ?? last]) if (known) layout.push(...(yield* slotsIn(project, known)))
   }
-  return [...copies, ...(yield* unmanagedCopies(project, layout))]
+  return { copies: [...copies, ...(yield* unmanagedCopies(project, layout))], warnings }
+})
+
+/** The subjects that are linked on this computer, and the rows that they need. */
+const readLinked = Effect.fnUntraced(function* (machine: string | undefined) {
+  const prefix = `${machine} `
+  const rows = (yield* readCatalog(selecting(links.startingWith(prefix)))).startingWith(links, prefix)
+  const own = rows.map(({ subject }) => keyOfLink(subject))
+  const read = yield* readCatalog(subjectsKeyed(machine, own))
+  const heirs = own.flatMap((key) => (isPluginKey(key) ? [] : (read.get(skills, key)?.plugin?.id ?? []))).map(pluginKey)
+  const keys = [...new Set([...own, ...heirs])]
+  const catalog = heirs.length > 0 ? yield* readCatalog(subjectsKeyed(machine, keys)) : read
+  return { catalog, subjects: keys.flatMap((key) => subjectByKey(catalog, key) ?? []) }
 })
 
 const userCopies = Effect.gen(function* () {
-  const [catalog, machine, fingerprint] = [
-    yield* currentCatalog,
-    yield* (yield* AgentFolders).machine,
-    exactly(yield* Sha256),
-  ]
+  const [machine, fingerprint] = [yield* (yield* AgentFolders).machine, exactly(yield* Sha256)]
+  const { catalog, subjects } = yield* readLinked(machine)
   const copies: Array<Copy> = []
   const managed: Array<InstallPath> = []
-  for (const subject of catalog.derive(subjectsOf).values()) {
+  for (const subject of subjects) {
     const targets = targetsOf(catalog, machine, subject)
     const layout = (yield* userLayout(catalog, subject, targets)).map((content) => ({
       ...content,
@@ -110,15 +137,44 @@ const userCopies = Effect.gen(function* () {
     }))
     managed.push(...layout)
     for (const folder of foldersFor(targets)) {
-      const drift =
+      const copy = { name: subject.name, kind: subject.kind, scope: "user" as const, folder: folder.root }
+      const now =
         layout.length > 0
           ? yield* compare(folder, layout, fingerprint)
           : { state: "disabled" as const, differences: [] }
-      copies.push({ name: subject.name, kind: subject.kind, scope: "user", folder: folder.root, ...drift })
+      const records = now.state === "ok" ? [] : yield* readWritten([subjectKey(subject)])
+      const written = (yield* replaceableAmong(records.filter(({ root }) => root === folder.root))).map(
+        ({ links: [link], ...record }) => ({ ...record, link }),
+      )
+      const before = written.length > 0 ? yield* compare(folder, written, fingerprint) : undefined
+      // What is still there of a disabled skill is still seen by agents.
+      const leftOver = now.state === "disabled" && before?.state === "edited" ? before : now
+      if (leftOver === before) managed.push(...written)
+      copies.push({ ...copy, ...leftOver, ...(before?.state === "ok" && { state: "stale" }) })
     }
   }
   return [...copies.sort((a, b) => (a.name < b.name ? -1 : 1)), ...(yield* unmanagedCopies(undefined, managed))]
 })
+
+/** The copies, in the user's folders and in this project, whose writes are unfinished. */
+export const pendingCopies = (pending: ReadonlyArray<Pending>, project: Project | undefined): ReadonlyArray<Copy> =>
+  pending.flatMap(({ write, places }) =>
+    places.flatMap(({ root, path }): ReadonlyArray<Copy> => {
+      const state = { state: "pending" as const, differences: [] }
+      if ("project" in write) {
+        const folder = lastPart(parentOf(path)) === PLUGINS ? parentOf(parentOf(path)) : parentOf(path)
+        return root === project?.root
+          ? [{ name: write.name, kind: write.kind, scope: "project", folder, ...state }]
+          : []
+      }
+      const [kind, name] = isPluginKey(write.subject)
+        ? (["plugin", write.subject.slice(0, -1)] as const)
+        : (["skill", path] as const)
+      return [{ name, kind, scope: "user", folder: root, ...state }]
+    }),
+  )
+
+const idOf = ({ scope, folder, ...copy }: Copy) => `${scope} ${keyOf(copy)} ${folder}`
 
 export const status = operation({
   summary: "Show how agents' folders differ from the project's lock and from the library",
@@ -131,21 +187,24 @@ export const status = operation({
     warnings: Schema.Array(Warning),
   }),
   run: Effect.fn("status")(function* ({ cwd, global }) {
-    const { warnings, failures } = yield* follow
+    const applied = yield* finishWrites()
     const project = global ? undefined : yield* projectAround(cwd)
     const user = yield* userCopies
     const own = new Set(user.map(({ folder, name }) => joined(folder, name)))
+    const local = project ? yield* projectCopies(project) : { copies: [], warnings: [] }
     // In the home folder, a project's folders are the user's.
-    const local = project
-      ? (yield* projectCopies(project)).filter(
-          ({ state, folder, name }) => state !== "unmanaged" || !own.has(joined(project.root, folder, name)),
-        )
-      : []
+    const isTheUsers = ({ state, folder, name }: Copy) =>
+      state === "unmanaged" && own.has(joined(project?.root ?? "", folder, name))
+    const copies = [
+      ...local.copies.filter((copy) => !isTheUsers(copy)),
+      ...user,
+      ...pendingCopies(applied.pending, project),
+    ]
     return {
       project: project?.root,
       agents: (yield* installedAgents).map(({ id }) => id),
-      copies: [...local, ...user],
-      warnings: [...warnings, ...failures.map(({ code, message }) => ({ code, message }))],
+      copies: [...new Map(copies.map((copy) => [idOf(copy), copy])).values()],
+      warnings: [...warningsOf(applied), ...local.warnings],
     }
   }),
 })
@@ -165,7 +224,8 @@ export const checkInstall = operation({
         differences.map(({ path, change }) => ({ subject: joined(folder, path), note: change })),
       )
     if (details.length === 0) return { ok: true as const, pinned: project.pins.size }
-    const message = `The folders differ from ${LOCK_FILE} in ${count(details.length, "place")}.\nRun "skillbook install" to write what is missing, or "skillbook adopt" to pin your edits.`
-    return yield* new Failed({ code: "check-failed", message, details })
+    const message = `The folders differ from ${LOCK_FILE} in ${count(details.length, "place")}.`
+    const remedies = [remedy("write what is missing", "install"), remedy("pin your edits", "adopt")]
+    return yield* new Failed({ code: "check-failed", message, details, remedies })
   }),
 })

@@ -15,9 +15,11 @@ export const Installed = Schema.Struct({
 })
 export type Installed = typeof Installed.Type
 
-/** A folder of the user's that follows the library. One named with --dir has no agent. */
+/** A folder of the user's that follows the library. One named by its path has no agent. */
 export const Target = Schema.Struct({ folder: Schema.String, agent: Schema.optional(Schema.String) })
 export type Target = typeof Target.Type
+
+export const sameTarget = (a: Target, b: Target): boolean => a.agent === b.agent && a.folder === b.folder
 
 const PinKey = Schema.Struct({ machine: Schema.String, project: Schema.String, kind: Kind, name: Schema.String })
 const LinkKey = Schema.Struct({ machine: Schema.String, subject: Schema.String })

@@ -2,10 +2,13 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { Warning } from "../kernel/errors.js"
 import { operation } from "../kernel/operation.js"
+import { together } from "../ledger/rows/selection.js"
 import { type Destination, destinationOf, Flag, hasReaders, isNamed, Placement, Where } from "./agents/destination.js"
 import { changeFolders } from "./apply/change-folders.js"
 import { unlinkForUser, unpin } from "./plan/decide-unlink.js"
-import { refuseBlocked, wayPast } from "./plan/move.js"
+import { keepOrReplace, refuseBlocked } from "./plan/move.js"
+import { installedRows } from "./plan/pins.js"
+import { subjectsNamed } from "./plan/subject.js"
 
 export const unlink = operation({
   summary: "Take skills and plugins out of agents' folders; with no agent named, out of all",
@@ -25,7 +28,7 @@ export const unlink = operation({
         ]
         yield* refuseBlocked(
           parts.flatMap(({ steps }) => steps),
-          wayPast(force),
+          keepOrReplace(force, !project),
         )
         return {
           facts: parts.flatMap(({ facts }) => facts),
@@ -35,6 +38,10 @@ export const unlink = operation({
           },
         }
       }),
+      (machine) =>
+        where.global
+          ? subjectsNamed(machine, names)
+          : together([installedRows(machine), subjectsNamed(machine, names, { suggest: Boolean(where.dirs?.length) })]),
     ),
   ),
 })

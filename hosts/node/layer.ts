@@ -1,6 +1,8 @@
 import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { followerAt } from "../../adapters/agent-folders/follower.js"
+import { withChangeNotes } from "../../adapters/agent-folders/state.js"
 import { nodeSources } from "../../adapters/filesystem/node-sources.js"
 import { mcpPromptClient } from "../../adapters/mcp-client/client.js"
 import { nodeRegistry } from "../../adapters/registry/node-registry.js"
@@ -16,8 +18,9 @@ import type { Failed, Misused } from "../../core/kernel/errors.js"
 import { noProgress, Progress } from "../../core/kernel/progress.js"
 import { Follower } from "../../core/ledger/follower.js"
 import { type Builtins, libraryLayer } from "../../core/ledger/library.js"
-import type { Store } from "../../core/ledger/store/port.js"
+import { Store } from "../../core/ledger/store/port.js"
 import { Registry } from "../../core/runnable/package/registry.js"
+import { withRemedies } from "./command-line.js"
 import { skillbookHome, storeLocation, userName } from "./home.js"
 import { storeAt } from "./store.js"
 
@@ -40,7 +43,10 @@ const readyPorts = ({ host, who, sources, progress = noProgress }: NodeOptions, 
     Context.add(Progress, progress),
     Context.add(Questions, noAnswers),
     Context.add(PromptClient, mcpPromptClient),
-    Context.add(Follower, followerAt(home)),
+    Context.add(
+      Follower,
+      followerAt(home, (warning) => Effect.logWarning(withRemedies(warning))),
+    ),
     // Only the command line sends the runtime its notice: no other host was asked to make that request.
     Context.add(Registry, nodeRegistry(home, { ...sources, notify: host === "cli" })),
   )
@@ -51,6 +57,10 @@ export const nodeLayer = (options: NodeOptions): Layer.Layer<Services, Failed | 
   const home = skillbookHome()
   const stored: Layer.Layer<Store, Failed | Misused> = typeof store === "object" ? store : storeAt(storeLocation(store))
   return Layer.mergeAll(libraryLayer(domains, builtins), nodeSources(sources), sandboxLayer(home)).pipe(
-    Layer.provideMerge(Layer.map(stored, Context.merge(readyPorts(options, home)))),
+    Layer.provideMerge(
+      Layer.map(stored, (opened) =>
+        Context.add(readyPorts(options, home), Store, withChangeNotes(home, Context.get(opened, Store))),
+      ),
+    ),
   )
 }

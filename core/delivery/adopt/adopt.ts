@@ -12,12 +12,13 @@ import { operation } from "../../kernel/operation.js"
 import { describeOrigin } from "../../kernel/origin.js"
 import { cwd, Flag, Names } from "../agents/destination.js"
 import { changeFolders, requireSameLock } from "../apply/change-folders.js"
-import { follow } from "../apply/follow.js"
+import { mergePending } from "../apply/merge-pending.js"
 import { findPin, projectAround } from "../lock/open-project.js"
 import { consentTo } from "../lock/script-consent.js"
 import { joined } from "../paths.js"
 import { addressOf } from "../plan/layout.js"
 import { refuseBlocked } from "../plan/move.js"
+import { pendingCopies } from "../status.js"
 import { adoptableAmong, draftOf } from "./adoptable.js"
 import { adoptForUser, adoptInProject } from "./decide-adopt.js"
 import { managedForUser, managedIn } from "./managed.js"
@@ -42,10 +43,16 @@ export const adopt = operation({
     warnings: Schema.Array(Warning),
   }),
   run: Effect.fn("adopt")(function* ({ names = [], cwd, global, scripts, offline = false }) {
-    const { written } = yield* follow
+    const applied = yield* mergePending()
     const project = global ? undefined : yield* projectAround(cwd)
-    const chosen = (name: string) => names.length === 0 || names.includes(name)
-    const managed = yield* project ? managedIn(project, chosen) : managedForUser(written, chosen)
+    // A half-written folder is not the user's edit. The warnings name each one.
+    const pending = new Set(
+      pendingCopies(applied.pending, project)
+        .filter(({ scope }) => (scope === "user") === !project)
+        .map(({ name }) => name),
+    )
+    const chosen = (name: string) => (names.length === 0 || names.includes(name)) && !pending.has(name)
+    const managed = yield* project ? managedIn(project, chosen) : managedForUser(chosen)
     const unmanaged = yield* unmanagedIn(yield* skillsDirectories(project), managed.addresses)
     const present = [...managed.names, ...unmanaged.map(({ name }) => name)]
     const unknown = names.find((name) => !present.includes(name))
@@ -87,7 +94,7 @@ export const adopt = operation({
         const decided = project
           ? yield* adoptInProject(context, project, adoption, now)
           : yield* adoptForUser(context, adoption, now)
-        yield* refuseBlocked(decided.steps, "Move it and try again.")
+        yield* refuseBlocked(decided.steps)
         const refused = new Set(decided.refused.map(({ name }) => name))
         const result = {
           adopted: [
@@ -111,10 +118,10 @@ export const adopt = operation({
             ),
             ...readOnly.map(({ bundle }) => ({
               path: bundle.name,
-              reason: 'A plugin is read-only. Make its skill your own with "skillbook copy".',
+              reason: "A plugin is read-only. Copy its skill to make it your own.",
             })),
           ],
-          warnings: [...warnings, ...decided.warnings],
+          warnings: [...applied.warnings, ...warnings, ...decided.warnings],
         }
         return { facts: decided.facts, result }
       }),

@@ -7,7 +7,7 @@ import { withName } from "../../catalog/skill/rename.js"
 import { needsRenaming } from "../../catalog/skill/served.js"
 import type { Skill } from "../../catalog/skill/skill.js"
 import type { LoadedFile } from "../../files/tree/tree.js"
-import type { PlanContext } from "../plan/pins.js"
+import type { PlanContext } from "../plan/context.js"
 
 /** A skill's record with other files. It keeps its name, which is also the name of its folders. */
 export const revised = Effect.fnUntraced(function* (

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import { Misused } from "../../kernel/errors.js"
+import { Misused, retryWith } from "../../kernel/errors.js"
 import { type Project, projectAround, type Readers } from "../lock/open-project.js"
 import { below } from "../paths.js"
 import { AgentFolders } from "../port.js"
@@ -65,11 +65,12 @@ export const destinationOrUsual = Effect.fnUntraced(function* (where: Where) {
   const locked = [...(named.project?.pins.values() ?? [])].flatMap((pin) => pin.agents)
   const usual = locked.length > 0 ? locked : (yield* installedAgents).map(({ id }) => id)
   if (usual.length > 0) return yield* destinationOf({ ...where, agents: usual })
-  const message = `No agent was found on this computer. Name one with -a (${agents.map(({ id }) => id).join(", ")}), or a folder with --dir.`
-  return yield* new Misused({ code: "usage", message })
+  return yield* new Misused({
+    code: "usage",
+    message: `No agent was found on this computer. The agents are ${agents.map(({ id }) => id).join(", ")}.`,
+    remedies: [retryWith("name one", { agents: null }), retryWith("name a folder", { dirs: null })],
+  })
 })
-
-export const sameTarget = (a: Target, b: Target): boolean => a.agent === b.agent && a.folder === b.folder
 
 /** Where something is, or was until now. */
 export const Placement = Schema.Struct({

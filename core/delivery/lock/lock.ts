@@ -8,7 +8,7 @@ import { agentIds } from "../agents/agents.js"
 import { isPlainName, isPlainPath } from "../paths.js"
 import { firstClash } from "../plan/files.js"
 import { decodeDocument, type JsonPath, readDocument } from "./json-document.js"
-import { keyOf, Pin } from "./pin.js"
+import { keyOf, Pin, suppliedTo } from "./pin.js"
 
 const VERSION = 1
 const Lock = Schema.Struct({ version: Schema.Literal(VERSION), pins: Schema.Array(Pin) })
@@ -31,6 +31,8 @@ function* problemsOf(pin: Pin): Generator<Problem> {
     const twice = firstClash(list.filter((file) => Object.keys(file).length > 1).map(({ path }) => path))
     if (twice) yield [[field], `${twice} is listed twice`]
   }
+  if (suppliedTo(pin).length === 0 && local.every(({ lines, base64 }) => !lines && base64 === undefined))
+    yield [["files"], `${name} has no files`]
   for (const [n, { base64 = "" }] of local.entries()) {
     if (Either.isLeft(Encoding.decodeBase64(base64))) yield [["local", n], "this is not base64"]
   }
@@ -52,7 +54,7 @@ export const firstProblem = (pins: ReadonlyArray<Pin>): Problem | undefined => {
 
 export const parseLock = (bytes: Uint8Array, file: string): Either.Either<ReadonlyArray<Pin>, Refused | Failed> =>
   Either.gen(function* () {
-    const parsed = yield* readDocument(bytes, file, "Mend the file and try again. Nothing was changed.")
+    const parsed = yield* readDocument(bytes, file, "Fix the file and try again. Nothing was changed.")
     const version = Predicate.hasProperty(parsed.value, "version") && parsed.value.version
     if (typeof version === "number" && version > VERSION) {
       const message = `${file} has version ${version}, which only a newer Skillbook can read. Upgrade Skillbook.`

@@ -4,7 +4,7 @@ import { isEntry } from "../../catalog/skill/read/entry.js"
 import { withName } from "../../catalog/skill/rename.js"
 import type { LoadedFile, TreeFile } from "../../files/tree/tree.js"
 import { Digest } from "../../kernel/digest.js"
-import { Refused, type SkillbookError } from "../../kernel/errors.js"
+import { Refused, remedy, type SkillbookError } from "../../kernel/errors.js"
 import { describeOrigin } from "../../kernel/origin.js"
 import { readBlobs } from "../../ledger/library.js"
 import type { OpenSource } from "../../source/sources.js"
@@ -15,8 +15,8 @@ import { loadAll } from "../plan/step.js"
 import { AgentFolders } from "../port.js"
 import { withSources } from "./open-origins.js"
 import type { Project } from "./open-project.js"
-import { keyOf, LOCK_FILE, type Pin, type PinnedFile } from "./pin.js"
-import { carriedBy, originOf, suppliedTo } from "./pinning.js"
+import { keyOf, LOCK_FILE, type Pin, type PinnedFile, suppliedTo } from "./pin.js"
+import { carriedBy, originOf } from "./pinning.js"
 import { readUpstream } from "./upstream.js"
 
 /** The name that a pin gives the skill whose SKILL.md is at `path`. */
@@ -92,7 +92,9 @@ export interface Obtained {
 const mismatch = ({ name, source }: Pin, paths: ReadonlyArray<string>) =>
   new Refused({
     code: "digest-mismatch",
-    message: `${source ? describeOrigin(source) : "The project"} does not have the ${name} that ${LOCK_FILE} names.\nGet that version back, or pin another with "skillbook add SOURCE -a AGENT". Nothing was changed.`,
+    message: `${source ? describeOrigin(source) : "The project"} does not have the ${name} that ${LOCK_FILE} names. Nothing was changed.`,
+    facts: { name },
+    remedies: [remedy("pin another version", "add", { source: null, agents: null })],
     details: paths.map((subject) => ({ subject, note: "missing, or its digest differs" })),
   })
 

@@ -1,11 +1,11 @@
 import * as Effect from "effect/Effect"
 import { usesCrlf } from "../../files/line-endings.js"
 import { Sha256 } from "../../kernel/digest.js"
-import { Refused, type SkillbookError } from "../../kernel/errors.js"
+import { type Failed, type Misused, Refused } from "../../kernel/errors.js"
 import { findAgent } from "../agents/agents.js"
 import { below, isPlainPath, joined } from "../paths.js"
 import { type Fingerprint, portably } from "../plan/fingerprints.js"
-import { AgentFolders, type InstallPath } from "../port.js"
+import { AgentFolders, type DiskRefusal, type InstallPath } from "../port.js"
 import { parseLock } from "./lock.js"
 import { keyOf, LOCK_FILE, type Pin } from "./pin.js"
 
@@ -13,21 +13,24 @@ export type Readers = Pick<Pin, "agents" | "dirs">
 
 export interface Project {
   readonly root: string
-  readonly hasLock: boolean
+  /** The lock file, if there is one. */
+  readonly lock: Uint8Array | undefined
   /** As git checked the lock out. */
   readonly newline: string
   /** By `keyOf`. */
   readonly pins: ReadonlyMap<string, Pin>
   readonly fingerprint: Fingerprint
   /** Where a pin goes. Folders that a symlink makes one are given once. */
-  readonly foldersOf: (readers: Readers) => Effect.Effect<ReadonlyArray<InstallPath>, SkillbookError>
+  readonly foldersOf: (readers: Readers) => Effect.Effect<ReadonlyArray<InstallPath>, Misused | Failed | DiskRefusal>
 }
 
-/** Reads a project's lock as it is now. */
-export const openProject = Effect.fnUntraced(function* (root: string) {
+/** Reads a project's lock as it is now. If that is still what `known` was read from, it is not parsed again. */
+export const openProject = Effect.fnUntraced(function* (root: string, known?: Project) {
   const disk = yield* AgentFolders
   const file = joined(root, LOCK_FILE)
   const bytes = yield* disk.readFile(file)
+  const sha256 = yield* Sha256
+  if (bytes && known?.root === root && known.lock && sha256.hex(known.lock) === sha256.hex(bytes)) return known
   const pins = bytes ? yield* parseLock(bytes, file) : []
 
   const realFolder = Effect.fnUntraced(function* (folder: string) {
@@ -54,17 +57,17 @@ export const openProject = Effect.fnUntraced(function* (root: string) {
 
   const project: Project = {
     root,
-    hasLock: bytes !== undefined,
+    lock: bytes,
     newline: bytes && usesCrlf(bytes) ? "\r\n" : "\n",
     pins: new Map(pins.map((pin) => [keyOf(pin), pin])),
-    fingerprint: portably(yield* Sha256),
+    fingerprint: portably(sha256),
     foldersOf,
   }
   return project
 })
 
 export const projectAround = (folder: string | undefined) =>
-  Effect.flatMap(AgentFolders, (disk) => Effect.flatMap(disk.projectOf(folder), openProject))
+  Effect.flatMap(AgentFolders, (disk) => Effect.flatMap(disk.projectOf(folder), (root) => openProject(root)))
 
 /** A plugin's skill stands for its plugin. */
 export const findPin = ({ pins }: Project, name: string): Pin | undefined =>

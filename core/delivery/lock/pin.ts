@@ -44,3 +44,9 @@ export const Pin = Schema.Struct({
 export type Pin = typeof Pin.Type
 
 export const keyOf = ({ kind, name }: Pick<Pin, "kind" | "name">): string => `${kind} ${name}`
+
+/** The files that come from its source unchanged. */
+export const suppliedTo = ({ files, local = [] }: Pin): ReadonlyArray<PinnedFile> => {
+  const replaced = new Set(local.map(({ path }) => path))
+  return files.filter(({ path }) => !replaced.has(path))
+}

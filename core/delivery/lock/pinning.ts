@@ -5,13 +5,12 @@ import * as Option from "effect/Option"
 import { strictText } from "../../files/line-endings.js"
 import type { LoadedFile } from "../../files/tree/tree.js"
 import type { Origin } from "../../kernel/origin.js"
+import { bytesOf } from "../../kernel/text.js"
 import { below } from "../paths.js"
 import type { Fingerprint } from "../plan/fingerprints.js"
 import type { Bundle } from "../plan/layout.js"
 import { AgentFolders } from "../port.js"
-import type { LocalFile, Pin, PinnedFile } from "./pin.js"
-
-const encoder = new TextEncoder()
+import { type LocalFile, type Pin, type PinnedFile, suppliedTo } from "./pin.js"
 
 export const pinnedFiles = (files: ReadonlyArray<LoadedFile>, fingerprint: Fingerprint): ReadonlyArray<PinnedFile> =>
   files.map(fingerprint).map(({ path, digest, executable }) => ({ path, digest, executable: executable || undefined }))
@@ -43,15 +42,9 @@ export const localFiles = (
 /** The files whose bytes are in the pin itself. */
 export const carriedBy = ({ local = [] }: Pin): ReadonlyArray<LoadedFile> =>
   local.flatMap(({ path, executable = false, lines, base64 }) => {
-    const bytes = lines ? encoder.encode(lines.join("\n")) : Either.getOrUndefined(Encoding.decodeBase64(base64 ?? "?"))
+    const bytes = lines ? bytesOf(lines.join("\n")) : Either.getOrUndefined(Encoding.decodeBase64(base64 ?? "?"))
     return bytes ? [{ path, executable, bytes }] : []
   })
-
-/** The files that come from its source unchanged. */
-export const suppliedTo = ({ files, local = [] }: Pin): ReadonlyArray<PinnedFile> => {
-  const replaced = new Set(local.map(({ path }) => path))
-  return files.filter(({ path }) => !replaced.has(path))
-}
 
 /** A pin as agents get it, by digest. */
 export const outlineOf = (pin: Pin, fingerprint: Fingerprint): Bundle<PinnedFile> => ({

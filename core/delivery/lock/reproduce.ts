@@ -3,10 +3,8 @@ import { isScript } from "../../catalog/skill/read/scripts.js"
 import type { LoadedFile } from "../../files/tree/tree.js"
 import type { Consent } from "../../install/consent.js"
 import { Sha256 } from "../../kernel/digest.js"
-import { currentCatalog } from "../../ledger/library.js"
 import { exactly } from "../plan/fingerprints.js"
-import { lastWritten } from "../plan/pins.js"
-import { AgentFolders } from "../port.js"
+import { readLastWritten } from "../plan/pins.js"
 import { obtain } from "./obtain.js"
 import type { Project } from "./open-project.js"
 import { keyOf, type Pin } from "./pin.js"
@@ -22,7 +20,7 @@ export const reproduce = Effect.fnUntraced(function* (
   given: Consent | undefined,
 ) {
   const fingerprint = exactly(yield* Sha256)
-  const written = yield* lastWritten(yield* currentCatalog, yield* (yield* AgentFolders).machine, project)
+  const written = yield* readLastWritten(project, pins)
   const obtained = yield* Effect.forEach(yield* obtain(project, written, pins), ({ pin, content }) =>
     Effect.map(content, (files) => {
       const agreed = new Set(

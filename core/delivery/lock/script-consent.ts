@@ -3,7 +3,7 @@ import { isScript } from "../../catalog/skill/read/scripts.js"
 import type { LoadedFile } from "../../files/tree/tree.js"
 import type { Consent } from "../../install/consent.js"
 import { Questions } from "../../install/questions.js"
-import { Refused } from "../../kernel/errors.js"
+import { Refused, retryWith } from "../../kernel/errors.js"
 import { count } from "../../kernel/text.js"
 
 export interface Arriving {
@@ -20,7 +20,8 @@ export const consentTo = (arriving: ReadonlyArray<Arriving>, given: Consent | un
   if (carriers.length === 0 || given) return Effect.succeed(given)
   const unanswered = new Refused({
     code: "needs-script-consent",
-    message: `To ${verb} would take ${count(carriers.flatMap(({ scripts }) => scripts).length, "script")} that you have not agreed to.\nKeep them with --scripts keep, or leave them out with --scripts drop. Nothing was changed.`,
+    message: `To ${verb} would take ${count(carriers.flatMap(({ scripts }) => scripts).length, "script")} that you have not agreed to. Nothing was changed.`,
+    remedies: [retryWith("keep them", { scripts: "keep" }), retryWith("leave them out", { scripts: "drop" })],
     details: carriers.map(({ name, scripts: [first, ...more] }) => ({
       subject: name,
       note: more.length > 0 ? `${first} and ${more.length} more` : `${first}`,

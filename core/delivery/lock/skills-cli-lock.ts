@@ -58,7 +58,7 @@ export const parseSkillsCliLock = (
   bytes: Uint8Array,
   file: string,
 ): Either.Either<ReadonlyMap<string, Provenance>, Refused> =>
-  readDocument(bytes, file, "Mend or remove the file and try again. Nothing was changed.").pipe(
+  readDocument(bytes, file, "Fix or remove the file and try again. Nothing was changed.").pipe(
     Either.flatMap((document) => decodeDocument(document, Lock, "ignore")),
     Either.map(
       ({ skills }) => new Map(Object.entries(skills).map(([name, entry]) => [toName(name), provenanceOf(entry)])),

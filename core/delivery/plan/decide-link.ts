@@ -1,24 +1,18 @@
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import type { LoadedFile } from "../../files/tree/tree.js"
-import { Refused, type Warning } from "../../kernel/errors.js"
+import { Refused, remedy, type Warning } from "../../kernel/errors.js"
 import { samePlace, sourceRef } from "../../kernel/origin.js"
-import { type Destination, hasReaders, type Placement, sameTarget } from "../agents/destination.js"
+import { type Destination, hasReaders, type Placement } from "../agents/destination.js"
 import type { Project, Readers } from "../lock/open-project.js"
 import { keyOf, type Pin } from "../lock/pin.js"
 import { localFiles, outlineOf, pinnedFiles, sourceFor } from "../lock/pinning.js"
+import { sameTarget } from "../tables.js"
+import type { PlanContext } from "./context.js"
 import { addressOf } from "./layout.js"
 import { decideLinks, foldersFor, targetsOf, userLayout } from "./links.js"
-import { refuseBlocked, wayPast } from "./move.js"
-import {
-  decidePins,
-  type LastWritten,
-  lastWritten,
-  type PinUpdate,
-  type PlanContext,
-  placed,
-  replaceableFor,
-} from "./pins.js"
+import { keepOrReplace, refuseBlocked } from "./move.js"
+import { decidePins, type LastWritten, lastWritten, type PinUpdate, placed, replaceableFor } from "./pins.js"
 import { bundleOf, type Subject, servedVersion, switchedOn } from "./subject.js"
 
 export interface Linking extends Destination {
@@ -53,8 +47,8 @@ const contentKey = (pin: Pin, { fingerprint }: Project) =>
     .sort()
     .join("\0")
 
-/** Why a project's pin may not simply give way to the library's version. */
-const objection = (old: Pin, next: Pin, last: LastWritten | undefined) => {
+/** Why a project's pin is not replaced by the library's version unless that is forced. */
+const reasonToKeep = (old: Pin, next: Pin, last: LastWritten | undefined) => {
   const sameSource = old.source && next.source ? samePlace(old.source, next.source) : old.source === next.source
   if (!sameSource)
     return `is pinned from ${old.source ? sourceRef(old.source) : "no source"}, and the library's is another`
@@ -71,17 +65,25 @@ const joinReaders = (a: Readers | undefined, b: Readers): Readers => ({
 
 const pinInProject = Effect.fnUntraced(function* (context: PlanContext, project: Project, linking: Linking) {
   const { subjects, pinned, readers, force, replace } = linking
-  const written = yield* lastWritten(context.catalog, context.machine, project)
+  const written = yield* lastWritten(context.catalog, context.machine, project, [
+    ...subjects,
+    ...pinned.map(({ pin }) => pin),
+  ])
   const fromLibrary = yield* Effect.forEach(subjects, (subject) => pinOf(project, subject))
   const updates: Array<PinUpdate> = []
   const warnings: Array<Warning> = []
   for (const [n, version] of [...fromLibrary, ...pinned].entries()) {
     const [old, last] = [project.pins.get(keyOf(version.pin)), written.get(keyOf(version.pin))]
     const differs = old !== undefined && contentKey(old, project) !== contentKey(version.pin, project)
-    const reason = differs && !replace ? objection(old, version.pin, last) : undefined
+    const reason = differs && !replace ? reasonToKeep(old, version.pin, last) : undefined
     if (reason) {
-      const message = `In this project ${version.pin.name} ${reason}.\nReplace it with "skillbook link ${version.pin.name} --force". Nothing was changed.`
-      return yield* new Refused({ code: "name-taken", message })
+      const { name } = version.pin
+      return yield* new Refused({
+        code: "name-taken",
+        message: `In this project ${name} ${reason}. Nothing was changed.`,
+        facts: { name },
+        remedies: [remedy("replace it", "link", { names: [name], force: true })],
+      })
     }
     if (differs)
       warnings.push({
@@ -141,7 +143,7 @@ export const decideLink = Effect.fnUntraced(function* (context: PlanContext, lin
   ]
   yield* refuseBlocked(
     parts.flatMap(({ steps }) => steps),
-    wayPast(force),
+    keepOrReplace(force, !project),
   )
   return {
     facts: parts.flatMap(({ facts }) => facts),

@@ -2,20 +2,21 @@ import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import { didYouMean } from "../../kernel/did-you-mean.js"
-import { NotFound, type Warning } from "../../kernel/errors.js"
-import { destinationOf, hasReaders, installedAgents, type Placement, sameTarget } from "../agents/destination.js"
+import { NotFound, retryWith, type Warning } from "../../kernel/errors.js"
+import { destinationOf, hasReaders, installedAgents, type Placement } from "../agents/destination.js"
 import { findPin, type Project, type Readers } from "../lock/open-project.js"
 import { keyOf, type Pin } from "../lock/pin.js"
 import { below } from "../paths.js"
 import { AgentFolders, type InstallPath } from "../port.js"
-import type { Target } from "../tables.js"
+import { sameTarget, type Target } from "../tables.js"
+import type { PlanContext } from "./context.js"
 import { addressOf, type FolderContent, ownPathIn } from "./layout.js"
 import { decideLinks, foldersFor, targetsOf, userLayout } from "./links.js"
-import { decidePins, lastWritten, type PinUpdate, type PlanContext, replaceableFor } from "./pins.js"
+import { decidePins, lastWritten, type PinUpdate, replaceableFor } from "./pins.js"
 import { loadAll } from "./step.js"
 import { findSubject } from "./subject.js"
 
-/** A reader of a folder: an agent, or a folder named with --dir. */
+/** A reader of a folder: an agent, or a folder named by its path. */
 const readerOf = ({ agent, folder }: Target) => agent ?? folder
 
 /** Which readers stay. `universal` stands for whoever reads its folder, so it goes with any of them. */
@@ -63,7 +64,7 @@ const targetsIn = (project: Project, { agents, dirs = [] }: Readers) =>
   )
 
 /** A symlink to a copy that is going needs a copy of its own. */
-const orphans = Effect.fnUntraced(function* (
+const copiesForSymlinks = Effect.fnUntraced(function* (
   pin: Pin,
   kept: ReadonlyArray<InstallPath>,
   gone: ReadonlyArray<InstallPath>,
@@ -88,7 +89,6 @@ export const unpin = Effect.fnUntraced(function* (
   names: ReadonlyArray<string>,
   force: boolean,
 ) {
-  const written = yield* lastWritten(context.catalog, context.machine, project)
   const leaving = yield* targetsIn(project, readers)
   const present = yield* Effect.orElseSucceed(
     targetsIn(project, { agents: (yield* installedAgents).map(({ id }) => id) }),
@@ -96,14 +96,19 @@ export const unpin = Effect.fnUntraced(function* (
   )
   const pins = yield* Effect.forEach(names, (name) =>
     Either.fromNullable(findPin(project, name), () => {
-      const hint =
-        didYouMean(
-          name,
-          Array.from(project.pins.values(), (pin) => pin.name),
-        ) || " For your own folders, pass -g."
-      return new NotFound({ code: "not-found", message: `"${name}" is not linked in ${project.root}.${hint}` })
+      const hint = didYouMean(
+        name,
+        Array.from(project.pins.values(), (pin) => pin.name),
+      )
+      return new NotFound({
+        code: "not-found",
+        message: `"${name}" is not linked in ${project.root}.${hint}`,
+        facts: { name },
+        remedies: hint ? undefined : [retryWith("look in your own folders", { global: true })],
+      })
     }),
   )
+  const written = yield* lastWritten(context.catalog, context.machine, project, pins)
   const [updates, unlinked, warnings]: [Array<PinUpdate>, Array<Placement>, Array<Warning>] = [[], [], []]
   for (const old of new Set(pins)) {
     const { kind, name } = old
@@ -117,14 +122,14 @@ export const unpin = Effect.fnUntraced(function* (
     const gone = (yield* project.foldersOf(old)).filter(({ path }) => !kept.some((folder) => folder.path === path))
     const last = written.get(keyOf(old))
     const pin = hasReaders(rest) ? { ...old, ...rest } : undefined
-    const claims = yield* replaceableFor(project, old, last)
+    const replaceable = yield* replaceableFor(project, old, last)
     updates.push({
       kind,
       name,
       pin,
       installed: pin && last?.pin ? { ...last.installed, pin: context.collector.pin({ ...last.pin, ...rest }) } : null,
-      before: claims.filter(({ path }) => !kept.some((folder) => below(folder.path, path))),
-      after: yield* orphans(old, kept, gone),
+      before: replaceable.filter(({ path }) => !kept.some((folder) => below(folder.path, path))),
+      after: yield* copiesForSymlinks(old, kept, gone),
       handling: force ? "force" : "spare",
     })
     if (gone.length > 0) unlinked.push({ name, kind, scope: "project", folders: gone.map(({ path }) => path) })

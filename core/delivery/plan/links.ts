@@ -1,18 +1,30 @@
+import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
+import { sameFiles } from "../../files/line-endings.js"
 import { Sha256 } from "../../kernel/digest.js"
 import type { Catalog } from "../../ledger/rows/rows.js"
 import type { Action, FolderFact } from "../events.js"
 import { LinkChanged } from "../events.js"
 import type { InstallPath } from "../port.js"
-import { linkId, links, type Target } from "../tables.js"
+import { linkId, links, sameTarget, type Target } from "../tables.js"
+import type { PlanContext } from "./context.js"
 import { exactly } from "./fingerprints.js"
-import { addressOf, layOut } from "./layout.js"
+import { addressOf, type FolderContent, layOut } from "./layout.js"
 import { type Move, planMoves } from "./move.js"
-import type { PlanContext } from "./pins.js"
-import { bundleOf, type Subject, switchedOn } from "./subject.js"
+import { bundleOf, type Subject, subjectKey, switchedOn } from "./subject.js"
+import { asWritten, readWritten, replaceableAmong } from "./written.js"
 
-export const targetsOf = (catalog: Catalog, machine: string | undefined, { id }: Subject): ReadonlyArray<Target> =>
-  (machine === undefined ? undefined : catalog.get(links, linkId({ machine, subject: id }))?.targets) ?? []
+export const ownTargets = (catalog: Catalog, machine: string | undefined, subject: string): ReadonlyArray<Target> =>
+  (machine === undefined ? undefined : catalog.get(links, linkId({ machine, subject }))?.targets) ?? []
+
+const membersOf = (subject: Subject) => (subject.kind === "plugin" ? subject.members : [])
+
+/** A plugin's skill that replaced a linked skill has taken its id, and so gives the plugin its links. */
+export const targetsOf = (catalog: Catalog, machine: string | undefined, subject: Subject): ReadonlyArray<Target> =>
+  Arr.dedupeWith(
+    [subject, ...membersOf(subject)].flatMap(({ id }) => ownTargets(catalog, machine, id)),
+    sameTarget,
+  )
 
 export const foldersFor = (targets: ReadonlyArray<Target>): ReadonlyArray<InstallPath> =>
   [...new Set(targets.map(({ folder }) => folder))].map((root) => ({ root, path: "" }))
@@ -25,6 +37,18 @@ export const userLayout = (catalog: Catalog, subject: Subject, targets: Readonly
     : Effect.succeed([])
 }
 
+/** The versions that may be in a subject's folders: any older one that was left there, and then `layout` itself. */
+export const writtenLayout = Effect.fnUntraced(function* (subject: Subject, layout: ReadonlyArray<FolderContent>) {
+  const written = layout.length > 0 ? yield* readWritten([subjectKey(subject)]) : []
+  const records = new Map(written.map((record) => [addressOf(record), record]))
+  const older: Array<FolderContent> = []
+  for (const content of layout) {
+    const files = yield* asWritten(records.get(addressOf(content)), content.files)
+    if (!sameFiles(files, content.files)) older.push({ ...content, files })
+  }
+  return [...older, ...layout]
+})
+
 /** One subject's part in a change to the user's folders. */
 export interface LinkUpdate extends Omit<Move, "before"> {
   readonly subject: Subject
@@ -32,27 +56,37 @@ export interface LinkUpdate extends Omit<Move, "before"> {
 }
 
 export const decideLinks = Effect.fnUntraced(function* (
-  { catalog, machine, collector, written }: PlanContext,
+  { catalog, machine, collector, planned }: PlanContext,
   action: Action,
   updates: ReadonlyArray<LinkUpdate>,
 ) {
-  const moves = updates.map((update) => ({
-    ...update,
-    before: written.filter(({ subject }) => subject === update.subject.id),
-  }))
-  const planned = yield* planMoves(moves, exactly(yield* Sha256))
-  const facts = planned.flatMap(({ subject, targets, steps, before, after }): ReadonlyArray<FolderFact> => {
-    const from = targetsOf(catalog, machine, subject)
-    // The follower writes a place only when the library has changed for it, so one that was deleted needs a swap too.
-    const [had, has] = [new Set(before.map(addressOf)), new Set(after.map(addressOf))]
-    const lost = steps.filter(
-      ({ place, rewrite }) => rewrite.found === "nothing" && had.has(addressOf(place)) && has.has(addressOf(place)),
-    )
-    const swaps = [...steps.filter(({ touched }) => touched), ...lost].map((step) => collector.swap(step))
-    const moved = swaps.some((swap) => Object.keys({ ...swap.from, ...swap.to }).length > 0)
-    if (from.length === targets.length && !moved && (swaps.length === 0 || action === "link")) return []
-    const { id, kind, name } = subject
-    return [LinkChanged.make({ machine, action, kind, name, subject: id, targets: { from, to: targets }, swaps })]
+  const keys = updates.map(({ subject }) => subjectKey(subject))
+  for (const key of keys) planned.subjects.add(key)
+  const replaceable = Arr.groupBy(yield* replaceableAmong(yield* readWritten(keys)), ({ subject }) => subject)
+  const moves = yield* planMoves(
+    updates.map((update) => {
+      const folders = [...targetsOf(catalog, machine, update.subject), ...update.targets].map(({ folder }) => folder)
+      const before = (replaceable[subjectKey(update.subject)] ?? []).filter(({ root }) => folders.includes(root))
+      return { ...update, before }
+    }),
+    exactly(yield* Sha256),
+  )
+  const facts = moves.flatMap(({ subject, targets, steps }): ReadonlyArray<FolderFact> => {
+    const swaps = steps.filter(({ touched }) => touched).map((step) => collector.swap(step))
+    const replacesFiles = swaps.some((swap) => Object.keys({ ...swap.from, ...swap.to }).length > 0)
+    const sameTargets = targetsOf(catalog, machine, subject).length === targets.length
+    if (sameTargets && !replacesFiles && (swaps.length === 0 || action === "link")) return []
+    const changed = ({ id, name }: Pick<Subject, "id" | "name">, to: ReadonlyArray<Target>) => ({
+      ...{ machine, action, name, subject: id },
+      targets: { from: ownTargets(catalog, machine, id), to },
+    })
+    const inherited = action === "unlink" ? membersOf(subject).map((skill) => changed(skill, [])) : []
+    return [
+      LinkChanged.make({ ...changed(subject, targets), kind: subject.kind, swaps }),
+      ...inherited
+        .filter(({ targets }) => targets.from.length > 0)
+        .map((link) => LinkChanged.make({ ...link, kind: "skill", swaps: [] })),
+    ]
   })
-  return { facts, steps: planned.flatMap(({ steps }) => steps) }
+  return { facts, steps: moves.flatMap(({ steps }) => steps) }
 })

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import type { Side } from "../../files/merge.js"
-import { Refused } from "../../kernel/errors.js"
+import { Refused, type Remedy, remedy, retryWith } from "../../kernel/errors.js"
 import { Progress } from "../../kernel/progress.js"
 import { count } from "../../kernel/text.js"
 import { joined } from "../paths.js"
@@ -13,7 +13,7 @@ import { type Handling, planStep, type Step } from "./step.js"
 export interface Move {
   readonly before: ReadonlyArray<Replaceable>
   readonly after: ReadonlyArray<FolderContent>
-  /** With the layout as they may have been, the likelier first, edits to them are merged. */
+  /** Given the versions that may be on disk, the likeliest first, the user's edits to them are merged. */
   readonly handling:
     | Exclude<Handling, object>
     | { readonly base: ReadonlyArray<FolderContent>; readonly prefer: Side | undefined }
@@ -25,22 +25,22 @@ const handlingAt = ({ handling }: Move, address: string): Handling => {
   return bases.length > 0 ? { bases, prefer: handling.prefer } : "spare"
 }
 
-/** Gives each move its steps. A place that one leaves and another takes is one step, of the newcomer's. */
+/** Gives each move its steps. If one skill replaces another at a path, that is one step. */
 export const planMoves = Effect.fnUntraced(function* <M extends Move>(
   moves: ReadonlyArray<M>,
   fingerprint: Fingerprint,
 ) {
   const progress = yield* Progress
-  const claims = new Map<string, Replaceable>()
-  for (const claim of moves.flatMap(({ before }) => before)) {
-    claims.set(addressOf(claim), joinReplaceable(claims.get(addressOf(claim)), claim))
+  const replaceable = new Map<string, Replaceable>()
+  for (const old of moves.flatMap(({ before }) => before)) {
+    replaceable.set(addressOf(old), joinReplaceable(replaceable.get(addressOf(old)), old))
   }
   const taken = new Set(moves.flatMap(({ after }) => after.map(addressOf)))
   const planned: Array<M & { readonly steps: ReadonlyArray<Step> }> = []
   for (const move of moves) {
     progress.report({ label: "Comparing", done: planned.length, total: moves.length })
     const wanted = new Map(move.after.map((content) => [addressOf(content), content]))
-    const left = move.before.filter((claim) => !taken.has(addressOf(claim)))
+    const left = move.before.filter((old) => !taken.has(addressOf(old)))
     const places = new Map(
       [...left, ...move.after].map(({ root, path }) => [addressOf({ root, path }), { root, path }]),
     )
@@ -48,7 +48,7 @@ export const planMoves = Effect.fnUntraced(function* <M extends Move>(
     const steps = yield* Effect.forEach(places, ([address, place]) =>
       planStep({
         place,
-        claim: claims.get(address),
+        replaceable: replaceable.get(address),
         wanted: wanted.get(address),
         handling: handlingAt(move, address),
         fingerprint,
@@ -63,21 +63,30 @@ export const planMoves = Effect.fnUntraced(function* <M extends Move>(
 export const blockedPaths = ({ place, blocked }: Step): ReadonlyArray<string> =>
   blocked.map((path) => joined(addressOf(place), path))
 
-/** The way on for a command that has --force. */
-export const wayPast = (forced: boolean): string =>
-  forced
-    ? "Not even --force replaces a symlink inside a skill, or a file where its folder should be. Move it."
-    : 'Take your changes in with "skillbook adopt", or pass --force, which saves them for undo first.'
+export const changedSince = (path: string) =>
+  new Refused({
+    code: "changed-meanwhile",
+    message: `${path} has changed meanwhile, and was left as it is.`,
+    facts: { path },
+  })
 
-export const refuseBlocked = (steps: ReadonlyArray<Step>, way: string): Either.Either<void, Refused> => {
-  const obstacles = steps.flatMap(blockedPaths)
-  if (obstacles.length === 0) return Either.void
-  const what = obstacles.length === 1 ? "A file of yours is" : `${count(obstacles.length, "file")} of yours are`
+/** For a command that can be forced. What even that does not replace has no remedy but to move it. */
+export const keepOrReplace = (forced: boolean, global: boolean): ReadonlyArray<Remedy> =>
+  forced
+    ? []
+    : [remedy("keep your changes", "adopt", { global }), retryWith("replace them, saved for undo", { force: true })]
+
+export const refuseBlocked = (steps: ReadonlyArray<Step>, remedies: ReadonlyArray<Remedy> = []) => {
+  const paths = steps.flatMap(blockedPaths)
+  if (paths.length === 0) return Either.void
+  const what = paths.length === 1 ? "A file of yours is" : `${count(paths.length, "file")} of yours are`
   return Either.left(
     new Refused({
       code: "changed-meanwhile",
-      message: `${what} in the way.\n${way} Nothing was changed.`,
-      details: obstacles.map((subject) => ({ subject, note: "edited, or not written by Skillbook" })),
+      message: `${what} in the way.${remedies.length === 0 ? " Move it and try again." : ""} Nothing was changed.`,
+      details: paths.map((subject) => ({ subject, note: "edited, or not written by this library" })),
+      facts: { paths },
+      remedies,
     }),
   )
 }

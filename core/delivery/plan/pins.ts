@@ -4,29 +4,21 @@ import type { LoadedFile } from "../../files/tree/tree.js"
 import type { Digest } from "../../kernel/digest.js"
 import { Refused } from "../../kernel/errors.js"
 import { textOf } from "../../kernel/text.js"
-import { readBlobs } from "../../ledger/library.js"
+import { readBlobs, readCatalog } from "../../ledger/library.js"
 import type { Catalog } from "../../ledger/rows/rows.js"
-import type { Written } from "../apply/receipt.js"
+import { type Selection, selecting } from "../../ledger/rows/selection.js"
 import type { Action, FolderFact } from "../events.js"
 import { PinChanged } from "../events.js"
 import { firstProblem, pinText } from "../lock/lock.js"
 import type { Project } from "../lock/open-project.js"
 import { keyOf, type Pin } from "../lock/pin.js"
 import { outlineOf } from "../lock/pinning.js"
+import { AgentFolders } from "../port.js"
 import { type Installed, installedPins, type Kind } from "../tables.js"
-import type { BlobCollector } from "./blob-collector.js"
+import type { PlanContext } from "./context.js"
 import { layOut, replaceableOf } from "./layout.js"
 import { type Move, planMoves } from "./move.js"
 import { changesAnything } from "./step.js"
-
-/** What a decision about folders works with. */
-export interface PlanContext {
-  readonly catalog: Catalog
-  readonly machine: string
-  /** What is in the user's folders. */
-  readonly written: ReadonlyArray<Written>
-  readonly collector: BlobCollector
-}
 
 export interface LastWritten {
   readonly kind: Kind
@@ -55,27 +47,36 @@ export const readPin = (digest: Digest | null) =>
     return bytes ? decodePin(textOf(bytes)) : undefined
   })
 
-/** What this library last wrote to a project, by `keyOf`. */
+/** The rows that `lastWritten` reads. */
+export const installedRows = (machine: string | undefined): Selection =>
+  selecting(installedPins.startingWith(`${machine} `))
+
+/** What this library last wrote to a project, by `keyOf`: for every pin, or `only` some. */
 export const lastWritten = Effect.fnUntraced(function* (
   catalog: Catalog,
   machine: string | undefined,
   { root }: Project,
+  only?: ReadonlyArray<Pick<Pin, "kind" | "name">>,
 ) {
-  const rows = [...catalog.all(installedPins).values()].filter((row) => row.machine === machine && row.project === root)
-  const lists = yield* readBlobs(rows.map(({ digest }) => digest))
-  const written = new Map<string, LastWritten>()
-  for (const { kind, name, pin, digest, copied } of rows) {
-    const list = lists.get(digest)
-    const files = list ? parseFileList(list) : []
-    written.set(keyOf({ kind, name }), {
-      kind,
-      name,
-      installed: { pin, digest, copied },
-      pin: yield* readPin(pin),
-      files,
-    })
-  }
-  return written
+  const keys = only && new Set(only.map(keyOf))
+  const rows = catalog
+    .startingWith(installedPins, `${machine} `)
+    .filter((row) => row.project === root && (keys?.has(keyOf(row)) ?? true))
+  const blobs = yield* readBlobs(rows.flatMap(({ digest, pin }) => [digest, pin]))
+  return new Map(
+    rows.map(({ kind, name, pin, digest, copied }): [string, LastWritten] => {
+      const [list, entry] = [blobs.get(digest), blobs.get(pin)]
+      const files = list ? parseFileList(list) : []
+      const installed = { pin, digest, copied }
+      return [keyOf({ kind, name }), { kind, name, installed, pin: entry && decodePin(textOf(entry)), files }]
+    }),
+  )
+})
+
+/** The same, outside a change. */
+export const readLastWritten = Effect.fnUntraced(function* (project: Project, only?: ReadonlyArray<Pin>) {
+  const machine = yield* (yield* AgentFolders).machine
+  return yield* lastWritten(yield* readCatalog(installedRows(machine)), machine, project, only)
 })
 
 export const replaceableIn = (
@@ -106,7 +107,7 @@ export const replaceableFor = (project: Project, pin: Pin | undefined, last: Las
         (locked, written) => [...locked, ...written],
       )
 
-/** The parts of a repin that put `files` in every folder of `pin`. */
+/** The parts of an update that put `files` in every folder of `pin`. */
 export const placed = (
   { collector }: PlanContext,
   project: Project,
@@ -124,7 +125,7 @@ export const placed = (
 
 /** Plans updates against the disk, and gives the events of those that change anything. */
 export const decidePins = Effect.fnUntraced(function* (
-  { machine, collector }: PlanContext,
+  { machine, collector, planned }: PlanContext,
   project: Project,
   written: ReadonlyMap<string, LastWritten>,
   action: Action,
@@ -138,9 +139,11 @@ export const decidePins = Effect.fnUntraced(function* (
   if (reason)
     return yield* new Refused({ code, message: `${project.root} cannot take this: ${reason}. Nothing was changed.` })
 
-  const planned = yield* planMoves(updates, project.fingerprint)
+  planned.project = project
+  for (const update of updates) planned.pins.add(keyOf(update))
+  const moves = yield* planMoves(updates, project.fingerprint)
   const entry = (pin: Pin | undefined) => (pin ? collector.pin(pin) : null)
-  const facts = planned.flatMap(({ kind, name, pin, installed, steps }): ReadonlyArray<FolderFact> => {
+  const facts = moves.flatMap(({ kind, name, pin, installed, steps }): ReadonlyArray<FolderFact> => {
     const lock = { from: entry(project.pins.get(keyOf({ kind, name }))), to: entry(pin) }
     const before = written.get(keyOf({ kind, name }))?.installed ?? null
     const swaps = steps.filter(changesAnything).map((step) => collector.swap(step))
@@ -149,5 +152,5 @@ export const decidePins = Effect.fnUntraced(function* (
     const where = { machine, action, kind, name, project: project.root }
     return [PinChanged.make({ ...where, lock, installed: { from: before, to: installed }, swaps })]
   })
-  return { facts, steps: planned.flatMap(({ steps }) => steps) }
+  return { facts, steps: moves.flatMap(({ steps }) => steps) }
 })

@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect"
 import { type Conflict, mergeFiles, nearest, type Side } from "../../files/merge.js"
 import { overLimits } from "../../files/tree/limits.js"
 import type { LoadedFile, TreeFile } from "../../files/tree/tree.js"
-import { AgentFolders, type Found, type InstallPath, type Rewrite } from "../port.js"
+import { AgentFolders, type Displaced, type Found, type InstallPath, type Rewrite } from "../port.js"
 import { inTheWay, planFiles } from "./files.js"
 import type { Fingerprint } from "./fingerprints.js"
 import { addressOf, type FolderContent, type Replaceable } from "./layout.js"
@@ -22,7 +22,7 @@ export type Handling =
 
 export interface Request {
   readonly place: InstallPath
-  readonly claim: Replaceable | undefined
+  readonly replaceable: Replaceable | undefined
   readonly wanted: FolderContent | undefined
   readonly handling: Handling
   readonly fingerprint: Fingerprint
@@ -33,8 +33,7 @@ export interface Request {
 export interface Step {
   readonly place: InstallPath
   readonly rewrite: Rewrite
-  /** What the rewrite replaces or removes. */
-  readonly displaced: { readonly files: ReadonlyArray<LoadedFile>; readonly link?: string | undefined }
+  readonly displaced: Displaced
   /** Whether anything but Skillbook's own writing is there. */
   readonly touched: boolean
   /** What stops the step, as paths below the place; an empty one is the place itself. */
@@ -51,7 +50,7 @@ export const loadAll = (files: ReadonlyArray<TreeFile>, subject: string) =>
     Effect.map(read, (bytes): LoadedFile => ({ path, executable, bytes })),
   )
 
-const idle = (place: InstallPath, { kind }: Found): Step => ({
+const noStep = (place: InstallPath, { kind }: Found): Step => ({
   place,
   rewrite: { found: kind, remove: [], put: [] },
   displaced: { files: [] },
@@ -60,33 +59,35 @@ const idle = (place: InstallPath, { kind }: Found): Step => ({
   conflicts: [],
 })
 
-const afresh = ({ place, wanted }: Request, found: Found): Step => ({
-  ...idle(place, found),
+const writeWhole = ({ place, wanted }: Request, found: Found): Step => ({
+  ...noStep(place, found),
   rewrite: { found: found.kind, remove: [], put: wanted?.files ?? [], link: wanted?.link },
 })
 
 const overLink = (request: Request, found: Extract<Found, { kind: "link" }>): Step => {
-  const { place, claim, wanted, handling, siblings } = request
+  const { place, replaceable, wanted, handling, siblings } = request
   const sibling = found.leadsTo === undefined ? undefined : siblings.get(found.leadsTo)
-  const claimed = claim?.links.includes(found.target) === true
+  const isOurs = replaceable?.links.includes(found.target) === true
   // Other tools give several agents one copy through symlinks, which may as well stay.
-  if (wanted && (found.target === wanted.link || sibling)) return { ...idle(place, found), touched: !claimed }
-  if (claimed || sibling !== undefined || handling === "force") {
-    return { ...afresh(request, found), displaced: { files: [], link: found.target }, touched: !claimed }
+  if (wanted && (found.target === wanted.link || sibling)) return { ...noStep(place, found), touched: !isOurs }
+  if (isOurs || sibling !== undefined || handling === "force") {
+    return { ...writeWhole(request, found), displaced: { files: [], link: found.target }, touched: !isOurs }
   }
-  return { ...idle(place, found), touched: true, blocked: wanted ? [""] : [] }
+  return { ...noStep(place, found), touched: true, blocked: wanted ? [""] : [] }
 }
 
 const overFolder = Effect.fnUntraced(function* (request: Request, found: Extract<Found, { kind: "folder" }>) {
-  const { place, claim, wanted, handling, fingerprint } = request
-  const claimed = claim?.files ?? []
-  const concerned = new Set([...claimed, ...(wanted?.files ?? [])].map(({ path }) => path))
+  const { place, replaceable, wanted, handling, fingerprint } = request
+  const written = replaceable?.files ?? []
+  const concerned = new Set([...written, ...(wanted?.files ?? [])].map(({ path }) => path))
   const matters = ({ path }: TreeFile) => handling === "force" || concerned.has(path)
   const present = yield* loadAll(found.files.filter(matters), addressOf(place))
-  const strangers = [...found.files.filter((file) => !matters(file)).map(({ path }) => path), ...found.others]
-  const stamps = present.map(fingerprint)
-  const ours = new Set(claimed.map(({ path, digest }) => digest + path))
-  const touched = stamps.some(({ path, digest }) => !ours.has(digest + path)) || stamps.length < claimed.length
+  const foreign = [...found.files.filter((file) => !matters(file)).map(({ path }) => path), ...found.others]
+  const hashed = present.map(fingerprint)
+  const ours = new Set(written.map(({ path, digest }) => digest + path))
+  const touched =
+    hashed.some(({ path, digest }) => !ours.has(digest + path)) ||
+    hashed.length < new Set(written.map(({ path }) => path)).size
 
   const merging = typeof handling === "object" && wanted && touched && present.length > 0
   const merged = merging
@@ -95,16 +96,14 @@ const overFolder = Effect.fnUntraced(function* (request: Request, found: Extract
   const files = merged?.files ?? wanted?.files ?? []
   const target = files.map(fingerprint)
   const takesAll = merging || handling === "force" || handling === "overwrite"
-  const plan = planFiles({ wanted: target, found: stamps, replaceable: takesAll ? stamps : claimed })
+  const plan = planFiles({ wanted: target, found: hashed, replaceable: takesAll ? hashed : written })
 
   const [put, gone] = [new Set(plan.put), new Set([...plan.put, ...plan.remove])]
   const exact = new Set(target.map(({ path, digest }) => digest + path))
-  const staying = stamps.filter(({ path }) => !gone.has(path))
+  const staying = hashed.filter(({ path }) => !gone.has(path))
   const blocked = [
     ...plan.blocked,
-    ...(wanted?.link === undefined
-      ? inTheWay(strangers, plan.put)
-      : [...strangers, ...staying.map(({ path }) => path)]),
+    ...(wanted?.link === undefined ? inTheWay(foreign, plan.put) : [...foreign, ...staying.map(({ path }) => path)]),
     ...(handling === "insist"
       ? staying.filter(({ path, digest }) => !exact.has(digest + path)).map(({ path }) => path)
       : []),
@@ -133,7 +132,7 @@ export const planStep = Effect.fnUntraced(function* (request: Request) {
       : found.kind === "link"
         ? overLink(request, found)
         : found.kind === "nothing"
-          ? afresh(request, found)
-          : { ...idle(request.place, found), touched: true, blocked: request.wanted ? [""] : [] }
+          ? writeWhole(request, found)
+          : { ...noStep(request.place, found), touched: true, blocked: request.wanted ? [""] : [] }
   return step
 })

@@ -3,16 +3,27 @@ import * as Either from "effect/Either"
 import { readCard, readFiles } from "../../catalog/content.js"
 import type { Plugin } from "../../catalog/plugin/plugin.js"
 import { plugins } from "../../catalog/plugin/tables.js"
-import { findSkill } from "../../catalog/skill/find.js"
+import { findSkill, lookUp, rowsNamed } from "../../catalog/skill/find.js"
 import { withName } from "../../catalog/skill/rename.js"
 import { asServed, needsRenaming } from "../../catalog/skill/served.js"
 import type { Skill } from "../../catalog/skill/skill.js"
-import { isEnabled, isPluginOn, skills } from "../../catalog/skill/tables.js"
+import {
+  isEnabled,
+  isPluginOn,
+  pluginSwitches,
+  skillSwitches,
+  skills,
+  skillsByPlugin,
+} from "../../catalog/skill/tables.js"
 import type { LoadedFile } from "../../files/tree/tree.js"
 import type { Digest } from "../../kernel/digest.js"
-import { type NotFound, Refused } from "../../kernel/errors.js"
+import { Refused, remedy } from "../../kernel/errors.js"
 import type { Catalog } from "../../ledger/rows/rows.js"
+import type { Selection } from "../../ledger/rows/selection.js"
+import { EVERYTHING } from "../../ledger/rows/selection.js"
+import type { Need } from "../../ledger/rows/table.js"
 import { joined } from "../paths.js"
+import { linkId, links } from "../tables.js"
 import type { Bundle } from "./layout.js"
 
 /** Something in the library that links as a whole: a skill by itself, or a plugin with its skills. */
@@ -23,39 +34,109 @@ export type Subject = { readonly id: string; readonly name: string } & (
 
 export const skillSubject = (record: Skill): Subject => ({ id: record.id, name: record.name, kind: "skill", record })
 
-/** Its age is part of its id, so that a plugin installed afresh does not inherit an old one's links. */
-const pluginSubjects = (catalog: Catalog): ReadonlyMap<string, Subject> => {
-  const own = [...catalog.all(skills).values()].filter(({ kind, plugin }) => plugin && kind === "skill")
-  return new Map(
-    Array.from(catalog.all(plugins).values(), (record) => {
-      const members = own.filter(({ plugin }) => plugin?.id === record.id)
-      return [record.id, { id: `${record.id}@${record.createdAt}`, name: record.id, kind: "plugin", record, members }]
-    }),
-  )
+/** Of the skills that were read. */
+const membersByPlugin = (catalog: Catalog) => {
+  const read = [...catalog.idsBy(skillsByPlugin).values()].flat().flatMap((id) => catalog.get(skills, id) ?? [])
+  const members = new Map<string | undefined, Array<Skill>>()
+  for (const skill of read.filter(({ kind }) => kind === "skill")) {
+    if (!members.get(skill.plugin?.id)?.push(skill)) members.set(skill.plugin?.id, [skill])
+  }
+  return members
 }
 
-/** By id. Use it through `catalog.derive`. */
+/** Its time of creation is part of its id, so that a plugin installed anew does not get an old one's links. */
+export const pluginSubject = (catalog: Catalog, name: string): Subject | undefined => {
+  const record = catalog.get(plugins, name)
+  const members = catalog.derive(membersByPlugin).get(name) ?? []
+  return record && { id: `${name}@${record.createdAt}`, name, kind: "plugin", record, members }
+}
+
+const isLinkable = ({ kind, plugin }: Skill) => !plugin && kind === "skill"
+
+/** By id, from a whole catalog. Use it through `catalog.derive`. */
 export const subjectsOf = (catalog: Catalog): ReadonlyMap<string, Subject> => {
-  const loose = [...catalog.all(skills).values()].filter(({ kind, plugin }) => !plugin && kind === "skill")
-  const all = [...loose.map(skillSubject), ...catalog.derive(pluginSubjects).values()]
+  const all = [
+    ...[...catalog.all(skills).values()].filter(isLinkable).map(skillSubject),
+    ...[...catalog.all(plugins).keys()].flatMap((name) => pluginSubject(catalog, name) ?? []),
+  ]
   return new Map(all.map((subject) => [subject.id, subject]))
 }
 
-export const pluginSubject = (catalog: Catalog, id: string): Subject | undefined =>
-  catalog.derive(pluginSubjects).get(id)
+export const pluginKey = (name: string): string => `${name}@`
+
+export const isPluginKey = (key: string): boolean => key.endsWith("@")
+
+/** The `subjectKey` for a subject's id. Only a plugin's has an "@". */
+export const keyOfLink = (id: string): string => (id.includes("@") ? id.slice(0, id.lastIndexOf("@") + 1) : id)
+
+/** What names a subject in this computer's state, also once it has left the library. */
+export const subjectKey = ({ id }: Subject): string => keyOfLink(id)
+
+export const subjectByKey = (catalog: Catalog, key: string): Subject | undefined => {
+  if (isPluginKey(key)) return pluginSubject(catalog, key.slice(0, -1))
+  const skill = catalog.get(skills, key)
+  return skill && isLinkable(skill) ? skillSubject(skill) : undefined
+}
+
+/** For more subjects than this, one read of the catalog is quicker than a read for each. */
+const MANY = 500
+
+/** These subjects, with their switches and their links on one computer. */
+export const subjectsKeyed = (machine: string | undefined, keys: ReadonlyArray<string>): Selection =>
+  function* () {
+    const linkRows = (subject: string) => (machine === undefined ? [] : [links.row(linkId({ machine, subject }))])
+    const rowsOf = (key: string, name = key.slice(0, -1)): ReadonlyArray<Need> =>
+      isPluginKey(key)
+        ? [plugins.row(name), pluginSwitches.row(name), skillsByPlugin.startingWith(`${name}:`)]
+        : [skills.row(key), skillSwitches.row(key), ...linkRows(key)]
+    const catalog = yield keys.length > MANY ? [EVERYTHING] : keys.flatMap((key) => rowsOf(key))
+    yield keys.flatMap((key) => {
+      const subject = subjectByKey(catalog, key)
+      return subject?.kind === "plugin"
+        ? [...linkRows(subject.id), ...subject.members.flatMap(({ id }) => rowsOf(id))]
+        : []
+    })
+  }
+
+/** The rows that `findSubject` reads, and those of what it finds. With `suggest`, all skills if a name is unknown. */
+export const subjectsNamed = (
+  machine: string | undefined,
+  names: ReadonlyArray<string>,
+  { suggest = true } = {},
+): Selection =>
+  function* () {
+    const catalog = yield names.length > MANY
+      ? [EVERYTHING]
+      : names.flatMap((name) => [...rowsNamed(name), plugins.row(name)])
+    const keys = names.map((name) => {
+      const skill = lookUp(catalog, name)
+      const own = skill ? [skill.plugin ? pluginKey(skill.plugin.id) : skill.id] : []
+      return catalog.get(plugins, name) ? [...own, pluginKey(name)] : own
+    })
+    if (suggest && keys.some((found) => found.length === 0)) yield [EVERYTHING]
+    yield* subjectsKeyed(machine, keys.flat())()
+  }
 
 /** A plugin's skill stands for its plugin. */
-export const findSubject = (catalog: Catalog, name: string): Either.Either<Subject, NotFound | Refused> => {
-  const skill = findSkill(catalog, name)
-  const plugin = pluginSubject(catalog, Either.getOrUndefined(skill)?.plugin?.id ?? name)
-  if (Either.isRight(skill) && !skill.right.plugin && skill.right.kind === "skill")
-    return Either.right(skillSubject(skill.right))
-  if (plugin) return Either.right(plugin)
-  return Either.flatMap(skill, ({ kind }) => {
-    const message = `${name} is a ${kind === "command" ? "command" : "runnable skill"}, which agents' folders cannot hold. Agents reach it through "skillbook mcp".`
-    return Either.left(new Refused({ code: "invalid-input", message }))
-  })
+export const lookUpSubject = (catalog: Catalog, name: string): Subject | undefined => {
+  const skill = lookUp(catalog, name)
+  return skill && isLinkable(skill) ? skillSubject(skill) : pluginSubject(catalog, skill?.plugin?.id ?? name)
 }
+
+export const findSubject = (catalog: Catalog, name: string) =>
+  Either.gen(function* () {
+    const subject = lookUpSubject(catalog, name)
+    if (subject) return subject
+    const { kind } = yield* findSkill(catalog, name)
+    return yield* Either.left(
+      new Refused({
+        code: "invalid-input",
+        message: `${name} is a ${kind === "command" ? "command" : "runnable skill"}, which agents' folders cannot hold.`,
+        facts: { name },
+        remedies: [remedy("serve it to agents", "mcp")],
+      }),
+    )
+  })
 
 /** As the user's folders show it: without what is switched off. */
 export const switchedOn = (catalog: Catalog, subject: Subject): ReadonlyArray<Skill> | undefined => {

@@ -9,15 +9,15 @@ import { Refused } from "../../kernel/errors.js"
 import type { Fact } from "../../ledger/events/definition.js"
 import { evolve } from "../../ledger/rows/project.js"
 import { revised } from "../adopt/revise.js"
-import { asWritten } from "../apply/last-written.js"
 import type { Obtained } from "../lock/obtain.js"
 import type { Project } from "../lock/open-project.js"
-import { keyOf, type Pin } from "../lock/pin.js"
-import { localFiles, pinnedFiles, suppliedTo } from "../lock/pinning.js"
+import { keyOf, type Pin, suppliedTo } from "../lock/pin.js"
+import { localFiles, pinnedFiles } from "../lock/pinning.js"
 import { withPendingBlobs } from "../plan/blob-collector.js"
+import type { PlanContext } from "../plan/context.js"
 import { addressOf, layOut } from "../plan/layout.js"
-import { decideLinks, type LinkUpdate, targetsOf, userLayout } from "../plan/links.js"
-import { decidePins, lastWritten, type PinUpdate, type PlanContext, placed, replaceableFor } from "../plan/pins.js"
+import { decideLinks, type LinkUpdate, targetsOf, userLayout, writtenLayout } from "../plan/links.js"
+import { decidePins, lastWritten, type PinUpdate, placed, replaceableFor } from "../plan/pins.js"
 import { subjectsOf } from "../plan/subject.js"
 import type { Candidate } from "./candidates.js"
 import { placedAt } from "./conflicts.js"
@@ -122,8 +122,6 @@ const updateLibrary = Effect.fnUntraced(function* (
   collector.add(upgraded.blobs)
   facts.push(...upgraded.facts)
 
-  // An edited copy stays at the version it had when the library changes.
-  const behind = new Map(context.written.filter(({ stamp }) => !stamp).map((entry) => [addressOf(entry), entry]))
   const updates: Array<LinkUpdate> = []
   const next = evolve(catalog, facts)
   const linked = yield* withPendingBlobs(
@@ -132,12 +130,7 @@ const updateLibrary = Effect.fnUntraced(function* (
       for (const { subject: old } of own) {
         const [subject, targets] = [next.derive(subjectsOf).get(old.id) ?? old, targetsOf(catalog, machine, old)]
         const layout = yield* userLayout(catalog, old, targets)
-        const earlier = yield* Effect.forEach(
-          layout.filter((content) => behind.has(addressOf(content))),
-          (content) =>
-            Effect.map(asWritten(behind.get(addressOf(content)), content.files), (files) => ({ ...content, files })),
-        )
-        const handling = { base: [...earlier, ...layout], prefer }
+        const handling = { base: yield* writtenLayout(old, layout), prefer }
         updates.push({ subject, targets, after: yield* userLayout(next, subject, targets), handling })
       }
       return yield* decideLinks(context, "update", updates)

@@ -4,18 +4,19 @@ import * as Either from "effect/Either"
 import * as Schema from "effect/Schema"
 import { ScriptConsent } from "../../catalog/skill/skill.js"
 import { Sha256 } from "../../kernel/digest.js"
-import { Refused, Warning } from "../../kernel/errors.js"
+import { Refused, remedy, Warning } from "../../kernel/errors.js"
 import { operation } from "../../kernel/operation.js"
 import { currentCatalog } from "../../ledger/library.js"
 import { Flag } from "../agents/destination.js"
 import { changeFolders, requireSameLock } from "../apply/change-folders.js"
-import { follow } from "../apply/follow.js"
+import { finishWrites, warningsOf } from "../apply/finish-writes.js"
+import { mergePending } from "../apply/merge-pending.js"
 import { obtain } from "../lock/obtain.js"
 import { keyOf } from "../lock/pin.js"
-import { BlobCollector } from "../plan/blob-collector.js"
+import { type PlanContext, planContext } from "../plan/context.js"
 import { portably } from "../plan/fingerprints.js"
 import { refuseBlocked } from "../plan/move.js"
-import { lastWritten, type PlanContext } from "../plan/pins.js"
+import { lastWritten } from "../plan/pins.js"
 import { AgentFolders } from "../port.js"
 import { describeCandidate, findCandidates, Identified, Newer, Tracking, Unreachable } from "./candidates.js"
 import { conflictError } from "./conflicts.js"
@@ -50,7 +51,7 @@ const decide = Effect.fnUntraced(function* (context: PlanContext, updating: Upda
     const way = `Your files are as they were, and upstream's are in ${aside}. Edit yours if need be, then settle these places with --resolve mine or --resolve theirs. Nothing was updated.`
     return yield* conflictError(conflicts, ["Your edits", "upstream"], way)
   }
-  yield* refuseBlocked(steps, 'Take it in with "skillbook adopt", or move it.')
+  yield* refuseBlocked(steps, [remedy("take it in", "adopt")])
   return { facts, revisions }
 })
 
@@ -72,20 +73,15 @@ export const update = operation({
   }),
   run: Effect.fn("update")(function* ({ scripts, resolve, dryRun, yes, ...request }) {
     const [disk, sha256] = yield* Effect.all([AgentFolders, Sha256])
-    const { written } = yield* follow
+    const applied = yield* dryRun ? finishWrites() : mergePending(resolve)
     const { project, newer, isNewer, current, unreachable } = yield* findCandidates(request, scripts)
-    const context = {
-      catalog: yield* currentCatalog,
-      machine: (yield* disk.machine) ?? "",
-      written,
-      collector: new BlobCollector(sha256),
-    }
+    const context = yield* planContext(yield* currentCatalog, (yield* disk.machine) ?? "")
     const installed = project ? yield* lastWritten(context.catalog, context.machine, project) : undefined
 
     const candidates = (yield* withScriptsSettled(newer, installed, dryRun ? (scripts ?? "keep") : scripts)).filter(
       isNewer,
     )
-    if (candidates.length === 0) return { updated: [], current, unreachable, warnings: [] }
+    if (candidates.length === 0) return { updated: [], current, unreachable, warnings: warningsOf(applied) }
 
     const pins = candidates.flatMap(({ tracked }) => (tracked.scope === "project" ? [tracked.pin] : []))
     const obtained = project && installed ? yield* obtain(project, installed, pins, true) : []

@@ -1,14 +1,10 @@
 import type { Command } from "commander"
-import { adopt } from "../../../core/delivery/adopt/adopt.js"
-import { install } from "../../../core/delivery/install.js"
+import { call, type OutputOf } from "../../../core/app/client.js"
 import { LOCK_FILE } from "../../../core/delivery/lock/pin.js"
-import { checkInstall } from "../../../core/delivery/status.js"
 import type { Consent } from "../../../core/install/consent.js"
-import { perform } from "../../../core/kernel/operation.js"
 import { count } from "../../../core/kernel/text.js"
 import { asking } from "../add/questions.js"
 import type { Cli } from "../cli.js"
-import { onDisk } from "../folders/on-disk.js"
 import { listed } from "../folders/placements.js"
 import { choice, examples } from "../options.js"
 import { table } from "../table.js"
@@ -26,7 +22,7 @@ const withConsent = (command: Command) =>
     .addOption(choice("--scripts <answer>", "take scripts, or leave them out", ["keep", "drop"]))
     .option("-y, --yes", "confirm; it never stands for --scripts")
 
-const renderAdopted = (cli: Cli, { adopted, skipped, warnings }: typeof adopt.output.Type, global = false) => {
+const renderAdopted = (cli: Cli, { adopted, skipped, warnings }: OutputOf<"adopt">, global = false) => {
   cli.warn([
     ...warnings,
     ...skipped.map(({ path, reason }) => ({ code: "skipped", message: `${path} was not adopted. ${reason}` })),
@@ -41,7 +37,7 @@ const renderAdopted = (cli: Cli, { adopted, skipped, warnings }: typeof adopt.ou
   return `${table(["name", "adopted", "source"], rows)}${global ? "" : `\nThey are pinned in ${LOCK_FILE}. Commit it.`}`
 }
 
-const renderInstalled = (cli: Cli, { pinned, written, removed, warnings }: typeof install.output.Type) => {
+const renderInstalled = (cli: Cli, { pinned, written, removed, warnings }: OutputOf<"install">) => {
   cli.warn(warnings)
   const line = (verb: string, names: ReadonlyArray<string>) =>
     names.length > 0 ? [`${verb} ${listed(names.map((name) => ({ name, kind: "pin" })))}.`] : []
@@ -61,7 +57,7 @@ export const register = (program: Command, cli: Cli): void => {
     .option("--offline", "do not ask the sources in the skills CLI's lock for their commits")
     .addHelpText("after", examples("adopt", "adopt -g --scripts keep", "adopt release-notes"))
     .action((names: ReadonlyArray<string>, { scripts, global, offline }: Options) =>
-      cli.run(asking(cli, onDisk(perform(adopt, { names, scripts, global, offline }))), (result) =>
+      cli.run(asking(cli, call("adopt", { names, scripts, global, offline })), (result) =>
         renderAdopted(cli, result, global),
       ),
     )
@@ -72,10 +68,7 @@ export const register = (program: Command, cli: Cli): void => {
     .addHelpText("after", examples("install", "install --scripts keep", "install --check"))
     .action(({ check, scripts, force }: Options) =>
       check
-        ? cli.run(
-            onDisk(perform(checkInstall, {})),
-            ({ pinned }) => `The folders match ${LOCK_FILE} (${count(pinned, "pin")}).`,
-          )
-        : cli.run(asking(cli, onDisk(perform(install, { scripts, force }))), (result) => renderInstalled(cli, result)),
+        ? cli.run(call("checkInstall", {}), ({ pinned }) => `The folders match ${LOCK_FILE} (${count(pinned, "pin")}).`)
+        : cli.run(asking(cli, call("install", { scripts, force })), (result) => renderInstalled(cli, result)),
     )
 }

@@ -1,13 +1,9 @@
 import type { Command } from "commander"
+import { call } from "../../../core/app/client.js"
 import { agentIds } from "../../../core/delivery/agents/agents.js"
-import { link } from "../../../core/delivery/link.js"
-import { status } from "../../../core/delivery/status.js"
-import { unlink } from "../../../core/delivery/unlink.js"
 import type { Consent } from "../../../core/install/consent.js"
-import { perform } from "../../../core/kernel/operation.js"
 import { asking } from "../add/questions.js"
 import type { Cli } from "../cli.js"
-import { onDisk } from "../folders/on-disk.js"
 import { placementLines } from "../folders/placements.js"
 import { renderStatus } from "../folders/render-status.js"
 import { choice, examples } from "../options.js"
@@ -45,7 +41,7 @@ export const register = (program: Command, cli: Cli): void => {
     )
     .action((names: ReadonlyArray<string>, options: Options) => {
       const input = { names, all: options.all, scripts: options.scripts, ...where(options) }
-      return cli.run(asking(cli, onDisk(perform(link, input))), ({ linked, warnings }) => {
+      return cli.run(asking(cli, call("link", input)), ({ linked, warnings }) => {
         cli.warn(warnings)
         return placementLines("Linked", "in", linked).join("\n") || "There is nothing to link."
       })
@@ -54,7 +50,7 @@ export const register = (program: Command, cli: Cli): void => {
   withFolders(program.command("unlink <names...>").description("take them out of some agents' folders, or all"))
     .addHelpText("after", examples("unlink release-notes", "unlink release-notes -a claude-code -g"))
     .action((names: ReadonlyArray<string>, options: Options) =>
-      cli.run(onDisk(perform(unlink, { names, ...where(options) })), ({ unlinked, warnings }) => {
+      cli.run(call("unlink", { names, ...where(options) }), ({ unlinked, warnings }) => {
         cli.warn(warnings)
         return placementLines("Unlinked", "from", unlinked).join("\n") || "No folder changed."
       }),
@@ -66,7 +62,7 @@ export const register = (program: Command, cli: Cli): void => {
     .option("-g, --global", "only the user-level folders")
     .addHelpText("after", examples("status", "status -g"))
     .action(({ global }: Options) =>
-      cli.run(onDisk(perform(status, { global })), (result) => {
+      cli.run(call("status", { global }), (result) => {
         cli.warn(result.warnings)
         return renderStatus(result)
       }),

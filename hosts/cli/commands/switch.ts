@@ -1,6 +1,7 @@
 import type { Command } from "commander"
 import { call } from "../../../core/app/client.js"
 import type { Cli } from "../cli.js"
+import { withFolderWarnings } from "../folders/folder-warnings.js"
 import { examples } from "../options.js"
 
 export const register = (program: Command, cli: Cli): void => {
@@ -10,7 +11,7 @@ export const register = (program: Command, cli: Cli): void => {
       .description(description)
       .addHelpText("after", examples(`${verb} release-notes`))
       .action((name: string) =>
-        cli.run(call(verb, { name }), (result) => {
+        cli.run(withFolderWarnings(call(verb, { name })), (result) => {
           cli.warn(result.warnings)
           return `${result.name} ${result.changed ? "is now" : "was already"} ${verb}d.`
         }),
@@ -24,6 +25,9 @@ export const register = (program: Command, cli: Cli): void => {
     .option("-y, --yes", "accepted for scripts; removing never asks, as it can be undone")
     .addHelpText("after", examples("remove release-notes"))
     .action((name: string) =>
-      cli.run(call("remove", { name }), (removed) => `Removed ${removed.name}. "skillbook undo" brings it back.`),
+      cli.run(withFolderWarnings(call("remove", { name })), (removed) => {
+        cli.warn(removed.warnings)
+        return `Removed ${removed.name}. "skillbook undo" brings it back.`
+      }),
     )
 }

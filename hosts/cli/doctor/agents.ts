@@ -5,16 +5,16 @@ import * as Either from "effect/Either"
 import * as Schema from "effect/Schema"
 import { parse as parseJson } from "jsonc-parser"
 import { parse as parseToml } from "smol-toml"
-import { type McpClient, mcpClients } from "../../../adapters/agent-folders/mcp-clients.js"
 import { addToJson, addToToml } from "../../../adapters/agent-folders/mcp-config.js"
 import { homePath } from "../../../adapters/agent-folders/places.js"
 import { findProgram } from "../../../adapters/sandbox/programs.js"
-import { status } from "../../../core/delivery/status.js"
+import { Client, call, localClient } from "../../../core/app/client.js"
+import { mcpSettings } from "../../../core/delivery/agents/agents.js"
 import { reasonOf } from "../../../core/kernel/errors.js"
-import { perform } from "../../../core/kernel/operation.js"
-import { count } from "../../../core/kernel/text.js"
+import { count, textOf } from "../../../core/kernel/text.js"
 import { isJsonObject } from "../../../core/runnable/package/manifest.js"
-import { onDisk } from "../folders/on-disk.js"
+import { commandLineOf } from "../../node/command-line.js"
+import { findOperation } from "../operations.js"
 import { type Finding, failed, off, ok, quoted, warning } from "./finding.js"
 
 const Words = Schema.ArrayEnsure(Schema.String)
@@ -31,9 +31,9 @@ const missingPart = (entry: unknown): string | undefined => {
 }
 
 /** These files may hold keys, so nothing is quoted from them but the path of Skillbook's own entry. */
-const checkFile = (agent: string, { servers }: McpClient, file: string): Finding => {
+const checkFile = (agent: string, servers: string, file: string): Finding => {
   const [setUp, edit] = [`skillbook mcp --setup ${agent}`, `$EDITOR ${quoted(file)}`]
-  const read = Either.try(() => new TextDecoder().decode(readFileSync(file)))
+  const read = Either.try(() => textOf(readFileSync(file)))
   if (Either.isLeft(read)) return failed(`Cannot read ${file}: ${reasonOf(read.left)}`, `chmod u+r ${quoted(file)}`)
   const [text, isToml] = [read.right, file.endsWith(".toml")]
   const added = (isToml ? addToToml : addToJson)(text, servers, {})
@@ -51,29 +51,35 @@ const checkFile = (agent: string, { servers }: McpClient, file: string): Finding
 }
 
 export const checkMcpSettings = Effect.sync(() => {
-  const findings = [...mcpClients(Boolean(process.env.CLAUDE_CONFIG_DIR))].flatMap(([agent, client]) => {
+  const findings = [...mcpSettings].flatMap(([agent, client]) => {
     const file = client.files.map((path) => homePath(process.env, path)).find((path) => existsSync(path))
-    return file === undefined ? [] : [checkFile(agent, client, file)]
+    return file === undefined ? [] : [checkFile(agent, client.servers, file)]
   })
   return findings.length > 0 ? findings : [off("No agent's MCP settings were found.", "skillbook mcp --setup AGENT")]
 })
 
 export const checkAgentFolders = Effect.gen(function* () {
-  const { copies, warnings } = yield* onDisk(perform(status, {}))
+  const { copies, warnings } = yield* call("status", {})
   const own = copies.filter(({ state }) => state !== "unmanaged" && state !== "disabled")
-  const adrift = own.filter(({ state }) => state !== "ok")
+  const differing = own.filter(({ state }) => state !== "ok" && state !== "still-pinned")
   if (own.length === 0 && warnings.length === 0)
     return [off("No skill is linked into an agent's folder.", "skillbook link NAME -a AGENT")]
   return [
-    ...(adrift.length === 0 ? [ok(`${count(own.length, "linked folder")}, each as it was written.`)] : []),
-    ...adrift.map(({ name, folder, scope, state }) => {
+    ...(differing.length === 0 ? [ok(`${count(own.length, "linked folder")}, each as it was written.`)] : []),
+    ...differing.map(({ name, folder, scope, state }) => {
       const message = `${name} in ${folder} is ${state}.`
       if (state === "edited") return warning(message, `skillbook adopt${scope === "user" ? " -g" : ""}`)
+      if (state === "pending") return failed(message, "skillbook status")
       return failed(
         message,
         scope === "project" ? "skillbook install" : `skillbook link ${quoted(name)} -g --dir ${quoted(folder)}`,
       )
     }),
-    ...warnings.map(({ message }) => warning(message, "skillbook status")),
+    ...warnings.map(({ message, remedies: [first] = [] }) =>
+      warning(message, commandLineOf(first?.operation ?? "status", first?.input ?? {})),
+    ),
   ]
-}).pipe(Effect.catchAll(({ message }) => Effect.succeed([failed(message, "skillbook status")])))
+}).pipe(
+  Effect.provideServiceEffect(Client, localClient(findOperation)),
+  Effect.catchAll(({ message }) => Effect.succeed([failed(message, "skillbook status")])),
+)

@@ -8,6 +8,8 @@ const colours = {
   edited: paint.yellow,
   missing: paint.red,
   stale: paint.yellow,
+  pending: paint.yellow,
+  "still-pinned": paint.yellow,
   disabled: paint.dim,
   unmanaged: paint.dim,
 }
@@ -17,9 +19,12 @@ const advice = ({ state, scope }: Copy): string | undefined => {
   return {
     ok: undefined,
     disabled: undefined,
+    // A warning has said why, and what to do.
+    pending: undefined,
+    "still-pinned": undefined,
     edited: `"skillbook adopt${flag}" keeps edits; "skillbook ${write} --force" sets them aside.`,
     missing: `"skillbook ${write}" writes what is missing.`,
-    stale: 'The lock has changed; "skillbook install" follows it.',
+    stale: `The ${scope === "user" ? "library" : "lock"} has changed; "skillbook ${write}" follows it.`,
     unmanaged: `"skillbook adopt${flag}" takes in the unmanaged skills.`,
   }[state]
 }
