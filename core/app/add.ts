@@ -28,6 +28,7 @@ export const AddInput = Schema.Struct({
   ...decisionFields,
   upgrade: optional(Schema.Boolean, "Replace installed plugins, keeping ids and switches."),
   strict: optional(Schema.Boolean, "Hold skills to the panelot profile, and take only declared plugins."),
+  fingerprint: optional(Schema.String, "That of a preview: refuse if the source, or what it meets, has changed since."),
   list: optional(Schema.Boolean, "The same as dryRun."),
 })
 export type AddInput = typeof AddInput.Type

@@ -1,10 +1,10 @@
 import * as Effect from "effect/Effect"
-import { skillsByName, skillsByPlugin } from "../catalog/skill/tables.js"
+import { renamedSkills, skillsByName, skillsByPlugin } from "../catalog/skill/tables.js"
 import type { Domains } from "../ledger/domains.js"
 
 export const domains: Domains = {
   rowVersion: 1,
-  indexes: [skillsByName, skillsByPlugin],
+  indexes: [skillsByName, skillsByPlugin, renamedSkills],
   // Loaded at first use: a command that only reads rows starts sooner without every event's Schema.
   definitions: Effect.promise(async () => (await import("./definitions.js")).definitions),
 }

@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { loadFiles, readCard, readFileList } from "../catalog/content.js"
 import { Card } from "../catalog/skill/card.js"
-import { findSkill } from "../catalog/skill/find.js"
+import { findSkill, skillNamed } from "../catalog/skill/find.js"
 import { bodyOf } from "../catalog/skill/read/body.js"
 import { SkillSummary, summarize } from "../catalog/skill/summary.js"
 import { isEnabled } from "../catalog/skill/tables.js"
@@ -11,8 +11,8 @@ import { didYouMean } from "../kernel/did-you-mean.js"
 import { NotFound } from "../kernel/errors.js"
 import { operation } from "../kernel/operation.js"
 import { textOf, textOrPurged } from "../kernel/text.js"
-import { currentCatalog } from "../ledger/library.js"
-import { grantOf, isSigned } from "../runnable/tables.js"
+import { readCatalog } from "../ledger/library.js"
+import { grantOf, isSigned, trusts } from "../runnable/tables.js"
 
 export const show = operation({
   summary: "Show one skill with its text, as stored, and its files",
@@ -29,7 +29,7 @@ export const show = operation({
     trusted: Schema.optional(Schema.Boolean),
   }),
   run: Effect.fn("show")(function* ({ name }) {
-    const catalog = yield* currentCatalog
+    const catalog = yield* readCatalog(skillNamed(name, ({ id }) => [trusts.row(id)]))
     const skill = yield* findSkill(catalog, name)
     const card = yield* readCard(skill)
     const files = yield* readFileList(skill.digest, skill.name)
@@ -54,7 +54,7 @@ export const showFile = operation({
   input: Schema.Struct({ name: Schema.String, path: Schema.String }),
   output: Schema.Struct({ path: Schema.String, executable: Schema.Boolean, bytes: Schema.Uint8ArrayFromBase64 }),
   run: Effect.fn("showFile")(function* ({ name, path }) {
-    const skill = yield* findSkill(yield* currentCatalog, name)
+    const skill = yield* findSkill(yield* readCatalog(skillNamed(name)), name)
     const files = yield* readFileList(skill.digest, skill.name)
     const [file] = yield* loadFiles(
       files.filter((entry) => entry.path === path),

@@ -1,11 +1,8 @@
-import * as Either from "effect/Either"
 import type { Plugin } from "../catalog/plugin/plugin.js"
 import { plugins } from "../catalog/plugin/tables.js"
 import type { OnConflict } from "../catalog/skill/admit.js"
 import { withSuffix } from "../catalog/skill/name.js"
-import { Refused } from "../kernel/errors.js"
 import { samePlace, sourceRef } from "../kernel/origin.js"
-import { count } from "../kernel/text.js"
 import type { Catalog } from "../ledger/rows/rows.js"
 import type { StagedPlugin } from "./stage.js"
 
@@ -16,8 +13,13 @@ export interface Terms {
   readonly now: string
 }
 
-/** What becomes of one plugin. `holder` is the installed plugin that it met, and `plugin` the record that results. */
-export type PluginVerdict = { readonly staged: StagedPlugin; readonly plugin: Plugin } & (
+/** What becomes of one plugin. `holder` is the plugin that it met, and `plugin` the record that results. */
+export type PluginVerdict = {
+  readonly staged: StagedPlugin
+  readonly plugin: Plugin
+  /** The other plugin of the same source that has its id, if that is the conflict. */
+  readonly rival?: StagedPlugin | undefined
+} & (
   | { readonly outcome: "added"; readonly holder?: undefined }
   | { readonly outcome: "renamed" | "replaced" | "unchanged" | "skipped" | "refused"; readonly holder: Plugin }
 )
@@ -26,58 +28,54 @@ export type PluginVerdict = { readonly staged: StagedPlugin; readonly plugin: Pl
 const isSame = (installed: Plugin, { digest, version = installed.version }: Plugin) =>
   digest === installed.digest && version === installed.version
 
+/** Equal for versions of one plugin. All uploads share a place, so only equal content relates two of them. */
+const versionKey = ({ asked, origin, digest }: Plugin) =>
+  `${asked}\n${sourceRef(origin)}\n${origin.kind === "upload" ? digest : ""}`
+
 /** A plugin is replaced only when that is asked for. Another source's plugin of the same id can be given a number. */
 export const admitPlugins = (
   catalog: Catalog,
   arriving: ReadonlyArray<StagedPlugin>,
-  terms: Terms,
+  { onConflict, upgrade, now }: Terms,
 ): ReadonlyArray<PluginVerdict> => {
-  const { onConflict, upgrade, now } = terms
-  const present = catalog.all(plugins)
-  const kin = new Map([...present.values()].map((plugin) => [`${plugin.asked}\n${sourceRef(plugin.origin)}`, plugin]))
-  const taken = new Set([...present.keys(), ...arriving.map(({ plugin }) => plugin.id)])
-  const holders = new Map(present)
-  const settled = new Set<string>()
+  if (arriving.length === 0) return []
+  const holders = new Map(catalog.all(plugins))
+  const versions = new Map(Array.from(holders.values(), (plugin) => [versionKey(plugin), plugin]))
+  const taken = new Set([...holders.keys(), ...arriving.map(({ plugin }) => plugin.id)])
+  const claims = new Map<string, StagedPlugin>()
 
   const judge = (staged: StagedPlugin): PluginVerdict => {
     const plugin = { ...staged.plugin, createdAt: now, updatedAt: now }
-    const holder = kin.get(`${plugin.asked}\n${sourceRef(plugin.origin)}`) ?? holders.get(plugin.id)
+    const version = versions.get(versionKey(plugin))
+    const holder = version ?? holders.get(plugin.id)
     if (!holder) return { outcome: "added", staged, plugin }
-    const isKin = samePlace(holder.origin, plugin.origin)
-    if (isKin && isSame(holder, plugin)) return { outcome: "unchanged", staged, plugin: holder, holder }
-    if ((upgrade || onConflict === "overwrite") && !settled.has(holder.id)) {
-      return { outcome: "replaced", staged, plugin: { ...plugin, id: holder.id, createdAt: holder.createdAt }, holder }
+    if (version && isSame(version, plugin)) return { outcome: "unchanged", staged, plugin: holder, holder }
+    const met = { staged, holder, rival: claims.get(holder.id) }
+    if ((upgrade || onConflict === "overwrite") && !met.rival) {
+      return { outcome: "replaced", ...met, plugin: { ...plugin, id: holder.id, createdAt: holder.createdAt } }
     }
-    if (onConflict !== "rename" || isKin)
-      return { outcome: onConflict === "skip" ? "skipped" : "refused", staged, plugin, holder }
+    if (onConflict !== "rename" || (plugin.origin.kind !== "upload" && samePlace(holder.origin, plugin.origin))) {
+      return { outcome: onConflict === "skip" ? "skipped" : "refused", ...met, plugin }
+    }
     let n = 2
     while (taken.has(withSuffix(plugin.id, n))) n++
-    return { outcome: "renamed", staged, plugin: { ...plugin, id: withSuffix(plugin.id, n) }, holder }
+    return { outcome: "renamed", ...met, plugin: { ...plugin, id: withSuffix(plugin.id, n) } }
   }
 
   return arriving.map((staged) => {
     const verdict = judge(staged)
-    const { id } = verdict.plugin
-    if (!holders.has(id)) holders.set(id, verdict.plugin)
-    taken.add(id)
-    settled.add(id)
+    const { plugin, holder = plugin } = verdict
+    if (verdict.outcome === "added") holders.set(plugin.id, plugin)
+    if (!claims.has(holder.id)) claims.set(holder.id, staged)
+    taken.add(plugin.id)
     return verdict
   })
 }
 
-export const describeHolder = ({ id, version, origin }: Plugin): string =>
-  `plugin ${id}${version ? ` ${version}` : ""} is installed from ${sourceRef(origin)}`
-
-export const refusePluginConflicts = (verdicts: ReadonlyArray<PluginVerdict>): Either.Either<void, Refused> => {
-  const details = verdicts.flatMap(({ outcome, plugin, holder }) =>
-    outcome === "refused" ? [{ subject: plugin.id, note: describeHolder(holder) }] : [],
-  )
-  if (details.length === 0) return Either.void
-  const what =
-    details.length === 1
-      ? `The ${details[0]?.note}, and this one has other content or another source`
-      : `${count(details.length, "plugin")} are installed already, with other content or from another source`
-  const way =
-    "Replace with --upgrade (or --on-conflict overwrite), which keeps ids and switches, or keep what you have with --on-conflict skip."
-  return Either.left(new Refused({ code: "name-taken", message: `${what}.\n${way} Nothing was installed.`, details }))
+export const describePluginConflict = ({ holder, rival, staged }: PluginVerdict): string | undefined => {
+  if (rival)
+    return `The source has two plugins named ${staged.plugin.id}: ${rival.path || "."} and ${staged.path || "."}`
+  if (!holder) return undefined
+  const { id, version, origin } = holder
+  return `The plugin ${id}${version ? ` ${version}` : ""} is installed from ${sourceRef(origin)}`
 }

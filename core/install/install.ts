@@ -1,26 +1,29 @@
-import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import type { OnConflict } from "../catalog/skill/admit.js"
-import type { Blob } from "../kernel/digest.js"
-import type { SkillbookError } from "../kernel/errors.js"
+import { type Blob, Sha256 } from "../kernel/digest.js"
+import { Refused, retryWith, type SkillbookError } from "../kernel/errors.js"
 import { Progress } from "../kernel/progress.js"
-import { change } from "../ledger/change.js"
+import { change, type Decision } from "../ledger/change.js"
 import type { Fact } from "../ledger/events/definition.js"
-import { currentCatalog } from "../ledger/library.js"
+import { readCatalog } from "../ledger/library.js"
 import { evolve } from "../ledger/rows/project.js"
 import type { Catalog } from "../ledger/rows/rows.js"
+import type { Terms } from "./admit-plugins.js"
+import { conflictRefusal, fingerprintOf, readReplacements } from "./conflicts.js"
 import { type Consent, needsConsent, scriptsIn, withConsent } from "./consent.js"
-import { type Added, decideAdd, judge } from "./decide.js"
+import { type Added, answersFor, changeOf, hasOpenConflicts, judge, rowsToAdd } from "./decide.js"
 import type { Plan } from "./plan.js"
 import { Questions } from "./questions.js"
 import type { Report } from "./report.js"
 import { reportOf } from "./report-of.js"
-import { stage } from "./stage.js"
+import { type Staged, stage } from "./stage.js"
 
 export interface Decisions {
   readonly scripts?: Consent | undefined
   readonly onConflict?: OnConflict | undefined
   readonly upgrade?: boolean | undefined
+  /** Of the preview that the user agreed to. */
+  readonly fingerprint?: string | undefined
 }
 
 /** More facts for the same change, decided on the catalog as the add leaves it. */
@@ -29,6 +32,27 @@ export type AlsoDecide<R> = (
   after: Catalog,
   blobs: ReadonlyArray<Blob>,
 ) => Effect.Effect<{ readonly facts: ReadonlyArray<Fact>; readonly blobs: ReadonlyArray<Blob> }, SkillbookError, R>
+
+const fingerprintIn = (catalog: Catalog, staged: Staged, upgrade: boolean | undefined) =>
+  Effect.map(Sha256, (sha256) =>
+    fingerprintOf(sha256, judge(catalog, staged, { onConflict: "error", upgrade, now: "" })),
+  )
+
+/** What an add would do, the answers that would settle its open conflicts, and what it would replace. */
+const assess = Effect.fnUntraced(function* (catalog: Catalog, staged: Staged, terms: Terms) {
+  const judgement = judge(catalog, staged, terms)
+  const answers = hasOpenConflicts(judgement) ? answersFor(catalog, staged, terms) : undefined
+  const replacements = yield* readReplacements(judgement, answers?.includes("overwrite") === true)
+  return { judgement, answers, replacements }
+})
+
+const changedMeanwhile = () =>
+  new Refused({
+    code: "changed-meanwhile",
+    message:
+      "The source, or a skill that it meets in your library, changed after you were asked. Nothing was installed.",
+    remedies: [retryWith("see what would happen now", { dryRun: true })],
+  })
 
 /** Puts a plan into the library as one change, having asked for whatever `decisions` leaves open. */
 export const install = Effect.fn("install")(function* <R = never>(
@@ -45,29 +69,37 @@ export const install = Effect.fn("install")(function* <R = never>(
   const staged = yield* stage(consent ? withConsent(plan, consent) : plan)
   const progress = yield* Progress
 
-  const commit = (onConflict: OnConflict) =>
+  const { upgrade } = decisions
+
+  /** Gives the report, or else the open conflicts and the fingerprint that an answer to them holds for. */
+  const commit = (onConflict: OnConflict, agreed: string | undefined) =>
     change(
       Effect.fnUntraced(function* ({ catalog }, now) {
-        const { judgement, facts, blobs, taken } = yield* decideAdd(catalog, staged, {
-          onConflict,
-          upgrade: decisions.upgrade,
-          now,
-        })
+        const fingerprint = Effect.suspend(() => fingerprintIn(catalog, staged, upgrade))
+        if (agreed !== undefined && agreed !== (yield* fingerprint)) return yield* changedMeanwhile()
+        const { judgement, answers, replacements } = yield* assess(catalog, staged, { onConflict, upgrade, now })
+        if (answers) {
+          const open = { refusal: conflictRefusal(judgement, answers, replacements), fingerprint: yield* fingerprint }
+          const undecided: Decision<Report | typeof open> = { facts: [], result: open }
+          return undecided
+        }
+        const { facts, blobs, taken } = changeOf(catalog, judgement)
         const more = alsoDecide ? yield* alsoDecide(taken, evolve(catalog, facts), blobs) : { facts: [], blobs: [] }
         progress.report({ label: "Storing" })
         return {
           facts: facts.concat(more.facts),
           blobs: blobs.concat(more.blobs),
-          result: reportOf(catalog, plan, staged, judgement),
+          result: reportOf(catalog, plan, staged, judgement, replacements),
         }
       }),
+      { catalog: alsoDecide ? undefined : rowsToAdd(staged, upgrade) },
     )
 
-  return yield* Effect.catchTag(commit(decisions.onConflict ?? "error"), "Refused", (refusal) =>
-    refusal.code === "name-taken" && decisions.onConflict === undefined
-      ? Effect.flatMap(questions.conflicts(refusal), commit)
-      : refusal,
-  )
+  let result = yield* commit(decisions.onConflict ?? "error", decisions.fingerprint)
+  if ("refusal" in result && decisions.onConflict === undefined) {
+    result = yield* commit(yield* questions.conflicts(result.refusal), result.fingerprint)
+  }
+  return "refusal" in result ? yield* result.refusal : result
 })
 
 /** What `install` would do. A decision that is missing is reported, not asked for. */
@@ -76,10 +108,12 @@ export const preview = Effect.fn("preview")(function* (
   { scripts, onConflict = "error", upgrade }: Decisions,
 ) {
   const staged = yield* stage(withConsent(plan, scripts ?? "keep"))
-  const [catalog, time] = yield* Effect.all([currentCatalog, Clock.currentTimeMillis])
-  const judgement = judge(catalog, staged, { onConflict, upgrade, now: new Date(time).toISOString() })
+  const catalog = yield* readCatalog(rowsToAdd(staged, upgrade))
+  const { judgement, answers, replacements } = yield* assess(catalog, staged, { onConflict, upgrade, now: "" })
   const needs: Array<Report["needs"][number]> = []
   if (scripts === undefined && scriptsIn(plan).length > 0) needs.push("scripts")
-  if ([...judgement.plugins, ...judgement.skills].some(({ outcome }) => outcome === "refused")) needs.push("conflicts")
-  return { ...reportOf(catalog, plan, staged, judgement), needs, dryRun: true } satisfies Report
+  if (answers) needs.push("conflicts")
+  const report = reportOf(catalog, plan, staged, judgement, replacements)
+  const fingerprint = yield* fingerprintIn(catalog, staged, upgrade)
+  return { ...report, needs, answers, fingerprint, dryRun: true } satisfies Report
 })

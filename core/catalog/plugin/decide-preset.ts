@@ -1,12 +1,14 @@
 import * as Either from "effect/Either"
-import { didYouMean } from "../../kernel/did-you-mean.js"
-import { NotFound, Refused } from "../../kernel/errors.js"
+import { notFound } from "../../kernel/did-you-mean.js"
+import { Refused, remedy } from "../../kernel/errors.js"
 import type { Fact } from "../../ledger/events/definition.js"
 import type { Catalog } from "../../ledger/rows/rows.js"
+import { type Selection, selecting } from "../../ledger/rows/selection.js"
+import { pluginSwitches } from "../skill/tables.js"
 import { PresetCreated, PresetEdited, PresetRemoved } from "./events.js"
 import { allPlugins } from "./find.js"
 import type { Preset } from "./plugin.js"
-import { presets } from "./tables.js"
+import { plugins, presets } from "./tables.js"
 
 export interface HeldPreset extends Preset {
   readonly plugin?: string
@@ -21,40 +23,50 @@ export const allPresets = (catalog: Catalog): ReadonlyArray<HeldPreset> =>
     ),
   ].sort((a, b) => (a.id < b.id ? -1 : 1))
 
-export const findPreset = (catalog: Catalog, id: string): Either.Either<HeldPreset, NotFound> => {
+/** The rows that `allPresets` reads, and the switches of their plugins. */
+export const presetRows: Selection = selecting(presets.all, plugins.all, pluginSwitches.all)
+
+export const findPreset = (catalog: Catalog, id: string) => {
   const all = catalog.derive(allPresets)
   return Either.fromNullable(
     all.find((preset) => preset.id === id),
-    () => {
-      const hint =
-        didYouMean(
-          id,
-          all.map((preset) => preset.id),
-        ) || ' "skillbook preset list" shows what there is.'
-      return new NotFound({ code: "not-found", message: `There is no preset named "${id}".${hint}` })
-    },
+    () =>
+      notFound(
+        "preset named",
+        id,
+        all.map((preset) => preset.id),
+        "presetList",
+      ),
   )
 }
 
-export const findOwnPreset = (catalog: Catalog, id: string): Either.Either<Preset, NotFound | Refused> =>
-  Either.flatMap(findPreset(catalog, id), (preset) => {
-    const message = `${id} belongs to plugin ${preset.plugin}, and changes only with it. Make your own with "skillbook preset copy ${id} NEW".`
-    return preset.plugin === undefined ? Either.right(preset) : Either.left(new Refused({ code: "read-only", message }))
+const readOnlyPreset = (id: string, plugin: string) =>
+  new Refused({
+    code: "read-only",
+    message: `${id} belongs to plugin ${plugin}, and changes only with it.`,
+    facts: { name: id, plugin },
+    remedies: [remedy("make your own", "presetCopy", { id, to: null })],
   })
 
-type Decided = Either.Either<ReadonlyArray<Fact>, NotFound | Refused>
+export const findOwnPreset = (catalog: Catalog, id: string) =>
+  Either.flatMap(findPreset(catalog, id), (preset) =>
+    preset.plugin === undefined ? Either.right(preset) : Either.left(readOnlyPreset(id, preset.plugin)),
+  )
 
-export const decideCopyPreset = (catalog: Catalog, copyOf: string, preset: Preset): Decided =>
-  catalog.get(presets, preset.id)
-    ? Either.left(
-        new Refused({ code: "name-taken", message: `You have a preset named ${preset.id}. Choose another name.` }),
-      )
-    : Either.right([PresetCreated.make({ preset, copyOf })])
+export const decideCopyPreset = (
+  catalog: Catalog,
+  copyOf: string,
+  preset: Preset,
+): Either.Either<ReadonlyArray<Fact>, Refused<"name-taken">> => {
+  if (!catalog.get(presets, preset.id)) return Either.right([PresetCreated.make({ preset, copyOf })])
+  const message = `You have a preset named ${preset.id}. Choose another name.`
+  return Either.left(new Refused({ code: "name-taken", message, facts: { name: preset.id } }))
+}
 
-export const decideEditPreset = (catalog: Catalog, preset: Preset): Decided =>
+export const decideEditPreset = (catalog: Catalog, preset: Preset) =>
   Either.map(findOwnPreset(catalog, preset.id), (previous) =>
     previous.data === preset.data ? [] : [PresetEdited.make({ preset, previous })],
   )
 
-export const decideRemovePreset = (catalog: Catalog, id: string): Decided =>
+export const decideRemovePreset = (catalog: Catalog, id: string) =>
   Either.map(findOwnPreset(catalog, id), (preset) => [PresetRemoved.make({ preset })])

@@ -1,20 +1,27 @@
 import * as Either from "effect/Either"
 import { notFound } from "../../kernel/did-you-mean.js"
-import { type NotFound, Refused } from "../../kernel/errors.js"
+import { Refused, remedy } from "../../kernel/errors.js"
 import type { Fact } from "../../ledger/events/definition.js"
 import type { Catalog } from "../../ledger/rows/rows.js"
-import { type SiteInstruction, SiteInstructionAdded, SiteInstructionEdited, SiteInstructionRemoved } from "./events.js"
+import {
+  type SiteInstruction,
+  SiteInstructionAdded,
+  SiteInstructionEdited,
+  SiteInstructionRemoved,
+  userSites,
+} from "./events.js"
 import type { Site } from "./instructions.js"
 import { allSites } from "./instructions.js"
 import { checkPattern, samePattern } from "./pattern.js"
 
 type Decided<E> = Either.Either<ReadonlyArray<Fact>, E>
 
-const ownSite = (catalog: Catalog, pattern: string) =>
-  catalog.derive(allSites).find((site) => site.plugin === null && samePattern(site.pattern, pattern))
+/** The user's instruction for the pages that this pattern matches, however it is spelled. */
+export const ownSite = (catalog: Catalog, pattern: string) =>
+  [...catalog.all(userSites).values()].find((site) => samePattern(site.pattern, pattern))
 
 /** By its id, or by its pattern however that is spelled. Where several have the pattern, `prefer` chooses. */
-export const findSite = (catalog: Catalog, id: string, prefer: "user" | "plugin"): Either.Either<Site, NotFound> => {
+export const findSite = (catalog: Catalog, id: string, prefer: "user" | "plugin") => {
   const sites = catalog.derive(allSites)
   const named = sites.filter((site) => site.id === id || samePattern(site.pattern, id))
   const found = named.find(({ plugin }) => (plugin === null) === (prefer === "user")) ?? named[0]
@@ -29,7 +36,7 @@ export const findSite = (catalog: Catalog, id: string, prefer: "user" | "plugin"
 }
 
 /** A second instruction for a pattern replaces the first. */
-export const decideAddSite = (catalog: Catalog, site: SiteInstruction): Decided<Refused> => {
+export const decideAddSite = (catalog: Catalog, site: SiteInstruction): Decided<Refused<"invalid-pattern">> => {
   const problem = checkPattern(site.pattern)
   if (problem) return Either.left(new Refused({ code: "invalid-pattern", message: problem }))
   const held = ownSite(catalog, site.pattern)
@@ -40,14 +47,19 @@ export const decideAddSite = (catalog: Catalog, site: SiteInstruction): Decided<
   ])
 }
 
-export const decideCopySite = (catalog: Catalog, copy: SiteInstruction): Decided<Refused> => {
-  if (!ownSite(catalog, copy.pattern)) return decideAddSite(catalog, copy)
-  const message = `You have a site instruction for ${copy.pattern} already. Remove it, or give the copy another pattern.`
-  return Either.left(new Refused({ code: "name-taken", message }))
+export const decideCopySite = (
+  catalog: Catalog,
+  copy: SiteInstruction,
+): Decided<Refused<"invalid-pattern" | "name-taken">> => {
+  const held = ownSite(catalog, copy.pattern)
+  if (!held) return decideAddSite(catalog, copy)
+  const message = `You have a site instruction for ${held.pattern} already. Remove it, or give the copy another pattern.`
+  return Either.left(new Refused({ code: "name-taken", message, facts: { name: held.pattern } }))
 }
 
-export const decideRemoveSite = ({ plugin, pattern, prompt }: Site): Decided<Refused> => {
+export const decideRemoveSite = ({ plugin, pattern, prompt }: Site): Decided<Refused<"read-only">> => {
   if (plugin === null) return Either.right([SiteInstructionRemoved.make({ pattern, prompt })])
-  const message = `The site instruction for ${pattern} belongs to the plugin ${plugin}, and goes only with it: "skillbook plugin disable ${plugin}".`
-  return Either.left(new Refused({ code: "read-only", message }))
+  const message = `The site instruction for ${pattern} belongs to the plugin ${plugin}, and goes only with it.`
+  const remedies = [remedy("switch the plugin off", "pluginDisable", { id: plugin })]
+  return Either.left(new Refused({ code: "read-only", message, facts: { name: pattern, plugin }, remedies }))
 }

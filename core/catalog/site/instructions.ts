@@ -2,8 +2,9 @@ import * as Effect from "effect/Effect"
 import { textOrPurged } from "../../kernel/text.js"
 import { readContent } from "../../ledger/library.js"
 import type { Catalog } from "../../ledger/rows/rows.js"
+import { type Selection, selecting } from "../../ledger/rows/selection.js"
 import { plugins } from "../plugin/tables.js"
-import { isPluginOn } from "../skill/tables.js"
+import { isPluginOn, pluginSwitches } from "../skill/tables.js"
 import { type SiteInstruction, userSites } from "./events.js"
 import { siteMatcher } from "./matcher.js"
 
@@ -13,6 +14,9 @@ export interface Site extends SiteInstruction {
   readonly plugin: string | null
   readonly enabled: boolean
 }
+
+/** The rows that `allSites` reads. */
+export const siteRows: Selection = selecting(userSites.all, plugins.all, pluginSwitches.all)
 
 /** The user's site instructions and then the plugins', in an order that depends on nothing but what they are. */
 export const allSites = (catalog: Catalog): ReadonlyArray<Site> => {

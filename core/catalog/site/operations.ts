@@ -4,10 +4,12 @@ import { blobOf, Sha256 } from "../../kernel/digest.js"
 import { Refused } from "../../kernel/errors.js"
 import { operation } from "../../kernel/operation.js"
 import { change } from "../../ledger/change.js"
-import { currentCatalog } from "../../ledger/library.js"
+import { readCatalog } from "../../ledger/library.js"
+import { selecting } from "../../ledger/rows/selection.js"
 import { withUnixLines } from "../skill/read/body.js"
-import { decideAddSite, decideCopySite, decideRemoveSite, findSite } from "./decide.js"
-import { allSites, withPrompts } from "./instructions.js"
+import { decideAddSite, decideCopySite, decideRemoveSite, findSite, ownSite } from "./decide.js"
+import { userSites } from "./events.js"
+import { allSites, siteRows, withPrompts } from "./instructions.js"
 
 const MAX_PROMPT = 32_000
 
@@ -18,7 +20,15 @@ export const siteAdd = operation({
   summary: "Set the instruction for the pages that match a pattern.",
   access: "write",
   input: Schema.Struct({ pattern: Schema.String, prompt: Schema.String }),
-  output: Schema.Struct({ ...Pattern.fields, status: Schema.Literal("added", "replaced", "unchanged") }),
+  output: Schema.Struct({
+    ...Pattern.fields,
+    status: Schema.Literal("added", "replaced", "unchanged"),
+    held: Schema.optional(
+      Schema.String.annotations({
+        description: "The pattern of the instruction that was there, which may be spelled otherwise",
+      }),
+    ),
+  }),
   run: Effect.fn("siteAdd")(function* (typed) {
     const [pattern, prompt] = [typed.pattern.trim(), withUnixLines(typed.prompt).trim()]
     if (prompt === "" || prompt.length > MAX_PROMPT) {
@@ -26,11 +36,14 @@ export const siteAdd = operation({
       return yield* new Refused({ code: prompt ? "too-large" : "invalid-input", message })
     }
     const blob = blobOf(yield* Sha256, prompt)
-    return yield* change(({ catalog }) =>
-      Effect.map(decideAddSite(catalog, { pattern, prompt: blob.digest }), (facts) => {
-        const status = !facts[0] ? "unchanged" : facts[0].type === "SiteInstructionAdded" ? "added" : "replaced"
-        return { facts, blobs: [blob], result: { pattern, status } as const }
-      }),
+    return yield* change(
+      ({ catalog }) =>
+        Effect.map(decideAddSite(catalog, { pattern, prompt: blob.digest }), (facts) => {
+          const held = ownSite(catalog, pattern)?.pattern
+          const status = held === undefined ? "added" : facts.length > 0 ? "replaced" : "unchanged"
+          return { facts, blobs: [blob], result: { pattern, status, held } as const }
+        }),
+      { catalog: selecting(userSites.all) },
     )
   }),
 })
@@ -49,7 +62,7 @@ export const siteList = operation({
     }),
   ),
   run: Effect.fn("siteList")(function* () {
-    return yield* withPrompts((yield* currentCatalog).derive(allSites))
+    return yield* withPrompts((yield* readCatalog(siteRows)).derive(allSites))
   }),
 })
 
@@ -64,6 +77,7 @@ export const siteRemove = operation({
         const site = yield* findSite(catalog, id, "user")
         return { facts: yield* decideRemoveSite(site), result: { pattern: site.pattern } }
       }),
+      { catalog: siteRows },
     ),
   ),
 })
@@ -80,6 +94,7 @@ export const siteCopy = operation({
         const pattern = (input.pattern ?? site.pattern).trim()
         return { facts: yield* decideCopySite(catalog, { pattern, prompt: site.prompt }), result: { pattern } }
       }),
+      { catalog: siteRows },
     ),
   ),
 })

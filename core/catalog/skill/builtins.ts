@@ -1,9 +1,11 @@
 import * as Effect from "effect/Effect"
 import { Sha256 } from "../../kernel/digest.js"
+import { Refused } from "../../kernel/errors.js"
+import { bytesOf } from "../../kernel/text.js"
 import type { Builtins } from "../../ledger/library.js"
 import type { Catalog } from "../../ledger/rows/rows.js"
 import { Rows } from "../../ledger/rows/rows.js"
-import { admit, refuseConflicts } from "./admit.js"
+import { admit, describeConflict } from "./admit.js"
 import { toPrepared } from "./prepared-skill.js"
 import { loadReader } from "./read/load-reader.js"
 import type { Skill } from "./skill.js"
@@ -18,7 +20,7 @@ const filesOf = (builtin: Builtin) =>
   Object.entries(typeof builtin === "string" ? { "SKILL.md": builtin } : builtin.files).map(([path, content]) => ({
     path,
     executable: false,
-    bytes: typeof content === "string" ? new TextEncoder().encode(content) : content,
+    bytes: typeof content === "string" ? bytesOf(content) : content,
   }))
 
 /** A skill that was stored before the host had this builtin keeps its name and command. */
@@ -35,7 +37,8 @@ export const readBuiltins = Effect.fnUntraced(function* (builtins: ReadonlyArray
   )
   const arriving = drafts.map((draft) => toPrepared(sha256, `builtin:${draft.name}`, draft, { source: "builtin" }))
   const verdicts = admit(Rows.empty, arriving, { onConflict: "error", now: NEVER_CHANGED })
-  yield* refuseConflicts(verdicts, "error")
+  const conflict = verdicts.find(({ conflict }) => conflict)?.conflict
+  if (conflict) return yield* new Refused({ code: "name-taken", message: `${describeConflict(conflict)}.` })
   const own = verdicts.flatMap((verdict) => (verdict.outcome === "added" ? [verdict.skill] : []))
   return {
     rows: (stored) => own.filter((skill) => isFree(stored, skill)).map((skill) => skills.put(skill.id, skill)),

@@ -1,7 +1,7 @@
 import * as Either from "effect/Either"
 import { describe, it } from "vitest"
 import { given } from "../../ledger/given.fixture.js"
-import { admit, importFacts, refuseConflicts } from "./admit.js"
+import { admit, describeConflict, importFacts } from "./admit.js"
 import { decideEdit, decideRemove, decideToggle } from "./decide.js"
 import { imported, now, prepared, skill, toggled } from "./skill.fixture.js"
 
@@ -9,7 +9,10 @@ const importing =
   (onConflict, ...arriving) =>
   (catalog) => {
     const verdicts = admit(catalog, arriving, { onConflict, now })
-    return Either.map(refuseConflicts(verdicts, onConflict), () => verdicts.flatMap(importFacts))
+    const open = verdicts.find(({ outcome }) => outcome === "refused")
+    return open
+      ? Either.left({ code: "name-taken", message: describeConflict(open.conflict, open.prepared) })
+      : verdicts.flatMap(importFacts)
   }
 const arrived = (fields) => ({ type: "SkillImported", data: { skill: fields } })
 const renamed = (from, to) => ({ type: "SkillRenamedOnConflict", data: { from, to } })
@@ -24,7 +27,7 @@ describe("importing", () => {
   it("refuses a taken name unless the user chose", () =>
     given(imported("pdf"))
       .when(importing("error", prepared("pdf")))
-      .refuses("name-taken", "--on-conflict"))
+      .refuses("name-taken", "pdf is taken"))
 
   it("renames to the first free suffix", () =>
     given(imported("pdf"), imported("pdf-2"))
@@ -96,5 +99,5 @@ describe("a skill in the library", () => {
   it("is read-only if a plugin's", () =>
     given(imported("pdf", ofPlugin))
       .when((catalog) => decideRemove(catalog, skill("pdf", ofPlugin)))
-      .refuses("read-only", "copy"))
+      .refuses("read-only", "plugin kit"))
 })

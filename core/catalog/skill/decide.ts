@@ -1,14 +1,14 @@
 import * as Either from "effect/Either"
-import { Refused } from "../../kernel/errors.js"
+import { Refused, remedy } from "../../kernel/errors.js"
 import type { Fact } from "../../ledger/events/definition.js"
 import type { Catalog } from "../../ledger/rows/rows.js"
-import { describeConflict, isReadOnly } from "./admit.js"
+import { describeConflict } from "./admit.js"
 import { SkillCreated, SkillEdited, SkillRemoved, SkillToggled } from "./events.js"
-import { Names } from "./names.js"
-import { commandFor, type PreparedSkill, settle } from "./prepared-skill.js"
+import { type NameIndex, Names } from "./names.js"
+import { commandFor, type PreparedSkill, toSkill } from "./prepared-skill.js"
 import type { Draft } from "./read/draft.js"
-import type { Skill } from "./skill.js"
-import { isSwitchedOn, skills } from "./tables.js"
+import { isReadOnly, type Skill } from "./skill.js"
+import { isSwitchedOn } from "./tables.js"
 
 /** The facts of a decision about one skill, and that skill once they hold. */
 export interface Outcome {
@@ -16,31 +16,45 @@ export interface Outcome {
   readonly facts: ReadonlyArray<Fact>
 }
 
-type Decided = Either.Either<Outcome, Refused>
+type Decided<Code extends "name-taken" | "read-only" = "name-taken" | "read-only"> = Either.Either<
+  Outcome,
+  Refused<Code>
+>
 
-export const requireWritable = (skill: Skill): Either.Either<void, Refused> => {
+export const requireWritable = (skill: Skill): Either.Either<void, Refused<"read-only">> => {
   if (!isReadOnly(skill)) return Either.void
-  const why = skill.plugin ? `belongs to plugin ${skill.plugin.id}, and changes only with it` : "is built in"
-  const message = `${skill.name} ${why}. Make your own with "skillbook copy ${skill.name} NEW", or disable it.`
-  return Either.left(new Refused({ code: "read-only", message }))
+  const { name, plugin } = skill
+  return Either.left(
+    new Refused({
+      code: "read-only",
+      message: `${name} ${plugin ? `belongs to plugin ${plugin.id}, and changes only with it` : "is built in"}.`,
+      facts: { name, plugin: plugin?.id },
+      remedies: [remedy("make your own", "copy", { name, to: null }), remedy("switch it off", "disable", { name })],
+    }),
+  )
 }
 
-const requireFree = (catalog: Catalog, skill: Skill): Either.Either<void, Refused> => {
-  const conflict = new Names(catalog.all(skills).values()).conflict(skill.name, skill.command, skill)
-  return conflict
-    ? Either.left(new Refused({ code: "name-taken", message: `${describeConflict(conflict)}. Choose another name.` }))
-    : Either.void
+export const requireFree = (index: NameIndex, skill: Skill): Either.Either<void, Refused<"name-taken">> => {
+  const conflict = new Names(index).conflict(skill.name, skill.command, skill)
+  if (!conflict) return Either.void
+  const message = `${describeConflict(conflict)}. Choose another name.`
+  return Either.left(new Refused({ code: "name-taken", message, facts: { name: conflict.taken } }))
 }
 
-export const decideCreate = (catalog: Catalog, prepared: PreparedSkill, now: string): Decided => {
-  const skill = settle(prepared, { name: prepared.asked, command: commandFor(prepared.command, prepared.asked) }, now)
-  return Either.map(requireFree(catalog, skill), () => ({ skill, facts: [SkillCreated.make({ skill })] }))
+export const decideCreate = (index: NameIndex, prepared: PreparedSkill, now: string): Decided<"name-taken"> => {
+  const skill = toSkill(prepared, { name: prepared.asked, command: commandFor(prepared.command, prepared.asked) }, now)
+  return Either.map(requireFree(index, skill), () => ({ skill, facts: [SkillCreated.make({ skill })] }))
 }
 
-/** A copy answers to its own name, as the original still holds any command that it chose. */
-export const decideCopy = (catalog: Catalog, original: Skill, copy: PreparedSkill, now: string): Decided => {
-  const skill = settle(copy, { name: copy.asked, command: original.command && `/${copy.asked}` }, now)
-  return Either.map(requireFree(catalog, skill), () => ({
+/** A copy's command is its own name, as the original still holds any command that it chose. */
+export const decideCopy = (
+  index: NameIndex,
+  original: Skill,
+  copy: PreparedSkill,
+  now: string,
+): Decided<"name-taken"> => {
+  const skill = toSkill(copy, { name: copy.asked, command: original.command && `/${copy.asked}` }, now)
+  return Either.map(requireFree(index, skill), () => ({
     skill,
     facts: [SkillCreated.make({ skill, copyOf: original.name })],
   }))
@@ -51,7 +65,7 @@ export const decideCopy = (catalog: Catalog, original: Skill, copy: PreparedSkil
  * `before` is what its text asked for before the edit, which a conflict may have denied it.
  */
 export const decideEdit = (
-  catalog: Catalog,
+  index: NameIndex,
   previous: Skill,
   edited: PreparedSkill,
   now: string,
@@ -61,21 +75,21 @@ export const decideEdit = (
     yield* requireWritable(previous)
     if (edited.digest === previous.digest) return { skill: previous, facts: [] }
     const name = edited.asked === before.name ? previous.name : edited.asked
-    const wish = commandFor(edited.command, name)
-    // A skill that once gave way on its command still asks for it in its text.
-    const gaveWay = previous.command === `/${previous.name}` && before.command === wish
-    const taken = new Names(catalog.all(skills).values()).conflict(name, wish, previous)?.taken === wish
-    const command = gaveWay && taken ? `/${name}` : wish
+    const wanted = commandFor(edited.command, name)
+    // A skill that lost its command in a conflict still asks for it in its text.
+    const lostCommand = previous.command === `/${previous.name}` && before.command === wanted
+    const taken = new Names(index).conflict(name, wanted, previous)?.taken === wanted
+    const command = lostCommand && taken ? `/${name}` : wanted
     const asked = previous.origin ? previous.asked : name
     const skill = { ...previous, name, asked, command, digest: edited.digest, card: edited.card, updatedAt: now }
-    yield* requireFree(catalog, skill)
+    yield* requireFree(index, skill)
     return { skill, facts: [SkillEdited.make({ skill, previous })] }
   })
 
 export const decideToggle = (catalog: Catalog, skill: Skill, enabled: boolean): ReadonlyArray<Fact> =>
   isSwitchedOn(catalog, skill) === enabled ? [] : [SkillToggled.make({ id: skill.id, name: skill.name, enabled })]
 
-export const decideRemove = (catalog: Catalog, skill: Skill): Decided =>
+export const decideRemove = (catalog: Catalog, skill: Skill): Decided<"read-only"> =>
   Either.map(requireWritable(skill), () => ({
     skill,
     facts: [SkillRemoved.make({ skill, enabled: isSwitchedOn(catalog, skill) })],

@@ -38,11 +38,11 @@ export const prepare = (drafts: ReadonlyArray<Provenance & { readonly draft: Dra
 export const prepareOne = (draft: Draft, provenance: Provenance) =>
   Effect.map(Effect.all([Sha256, newId]), ([sha256, id]) => toPrepared(sha256, id, draft, provenance))
 
-export const commandFor = (wish: Draft["command"], name: string): string | null =>
-  wish === undefined ? `/${name}` : wish
+export const commandFor = (wanted: Draft["command"], name: string): string | null =>
+  wanted === undefined ? `/${name}` : wanted
 
-/** The record of a prepared under its final name. In place of `previous`, it keeps that skill's id and age. */
-export const settle = (
+/** The record of a skill under its final name. In place of `previous`, it keeps that skill's id and age. */
+export const toSkill = (
   { blobs: _, ...prepared }: PreparedSkill,
   place: Pick<Skill, "name" | "command">,
   now: string,

@@ -1,7 +1,5 @@
+import { bytesOf, textOf } from "../../kernel/text.js"
 import { fencesOf } from "./read/body.js"
-
-const decoder = new TextDecoder("utf-8", { ignoreBOM: true })
-const encoder = new TextEncoder()
 
 const key = String.raw`(?:name|"name"|'name')[ \t]*:(?!//)`
 const anyKey = String.raw`[^\s#:-][^\s:]*[ \t]*:(?!//)|[^\s#-][^\r\n]*:[ \t\r\n]`
@@ -44,7 +42,7 @@ const inLines = (fields: string, name: string, indent: string) => {
   )
 }
 
-/** The first fields may be indented, by design or by a stray space, and are top-level all the same. */
+/** The first fields may be indented, by design or by an accidental space, and are top-level all the same. */
 const inBlock = (fields: string, name: string, indent: string, newline: string) => {
   const margin = new RegExp(`^(?=${anyKey})`, "m").exec(fields)?.index ?? fields.length
   const [indented, rest] = [fields.slice(0, margin), fields.slice(margin)]
@@ -56,17 +54,17 @@ const inBlock = (fields: string, name: string, indent: string, newline: string) 
 
 /** A SKILL.md under another name. Every byte outside that one value stays as it was. */
 export const withName = (bytes: Uint8Array, name: string): Uint8Array => {
-  const text = decoder.decode(bytes)
+  const text = textOf(bytes, { keepBom: true })
   const newline = /\r\n|\r|\n/.exec(text)?.[0] ?? "\n"
   const fences = fencesOf(text)
   if (!fences) {
     const frontmatter = ["---", `name: ${spelled(name, "")}`, "---", ""].join(newline)
-    return encoder.encode(text.replace(/^\ufeff?/, (mark) => mark + frontmatter))
+    return bytesOf(text.replace(/^\ufeff?/, (mark) => mark + frontmatter))
   }
   const fields = text.slice(fences.start, fences.end)
   const [, indent = "", first] = /^( *)([^\s#])/m.exec(fields) ?? []
-  // After a stray brace, fields still follow one another without commas.
+  // After an unmatched brace, fields still follow one another without commas.
   const isFlow = first === "{" && !/[^,{\s][ \t]*[\r\n]+["']?\w[\w-]*["']?[ \t]*:/.test(fields)
   const renamed = isFlow ? inBraces(fields, name) : inBlock(fields, name, indent, newline)
-  return encoder.encode(text.slice(0, fences.start) + renamed + text.slice(fences.end))
+  return bytesOf(text.slice(0, fences.start) + renamed + text.slice(fences.end))
 }

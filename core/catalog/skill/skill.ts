@@ -31,3 +31,5 @@ export const Skill = Schema.Struct({
   updatedAt: Schema.String,
 })
 export type Skill = typeof Skill.Type
+
+export const isReadOnly = ({ source }: Pick<Skill, "source">): boolean => source === "plugin" || source === "builtin"

@@ -16,6 +16,11 @@ export const skillsByName = index("name", skills, ({ name, command }) => (comman
 /** A plugin's skills, by `<plugin>:<the name that the plugin gave it>`. */
 export const skillsByPlugin = index("plugin", skills, ({ plugin, asked }) => (plugin ? [`${plugin.id}:${asked}`] : []))
 
+/** Skills from a source that go by another name than they came with, by the name they came with. */
+export const renamedSkills = index("renamed", skills, ({ name, asked, origin, plugin }) =>
+  origin && !plugin && name !== asked ? [asked] : [],
+)
+
 /** The rows that `isEnabled` reads. */
 export const switchesOf = ({ id, plugin }: Skill): ReadonlyArray<Need> => [
   skillSwitches.row(id),

@@ -41,14 +41,15 @@ const onTerminal = (cli: Cli): Asking => ({
       return prompts.select({ message: "What about the scripts?", options, output })
     }),
 
-  conflicts: ({ details = [] }) =>
+  conflicts: ({ details = [], remedies = [] }) =>
     ask(cli, (prompts, output) => {
-      prompts.log.warn(details.map(({ note }) => oneLine(note, 300)).join("\n"), { output })
-      const options = [
-        { value: "rename" as const, label: "Keep both", hint: "the newcomer gets another name" },
-        { value: "skip" as const, label: "Keep what I have" },
-        { value: "overwrite" as const, label: "Replace what I have", hint: "its history stays" },
-      ]
+      prompts.log.warn(details.map(({ note }) => oneLine(note, 1024)).join("\n"), { output })
+      // The refusal offers only the answers that would work. Overwriting comes last, so Enter never chooses it.
+      const options = (["rename", "skip", "overwrite"] as const).flatMap((value) =>
+        remedies
+          .filter(({ input }) => input.onConflict === value)
+          .map(({ purpose }) => ({ value, label: purpose.replace(/^./, (first) => first.toUpperCase()) })),
+      )
       return prompts.select({ message: "What about the conflicts?", options, output })
     }),
 })

@@ -41,13 +41,19 @@ const holdings = (report: Report, { id, presets, sites }: Report["plugins"][numb
   })
 }
 
+const dropping = ({ replaces }: Item, verb: string) =>
+  replaces?.dropped.length
+    ? [`  ${replaces.name}: ${verb} ${some(replaces.dropped, 10)}`]
+    : []
+
 const notesOn = (item: Item) => {
   const fate = {
     added: "",
     renamed: "renamed",
     replaced: "replaces yours",
     unchanged: "installed",
-    refused: "conflict",
+    edited: "keeps your edits",
+    refused: item.inSource ? "repeated name" : "conflict",
   }[item.outcome]
   return paint.yellow([fate, tally({ script: item.scripts.length })].filter(Boolean).join(", "))
 }
@@ -75,7 +81,7 @@ const previewOf = (report: Report) => {
   const flags = {
     selection: "-s NAME, -p NAME or --all",
     scripts: "--scripts keep or drop",
-    conflicts: "--on-conflict overwrite, rename or skip",
+    conflicts: `--on-conflict ${(report.answers ?? []).join(", ").replace(/, (?=\w+$)/, " or ")}`,
   }
   return [
     table(["name", "kind", "notes", "description"], rows),
@@ -87,13 +93,17 @@ const previewOf = (report: Report) => {
       "Conflicts",
       items.flatMap(({ conflict }) => (conflict ? [`  ${conflict}`] : [])),
     ),
+    ...section(
+      "Files that the new version lacks",
+      items.flatMap((item) => dropping(item, "overwriting drops")),
+    ),
     "",
     `Nothing was changed.${report.needs.length > 0 ? ` To add, give ${report.needs.map((need) => flags[need]).join("; ")}.` : ""}`,
   ].join("\n")
 }
 
 const outcomeOf = (report: Report) => {
-  const changed = <A extends Item>(items: ReadonlyArray<A>) => items.filter(({ outcome }) => outcome !== "unchanged")
+  const changed = <A extends Item>(items: ReadonlyArray<A>) => items.filter(({ outcome }) => outcome !== "unchanged" && outcome !== "edited")
   const [plugins, skills, commands] = [changed(report.plugins), changed(report.skills), changed(report.commands)]
   const verb = ({ outcome }: Item, replaced: string) => (outcome === "replaced" ? replaced : "Added")
   const lines = [
@@ -101,17 +111,25 @@ const outcomeOf = (report: Report) => {
       (plugin) =>
         `${verb(plugin, "Upgraded")} plugin ${paint.bold(plugin.id)}${plugin.version ? ` ${plugin.version}` : ""}: ${holdings(report, plugin) || "no assets"}.`,
     ),
-    ...skills.filter(({ plugin }) => !plugin).map((skill) => `${verb(skill, "Overwrote")} ${paint.bold(skill.name)}.`),
+    ...[...skills, ...commands].filter(({ plugin, replaces }) => !plugin || replaces).map((skill) => `${verb(skill, "Overwrote")} ${paint.bold(skill.name)}.`),
   ]
-  const present = report.plugins.length + report.skills.length > 0
-  if (lines.length === 0) return present ? "Nothing changed: your library has this already." : "Nothing was added."
+  if (lines.length === 0) {
+    const items: ReadonlyArray<Item> = [...report.plugins, ...report.skills]
+    const hasAll = items.length > 0 && !report.notStored?.length && items.every(({ outcome }) => outcome === "unchanged")
+    return hasAll ? "Nothing changed: your library has this already." : "Nothing was added."
+  }
+  const dropped = [...plugins, ...skills, ...commands].flatMap((item) => dropping(item, "dropped"))
+  const overwritten = [...skills, ...commands].filter(({ replaces }) => replaces)
   const renamed = [...skills, ...commands]
     .filter(({ outcome }) => outcome === "renamed")
     .map(({ name, conflict }) => `  ${name}: ${conflict}`)
-  const total = `Added ${tally({ plugin: plugins.length, skill: skills.length, command: commands.length })}.`
+  const upgraded = plugins.filter(({ replaces }) => replaces)
+  const replaced = [...upgraded.map(({ id }) => `plugin ${id}`), ...overwritten.map(({ name }) => name)]
+  const total = `Added ${tally({ plugin: plugins.length, skill: skills.length, command: commands.length })}${replaced.length > 0 ? `, replacing ${some(replaced, 10)}` : ""}.`
   return [
     ...(renamed.length > 0 ? ["Renamed:", ...capped(renamed)] : []),
     ...(lines.length > MOST_LINES ? [total] : lines),
+    ...(dropped.length > 0 ? ['Files that the new version lacks ("skillbook undo" brings them back):', ...capped(dropped)] : []),
   ].join("\n")
 }
 

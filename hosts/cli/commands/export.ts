@@ -2,8 +2,7 @@ import { rmSync, statSync } from "node:fs"
 import { join, resolve } from "node:path"
 import type { Command } from "commander"
 import * as Effect from "effect/Effect"
-import { ExportFormat, exportSkill } from "../../../core/catalog/skill/operations/export.js"
-import { perform } from "../../../core/kernel/operation.js"
+import { call, type InputOf } from "../../../core/app/client.js"
 import { count } from "../../../core/kernel/text.js"
 import type { Cli } from "../cli.js"
 import { onFile, writeFiles } from "../files.js"
@@ -11,14 +10,14 @@ import { choice, examples } from "../options.js"
 
 interface Options {
   readonly out: string
-  readonly format?: typeof ExportFormat.Type
+  readonly format?: InputOf<"export">["format"]
   readonly force?: boolean
 }
 
 const formatOf = (out: string) => (/\.md$/i.test(out) ? "md" : /\.(zip|skill)$/i.test(out) ? "zip" : "dir")
 
 const exportTo = Effect.fnUntraced(function* (name: string, { out, format = formatOf(out), force }: Options) {
-  const exported = yield* perform(exportSkill, { name, format })
+  const exported = yield* call("export", { name, format })
   const isFolder = yield* onFile("look at", out, () => statSync(out, { throwIfNoEntry: false })?.isDirectory())
   const intoFolder = format === "dir" || isFolder || /[\\/]$/.test(out)
   const files = exported.files.map((file) => ({ ...file, path: resolve(intoFolder ? join(out, file.path) : out) }))
@@ -37,7 +36,7 @@ export const register = (program: Command, cli: Cli): void => {
     .description("write a skill out, byte for byte")
     .requiredOption("-o, --out <path>", "the folder or file to write")
     .addOption(
-      choice("--format <format>", "by default as --out ends: .md, .zip, or else a folder", ExportFormat.literals),
+      choice("--format <format>", "by default as --out ends: .md, .zip, or else a folder", ["md", "dir", "zip"]),
     )
     .option("--force", "replace files that are in the way")
     .addHelpText(

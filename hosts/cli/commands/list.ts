@@ -1,7 +1,6 @@
 import type { Command } from "commander"
-import { list } from "../../../core/catalog/skill/operations/list.js"
 import type { SkillSummary } from "../../../core/catalog/skill/summary.js"
-import { perform } from "../../../core/kernel/operation.js"
+import { call } from "../../../core/app/client.js"
 import type { Cli } from "../cli.js"
 import { examples } from "../options.js"
 import { table } from "../table.js"
@@ -21,7 +20,7 @@ export const register = (program: Command, cli: Cli): void => {
     .option("--at <position|time>", "as the library was then")
     .addHelpText("after", examples("list", "list --at 12", "list --at 2026-03-01", "list --at 2h"))
     .action(({ at }: { at?: string }) =>
-      cli.run(perform(list, { at }), (skills) => {
+      cli.run(call("list", { at }), (skills) => {
         if (skills.length > 0) return table(["name", "kind", "from", "description"], skills.map(row))
         return at ? "The library was empty then." : 'The library is empty. Add skills with "skillbook add SOURCE".'
       }),

@@ -1,9 +1,6 @@
 import { resolve } from "node:path"
 import type { Command } from "commander"
-import { pluginFeatured } from "../../../core/catalog/plugin/operations/featured.js"
-import { type PluginSummary, pluginList, pluginShow } from "../../../core/catalog/plugin/operations/show.js"
-import { pluginDisable, pluginEnable, pluginRemove } from "../../../core/catalog/plugin/operations/switch.js"
-import { perform } from "../../../core/kernel/operation.js"
+import { call, type OutputOf } from "../../../core/app/client.js"
 import { describeOrigin } from "../../../core/kernel/origin.js"
 import { withDecisions } from "../add/options.js"
 import type { PackOptions } from "../add/pack.js"
@@ -13,6 +10,8 @@ import type { Cli } from "../cli.js"
 import { examples } from "../options.js"
 import { table } from "../table.js"
 import { localTime, paint } from "../terminal.js"
+
+type PluginSummary = OutputOf<"pluginList">[number]
 
 const state = (enabled: boolean) => (enabled ? "on" : paint.dim("off"))
 
@@ -40,7 +39,7 @@ const renderList = (plugins: ReadonlyArray<PluginSummary>) =>
         ]),
       )
 
-const renderPlugin = (plugin: typeof pluginShow.output.Type) =>
+const renderPlugin = (plugin: OutputOf<"pluginShow">) =>
   [
     `${paint.bold(plugin.id)}${plugin.version ? ` ${plugin.version}` : ""}${plugin.name === plugin.id ? "" : ` (${plugin.name})`}`,
     ...(plugin.description ? [plugin.description] : []),
@@ -78,32 +77,31 @@ export const register = (program: Command, cli: Cli): void => {
   plugin
     .command("list")
     .description("list the installed plugins")
-    .action(() => cli.run(perform(pluginList, {}), renderList))
+    .action(() => cli.run(call("pluginList", {}), renderList))
 
   plugin
     .command("show <id>")
     .description("show a plugin's assets, and what was not imported")
-    .action((id: string) => cli.run(perform(pluginShow, { id }), renderPlugin))
+    .action((id: string) => cli.run(call("pluginShow", { id }), renderPlugin))
 
-  const toggle = (verb: string, op: typeof pluginEnable, description: string) =>
+  const toggle = (verb: string, operation: "pluginEnable" | "pluginDisable", description: string) =>
     plugin
       .command(`${verb} <id>`)
       .description(description)
       .action((id: string) =>
         cli.run(
-          perform(op, { id }),
+          call(operation, { id }),
           (result) => `Plugin ${result.id} ${result.changed ? "is now" : "was already"} ${verb}d.`,
         ),
       )
-  toggle("enable", pluginEnable, "switch a plugin on, and with it the skills that were on")
-  toggle("disable", pluginDisable, "switch a plugin off, with all its assets")
+  toggle("enable", "pluginEnable", "switch a plugin on, and with it the skills that were on")
+  toggle("disable", "pluginDisable", "switch a plugin off, with all its assets")
 
   withDecisions(plugin.command("upgrade <id>"))
     .description("replace a plugin with what its source holds now, keeping ids and switches")
-    .action(async (id: string, options: object) => {
-      const { pluginUpgrade } = await import("../../../core/app/plugin-upgrade.js")
-      await cli.run(asking(cli, perform(pluginUpgrade, { ...options, id })), (report) => renderReport(cli, report))
-    })
+    .action((id: string, options: object) =>
+      cli.run(asking(cli, call("pluginUpgrade", { ...options, id })), (report) => renderReport(cli, report)),
+    )
 
   plugin
     .command("remove <id>")
@@ -112,7 +110,7 @@ export const register = (program: Command, cli: Cli): void => {
     .option("-y, --yes", "accepted for scripts; removing never asks, as it can be undone")
     .action((id: string) =>
       cli.run(
-        perform(pluginRemove, { id }),
+        call("pluginRemove", { id }),
         (removed) => `Removed plugin ${removed.id}. "skillbook undo" brings it back.`,
       ),
     )
@@ -139,7 +137,7 @@ export const register = (program: Command, cli: Cli): void => {
     .command("featured")
     .description("list the plugins of the built-in index")
     .action(() =>
-      cli.run(perform(pluginFeatured, {}), (featured) =>
+      cli.run(call("pluginFeatured", {}), (featured) =>
         featured.length === 0
           ? 'No plugins are featured. "skillbook add OWNER/REPO --list" shows what any repository offers.'
           : table(

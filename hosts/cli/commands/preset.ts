@@ -1,16 +1,7 @@
 import type { Command } from "commander"
 import * as Effect from "effect/Effect"
-import { findOwnPreset } from "../../../core/catalog/plugin/decide-preset.js"
-import {
-  presetCopy,
-  presetEdit,
-  presetList,
-  presetRemove,
-  presetShow,
-} from "../../../core/catalog/plugin/operations/presets.js"
 import { Misused } from "../../../core/kernel/errors.js"
-import { perform } from "../../../core/kernel/operation.js"
-import { currentCatalog } from "../../../core/ledger/library.js"
+import { call } from "../../../core/app/client.js"
 import type { Cli } from "../cli.js"
 import { chosenEditor, withEditor } from "../editor.js"
 import { readText } from "../input.js"
@@ -19,16 +10,18 @@ import { table } from "../table.js"
 import { inert, paint } from "../terminal.js"
 
 const editPreset = Effect.fnUntraced(function* (cli: Cli, id: string, file: string | undefined) {
-  const save = (text: string) => perform(presetEdit, { id, text })
+  const save = (text: string) => call("presetEdit", { id, text })
   if (file) return yield* save(yield* readText(file))
-  yield* findOwnPreset(yield* currentCatalog, id)
+  const { plugin, data } = yield* call("presetShow", { id })
+  // The library gives its own refusal, before any time is spent in an editor.
+  if (plugin) return yield* save(JSON.stringify(data))
   if (!cli.interactive && !chosenEditor()) {
     return yield* new Misused({
       code: "usage",
       message: "There is no editor to open. Set EDITOR, or give the JSON with --file.",
     })
   }
-  const text = `${JSON.stringify((yield* perform(presetShow, { id })).data, null, 2)}\n`
+  const text = `${JSON.stringify(data, null, 2)}\n`
   return yield* withEditor(cli, { fileName: "preset.json", text, resume: `preset edit ${JSON.stringify(id)}` }, save)
 })
 
@@ -45,7 +38,7 @@ export const register = (program: Command, cli: Cli): void => {
     .command("list")
     .description("list plugins' presets, and your copies")
     .action(() =>
-      cli.run(perform(presetList, {}), (presets) =>
+      cli.run(call("presetList", {}), (presets) =>
         presets.length === 0
           ? "There are no presets. Plugins bring them."
           : table(
@@ -63,13 +56,13 @@ export const register = (program: Command, cli: Cli): void => {
   preset
     .command("show <id>")
     .description("show a preset's JSON")
-    .action((id: string) => cli.run(perform(presetShow, { id }), ({ data }) => inert(JSON.stringify(data, null, 2))))
+    .action((id: string) => cli.run(call("presetShow", { id }), ({ data }) => inert(JSON.stringify(data, null, 2))))
 
   preset
     .command("copy <id> [new]")
     .description("copy a preset to one that you can edit")
     .action((id: string, to: string | undefined) =>
-      cli.run(perform(presetCopy, { id, to }), (copy) => `Copied to preset ${copy.id}.`),
+      cli.run(call("presetCopy", { id, to }), (copy) => `Copied to preset ${copy.id}.`),
     )
 
   preset
@@ -85,7 +78,7 @@ export const register = (program: Command, cli: Cli): void => {
     .description("remove a preset of your own")
     .action((id: string) =>
       cli.run(
-        perform(presetRemove, { id }),
+        call("presetRemove", { id }),
         (removed) => `Removed preset ${removed.id}. "skillbook undo" brings it back.`,
       ),
     )

@@ -1,6 +1,5 @@
 import type { Command } from "commander"
-import { show } from "../../../core/app/show.js"
-import { perform } from "../../../core/kernel/operation.js"
+import { call, type OutputOf } from "../../../core/app/client.js"
 import { describeOrigin } from "../../../core/kernel/origin.js"
 import { count } from "../../../core/kernel/text.js"
 import type { Cli } from "../cli.js"
@@ -8,14 +7,14 @@ import { examples } from "../options.js"
 import { table } from "../table.js"
 import { localTime, paint } from "../terminal.js"
 
-const standingOf = ({ signed, trusted }: typeof show.output.Type) =>
+const trustOf = ({ signed, trusted }: OutputOf<"show">) =>
   `${signed ? "signed" : paint.yellow("unsigned")}, ${trusted ? "trusted" : paint.yellow("untrusted")}`
 
-const render = (skill: typeof show.output.Type) => {
+const render = (skill: OutputOf<"show">) => {
   const facts = Object.entries({
     state: `${skill.enabled ? "enabled" : paint.yellow("disabled")} ${skill.kind}`,
     source: skill.origin ? describeOrigin(skill.origin) : skill.source,
-    package: skill.kind === "runnable" && standingOf(skill),
+    package: skill.kind === "runnable" && trustOf(skill),
     plugin: skill.plugin,
     command: skill.command,
     sites: skill.sites.join(", "),
@@ -40,5 +39,5 @@ export const register = (program: Command, cli: Cli): void => {
     .command("show <name>")
     .description("show a skill, where it came from, and its files")
     .addHelpText("after", examples("show release-notes", "show superpowers:brainstorming"))
-    .action((name: string) => cli.run(perform(show, { name }), render))
+    .action((name: string) => cli.run(call("show", { name }), render))
 }

@@ -1,18 +1,17 @@
 import type { Command } from "commander"
 import * as Effect from "effect/Effect"
-import { siteAdd, siteCopy, siteList, siteRemove } from "../../../core/catalog/site/operations.js"
-import { perform } from "../../../core/kernel/operation.js"
+import { call, type OutputOf } from "../../../core/app/client.js"
 import type { Cli } from "../cli.js"
 import { readText } from "../input.js"
 import { examples } from "../options.js"
 import { table } from "../table.js"
 import { paint } from "../terminal.js"
 
-const outcomes = {
-  added: (pattern: string) => `Added the site instruction for ${pattern}.`,
-  replaced: (pattern: string) =>
-    `Replaced the site instruction for ${pattern}. "skillbook undo" brings back the old one.`,
-  unchanged: (pattern: string) => `${pattern} has that instruction already.`,
+const renderAdded = ({ status, pattern, held = pattern }: OutputOf<"siteAdd">) => {
+  if (status === "added") return `Added the site instruction for ${pattern}.`
+  const subject = held === pattern ? held : `${held}, which matches the same pages as ${pattern}`
+  if (status === "unchanged") return `You have that instruction already for ${subject}.`
+  return `Replaced the site instruction for ${subject}. "skillbook undo" brings back the old one.`
 }
 
 export const register = (program: Command, cli: Cli): void => {
@@ -37,9 +36,9 @@ export const register = (program: Command, cli: Cli): void => {
     .action((pattern: string, typed: string) =>
       cli.run(
         Effect.flatMap(typed === "-" ? readText("-") : Effect.succeed(typed), (prompt) =>
-          perform(siteAdd, { pattern, prompt }),
+          call("siteAdd", { pattern, prompt }),
         ),
-        (added) => outcomes[added.status](added.pattern),
+        renderAdded,
       ),
     )
 
@@ -47,7 +46,7 @@ export const register = (program: Command, cli: Cli): void => {
     .command("list")
     .description("list your site instructions and those of plugins")
     .action(() =>
-      cli.run(perform(siteList, {}), (sites) => {
+      cli.run(call("siteList", {}), (sites) => {
         if (sites.length === 0)
           return 'There are no site instructions. Add one with "skillbook site add PATTERN PROMPT".'
         const from = (plugin: string | null, on: boolean) => `${plugin ?? "user"}${on ? "" : paint.yellow(" (off)")}`
@@ -62,7 +61,7 @@ export const register = (program: Command, cli: Cli): void => {
     .command("remove <pattern>")
     .description("remove one of your site instructions")
     .action((id: string) =>
-      cli.run(perform(siteRemove, { id }), ({ pattern }) => `Removed the site instruction for ${pattern}.`),
+      cli.run(call("siteRemove", { id }), ({ pattern }) => `Removed the site instruction for ${pattern}.`),
     )
 
   site
@@ -71,7 +70,7 @@ export const register = (program: Command, cli: Cli): void => {
     .addHelpText("after", examples("site copy my-plugin:example.com", "site copy example.com example.org"))
     .action((id: string, to: string | undefined) =>
       cli.run(
-        perform(siteCopy, { id, pattern: to }),
+        call("siteCopy", { id, pattern: to }),
         ({ pattern }) => `Copied it to your own instruction for ${pattern}. "skillbook site add" replaces its text.`,
       ),
     )

@@ -1,17 +1,10 @@
+import { isReadOnly } from "../../../core/catalog/skill/skill.js"
 import type { Command } from "commander"
 import * as Effect from "effect/Effect"
-import { show, showFile } from "../../../core/app/show.js"
-import { requireWritable } from "../../../core/catalog/skill/decide.js"
-import { findSkill, lookUp } from "../../../core/catalog/skill/find.js"
 import { toName } from "../../../core/catalog/skill/name.js"
-import { copy } from "../../../core/catalog/skill/operations/copy.js"
-import { create } from "../../../core/catalog/skill/operations/create.js"
-import { edit } from "../../../core/catalog/skill/operations/edit.js"
-import type { Saved } from "../../../core/catalog/skill/operations/saved.js"
 import { template } from "../../../core/catalog/skill/template.js"
 import { Misused, Refused } from "../../../core/kernel/errors.js"
-import { perform } from "../../../core/kernel/operation.js"
-import { currentCatalog } from "../../../core/ledger/library.js"
+import { call, type OutputOf } from "../../../core/app/client.js"
 import type { Cli } from "../cli.js"
 import { chosenEditor, withEditor } from "../editor.js"
 import { decodeText, readExactText } from "../input.js"
@@ -22,11 +15,12 @@ const newSkill = Effect.fnUntraced(function* (
   name: string,
   options: { description?: string; file?: string },
 ) {
-  const save = (text: string) => perform(create, { name, text })
+  const save = (text: string) => call("create", { name, text })
   if (options.file) return yield* save(yield* readExactText(options.file))
   const text = template(name, options.description)
   if (options.description !== undefined || !(cli.interactive || chosenEditor())) return yield* save(text)
-  if (lookUp(yield* currentCatalog, toName(name))) {
+  const held = yield* Effect.catchTag(call("show", { name: toName(name) }), "NotFound", () => Effect.void)
+  if (held) {
     return yield* new Refused({ code: "name-taken", message: `${name} is taken. Edit it, or choose another name.` })
   }
   return yield* withEditor(cli, { fileName: "SKILL.md", text, resume: `new ${toName(name)}` }, save)
@@ -38,26 +32,27 @@ const editSkill = Effect.fnUntraced(function* (
   given: string | undefined,
   file: string | undefined,
 ) {
-  if (file) return yield* perform(edit, { name, path: given, text: yield* readExactText(file) })
-  yield* requireWritable(yield* findSkill(yield* currentCatalog, name))
+  if (file) return yield* call("edit", { name, path: given, text: yield* readExactText(file) })
+  const { entry, digest, files, raw, ...skill } = yield* call("show", { name })
+  // The library gives its own refusal, before any time is spent in an editor.
+  if (isReadOnly(skill)) return yield* call("edit", { name, text: raw })
   if (!cli.interactive && !chosenEditor()) {
     return yield* new Misused({
       code: "usage",
       message: "There is no editor to open. Set EDITOR, or give the text with --file.",
     })
   }
-  const { entry, digest, files } = yield* perform(show, { name })
   const path = given ?? entry
   const exists = files.some((stored) => stored.path === path)
-  const text = exists ? yield* decodeText(path, (yield* perform(showFile, { name, path })).bytes) : ""
+  const text = exists ? yield* decodeText(path, (yield* call("showFile", { name, path })).bytes) : ""
   const resume = `edit ${name}${given ? ` ${JSON.stringify(given)}` : ""}`
   return yield* withEditor(cli, { fileName: path, text, resume }, (edited) =>
-    perform(edit, { name, path, digest, text: edited }),
+    call("edit", { name, path, digest, text: edited }),
   )
 })
 
 export const register = (program: Command, cli: Cli): void => {
-  const report = (done: string) => (saved: typeof Saved.Type) => {
+  const report = (done: string) => (saved: OutputOf<"create">) => {
     cli.warn(saved.warnings)
     return saved.changed ? `${done} ${saved.name}.` : `${saved.name} is unchanged.`
   }
@@ -88,5 +83,5 @@ export const register = (program: Command, cli: Cli): void => {
     .command("copy <name> <new>")
     .description("copy a skill, such as a plugin's, to one that you can edit")
     .addHelpText("after", examples("copy superpowers:brainstorming my-brainstorming"))
-    .action((name: string, to: string) => cli.run(perform(copy, { name, to }), report("Copied to")))
+    .action((name: string, to: string) => cli.run(call("copy", { name, to }), report("Copied to")))
 }

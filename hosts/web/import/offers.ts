@@ -34,11 +34,11 @@ export const offersIn = ({ plugins, skills, commands, remote }: Report): Readonl
   ...skills
     .filter(({ plugin }) => plugin === undefined)
     .map(
-      ({ name, path, description, outcome }): Offer => ({
+      ({ name, path, description, outcome, inSource }): Offer => ({
         kind: "skills",
         key: path || name,
         name,
-        aside: "",
+        aside: inSource ? path : "",
         description,
         outcome,
         assets: [],
@@ -61,5 +61,11 @@ const entriesOf = ({ plugins, skills, commands }: Report) => [...plugins, ...ski
 export const scriptsIn = (report: Report) =>
   entriesOf(report).flatMap(({ name, scripts }) => scripts.map((script) => `${name}: ${script}`))
 
+/** The open conflicts. The skills of a plugin in conflict count only where they have one of their own. */
 export const conflictsIn = (report: Report) =>
-  entriesOf(report).flatMap(({ outcome, conflict }) => (outcome === "refused" && conflict ? [conflict] : []))
+  entriesOf(report).flatMap(({ outcome, conflict, inSource }) =>
+    outcome === "refused" && conflict ? [{ conflict, inSource }] : [],
+  )
+
+export const droppedIn = (report: Report) =>
+  entriesOf(report).flatMap(({ replaces }) => replaces?.dropped.map((path) => `${replaces.name}: ${path}`) ?? [])

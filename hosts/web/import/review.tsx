@@ -1,4 +1,4 @@
-import { useMemo, useState } from "preact/hooks"
+import { useEffect, useMemo, useState } from "preact/hooks"
 import type { Report } from "../../../core/install/report.js"
 import { announce, call, change } from "../backend/library.js"
 import { go, href } from "../shell/route.js"
@@ -7,9 +7,9 @@ import { Check } from "../ui/field.js"
 import { Form } from "../ui/form.js"
 import { Notes } from "../ui/notes.js"
 import { common } from "../ui/text.js"
-import { toast } from "../ui/toast.js"
+import { reportFailure, toast } from "../ui/toast.js"
 import type { Request } from "./import-dialog.js"
-import { conflictsIn, type Offer, offersIn, scriptsIn } from "./offers.js"
+import { conflictsIn, droppedIn, type Offer, offersIn, scriptsIn } from "./offers.js"
 import { words } from "./text.js"
 
 interface Props {
@@ -67,33 +67,72 @@ const Selection = ({ request, report, onBack }: Props) => {
   )
 }
 
-const conclude = async ({ plugins, skills }: Report) => {
+const conclude = async (report: Report) => {
+  const { plugins, skills, notStored = [] } = report
   closeDialog()
   const places = [
     ...plugins.map(({ id, outcome }) => ({ section: "plugins", name: id, outcome })),
     ...skills.filter(({ plugin }) => !plugin).map(({ name, outcome }) => ({ section: "skills", name, outcome })),
-  ].filter(({ outcome }) => outcome !== "unchanged")
+  ].filter(({ outcome }) => outcome !== "unchanged" && outcome !== "edited")
   const [first] = places
-  if (!first) return toast({ text: words().nothingNew })
+  if (!first) {
+    const hasAll = notStored.length === 0 && skills.every(({ outcome }) => outcome === "unchanged")
+    return toast({ text: hasAll && plugins.length + skills.length > 0 ? words().nothingNew : words().nothingAdded })
+  }
   go(href(places.length === 1 ? [first.section, first.name] : [first.section]))
   const names = places.map(({ name }) => name)
-  await announce(words().installed(names), ...names)
+  const dropped = droppedIn(report)
+  await announce([words().installed(names), ...(dropped.length > 0 ? [words().droppedFiles(dropped)] : [])].join(" · "), ...names)
 }
 
 const MOST_SHOWN = 3
 
 /** What would come in, and the decisions that only the user may make. None has a default. */
-const Decision = ({ request, report, onBack }: Props) => {
+const Decision = ({ request, report: first, onBack }: Props) => {
   const [decided, setDecided] = useState<Pick<Request, "scripts" | "onConflict">>({})
+  // Leaving scripts out changes what is stored, and so which skills are in conflict: it has a preview of its own.
+  const [previews, setPreviews] = useState<{ keep: Report; drop?: Report }>({ keep: first })
+  const preview = previews[decided.scripts ?? "keep"]
+  const report = preview ?? previews.keep
+  const previewWith = async (scripts: "keep" | "drop") => {
+    const next = await call("add", { ...request, scripts, dryRun: true })
+    setPreviews((known) => ({ ...known, [scripts]: next }))
+  }
+  useEffect(() => {
+    if (preview) return
+    previewWith("drop").catch((cause) => {
+      setDecided({})
+      reportFailure(cause)
+    })
+  }, [preview])
+
   const offers = offersIn(report).filter(({ outcome }) => outcome)
-  const [scripts, conflicts] = [report.needs.includes("scripts"), report.needs.includes("conflicts")]
+  const scripts = first.needs.includes("scripts")
+  const conflicts = conflictsIn(report)
+  const inSource = conflicts.every((one) => one.inSource)
+  const answers = {
+    rename: inSource ? words().renameEach : words().rename,
+    overwrite: words().overwrite,
+    skip: inSource ? words().takeFirst : words().skip,
+  }
+  const offered = (["rename", "overwrite", "skip"] as const).filter((answer) => report.answers?.includes(answer))
+  const onConflict = offered.find((answer) => answer === decided.onConflict)
   const option = <Key extends keyof typeof decided>(key: Key, value: (typeof decided)[Key], label: string) => (
-    <Check group={key} checked={decided[key] === value} onChange={() => setDecided({ ...decided, [key]: value })}>
+    <Check key={value} group={key} checked={decided[key] === value} onChange={() => setDecided({ ...decided, [key]: value })}>
       {label}
     </Check>
   )
-  const install = async () => conclude(await change("add", { ...request, ...decided }))
-  const undecided = (scripts && !decided.scripts) || (conflicts && !decided.onConflict)
+  const install = async () => {
+    const { fingerprint } = report
+    const added = await change("add", { ...request, scripts: decided.scripts, onConflict, fingerprint }).catch(async (cause) => {
+      // If the library has changed, the next try must be of what the user sees then.
+      await previewWith(decided.scripts ?? "keep")
+      setDecided({ scripts: decided.scripts })
+      throw cause
+    })
+    await conclude(added)
+  }
+  const undecided = !preview || (scripts && !decided.scripts) || (offered.length > 0 && !onConflict)
   return (
     <Form submit={words().install} onSubmit={install} cancel={common().back} onCancel={onBack} disabled={undecided}>
       {offers.length > MOST_SHOWN ? (
@@ -121,19 +160,18 @@ const Decision = ({ request, report, onBack }: Props) => {
           ))}
         </ul>
       )}
-      {conflicts && (
+      {offered.length > 0 && (
         <fieldset class="field">
-          <legend>{words().conflicts}</legend>
-          <Notes title={words().clashes} notes={conflictsIn(report)} />
-          {option("onConflict", "rename", words().rename)}
-          {option("onConflict", "overwrite", words().overwrite)}
-          {option("onConflict", "skip", words().skip)}
+          <legend>{inSource ? words().inSource : words().conflicts}</legend>
+          <Notes title={words().clashes} notes={conflicts.map(({ conflict }) => conflict)} />
+          <Notes title={words().dropped} tone="warning" notes={droppedIn(report)} />
+          {offered.map((answer) => option("onConflict", answer, answers[answer]))}
         </fieldset>
       )}
       {scripts && (
         <fieldset class="field">
           <legend>{words().scriptsTitle}</legend>
-          <Notes title={words().scripts} notes={scriptsIn(report)} />
+          <Notes title={words().scripts} notes={scriptsIn(first)} />
           {option("scripts", "keep", words().keep)}
           {option("scripts", "drop", words().dropScripts)}
         </fieldset>

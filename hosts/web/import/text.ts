@@ -29,9 +29,15 @@ export const words = translated(
       renamed: "Renamed",
       replaced: "Replaces",
       unchanged: "Already here",
+      edited: "Your edits stay",
       refused: "Name taken",
     },
     conflicts: "Some names are taken",
+    inSource: "This source repeats a name",
+    renameEach: "Rename: take each under a name of its own",
+    takeFirst: "Skip: take only the first",
+    dropped: "Files that overwriting drops",
+    nothingAdded: "Nothing was added",
     clashes: "Conflicts",
     rename: "Rename: keep both",
     overwrite: "Overwrite: replace mine, keeping its history",
@@ -52,6 +58,7 @@ export const words = translated(
       ]
         .filter(Boolean)
         .join(", "),
+    droppedFiles: (files: ReadonlyArray<string>) => `Dropped ${files[0]}${files.length > 1 ? ` and ${files.length - 1} more` : ""}`,
     installed: (names: ReadonlyArray<string>) =>
       `Installed ${names[0]}${names.length > 1 ? ` and ${names.length - 1} more` : ""}`,
   },
@@ -76,8 +83,13 @@ export const words = translated(
     remote: "选中后才下载",
     warnings: "警告",
     skipped: "未导入",
-    outcomes: { added: "新增", renamed: "已改名", replaced: "替换", unchanged: "已存在", refused: "名称冲突" },
+    outcomes: { added: "新增", renamed: "已改名", replaced: "替换", unchanged: "已存在", edited: "保留你的修改", refused: "名称冲突" },
     conflicts: "有名称已被占用",
+    inSource: "此来源中有重复的名称",
+    renameEach: "改名：全部导入，各用不同的名称",
+    takeFirst: "跳过：只导入第一个",
+    dropped: "覆盖后将丢弃的文件",
+    nothingAdded: "未添加任何内容",
     clashes: "冲突",
     rename: "改名：两者都保留",
     overwrite: "覆盖：替换现有内容，保留其历史",
@@ -98,6 +110,7 @@ export const words = translated(
       ]
         .filter(Boolean)
         .join("、"),
+    droppedFiles: (files) => `已丢弃 ${files[0]}${files.length > 1 ? ` 等 ${files.length} 个文件` : ""}`,
     installed: (names) => `已安装 ${names[0]}${names.length > 1 ? ` 等 ${names.length} 项` : ""}`,
   },
 )

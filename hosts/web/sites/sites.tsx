@@ -1,3 +1,4 @@
+import { samePattern } from "../../../core/catalog/site/pattern.js"
 import { useState } from "preact/hooks"
 import { announce, change } from "../backend/library.js"
 import { Answered, useQuery } from "../backend/query.js"
@@ -18,13 +19,14 @@ const edit = (initial: { pattern: string; prompt: string }, own?: string) =>
   openDialog(() => {
     const [pattern, setPattern] = useState(initial.pattern)
     const [prompt, setPrompt] = useState(initial.prompt)
-    const taken = useQuery("siteList", {}).data?.some(
-      (site) => !site.plugin && site.pattern !== own && site.pattern === pattern.trim().toLowerCase(),
+    const taken = useQuery("siteList", {}).data?.find(
+      (site) => !site.plugin && site.pattern !== own && samePattern(site.pattern, pattern),
     )
     const save = async () => {
       const saved = await change("siteAdd", { pattern, prompt })
       closeDialog()
-      if (saved.status !== "unchanged") await announce(common().saved(saved.pattern), saved.pattern)
+      const stored = saved.held ?? saved.pattern
+      if (saved.status !== "unchanged") await announce(common().saved(stored), stored)
     }
     return (
       <Dialog title={own ?? words().editing} onClose={closeDialog}>
@@ -41,7 +43,7 @@ const edit = (initial: { pattern: string; prompt: string }, own?: string) =>
             />
           )}
           <TextField label={words().prompt} required rows={6} value={prompt} onInput={setPrompt} />
-          {taken && <Notice tone="warning">{words().replaces}</Notice>}
+          {taken && <Notice tone="warning">{words().replaces(taken.pattern)}</Notice>}
         </Form>
       </Dialog>
     )

@@ -1,12 +1,9 @@
 import { change } from "../backend/library.js"
 import { Switch } from "../ui/switch.js"
 import { common } from "../ui/text.js"
-import { words } from "./text.js"
 
 export const SkillSwitch = ({ name, on, disabled }: { name: string; on: boolean; disabled?: boolean }) => {
-  const flip = async (wanted: boolean) => {
-    const { enabled } = await change(wanted ? "enable" : "disable", { name })
-    if (enabled !== wanted) throw new Error(words().pluginOff)
-  }
+  const flip = (wanted: boolean) =>
+    wanted ? change("enable", { name, requirePlugin: true }) : change("disable", { name })
   return <Switch label={common().enable(name)} on={on} disabled={disabled} onChange={flip} />
 }

@@ -27,6 +27,7 @@ export const pluginFeatured = operation({
   input: Schema.Struct({}),
   output: Schema.Array(Featured),
   run: () =>
+    // The marketplace reader comes with the installer, which a page loads only to add something.
     Effect.promise(() => import("../read/marketplace.js")).pipe(
       Effect.flatMap(({ entriesIn }) => entriesIn(index, "The featured index")),
       Effect.map(featuredIn),

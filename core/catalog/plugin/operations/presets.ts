@@ -5,9 +5,9 @@ import { blobOf, Sha256 } from "../../../kernel/digest.js"
 import { Refused } from "../../../kernel/errors.js"
 import { FileText } from "../../../kernel/input-limits.js"
 import { operation } from "../../../kernel/operation.js"
-import { PURGED, textOrPurged } from "../../../kernel/text.js"
+import { bytesOf, PURGED, textOrPurged } from "../../../kernel/text.js"
 import { change } from "../../../ledger/change.js"
-import { currentCatalog, readContent } from "../../../ledger/library.js"
+import { readContent } from "../../../ledger/library.js"
 import type { Catalog } from "../../../ledger/rows/rows.js"
 import { readBlob } from "../../content.js"
 import { isPluginOn } from "../../skill/tables.js"
@@ -19,6 +19,7 @@ import {
   findOwnPreset,
   findPreset,
   type HeldPreset,
+  presetRows,
 } from "../decide-preset.js"
 import { checkJson, parseJson } from "../read/json-file.js"
 import { PresetData, PresetId } from "../read/preset-file.js"
@@ -60,7 +61,7 @@ export const presetList = operation({
   input: Schema.Struct({}),
   output: Schema.Array(PresetView),
   run: Effect.fn("presetList")(function* () {
-    const catalog = yield* currentCatalog
+    const catalog = yield* readCatalog(presetRows)
     const held = catalog.derive(allPresets)
     const blobs = yield* readContent(held.map(({ data }) => data))
     return held.map((preset) => viewOf(catalog, preset, dataOf(blobs.get(preset.data))))
@@ -73,7 +74,7 @@ export const presetShow = operation({
   input: ById,
   output: PresetView,
   run: Effect.fn("presetShow")(function* ({ id }) {
-    const catalog = yield* currentCatalog
+    const catalog = yield* readCatalog(presetRows)
     const preset = yield* findPreset(catalog, id)
     return viewOf(catalog, preset, dataOf(yield* readBlob(preset.data, `preset ${id}`)))
   }),
@@ -96,6 +97,7 @@ export const presetCopy = operation({
         const copy = { id: data.id, data: blob.digest }
         return { facts: yield* decideCopyPreset(catalog, id, copy), blobs: [blob], result: viewOf(catalog, copy, data) }
       }),
+      { catalog: presetRows },
     ),
   ),
 })
@@ -106,9 +108,9 @@ export const presetEdit = operation({
   input: Schema.Struct({ id: Schema.String, text: FileText }),
   output: PresetView,
   run: Effect.fn("presetEdit")(function* ({ id, text }) {
-    yield* findOwnPreset(yield* currentCatalog, id)
+    yield* findOwnPreset(yield* readCatalog(presetRows), id)
     const where = `Preset ${id}`
-    const data = yield* parseJson(new TextEncoder().encode(text), where).pipe(
+    const data = yield* parseJson(bytesOf(text), where).pipe(
       Either.flatMap((json) => checkJson(PresetData, json, where)),
       Either.mapLeft(asInput),
     )
@@ -120,12 +122,14 @@ export const presetEdit = operation({
     }
     const blob = blobOf(yield* Sha256, JSON.stringify(data))
     const preset = { id, data: blob.digest }
-    return yield* change(({ catalog }) =>
-      Effect.map(decideEditPreset(catalog, preset), (facts) => ({
-        facts,
-        blobs: [blob],
-        result: viewOf(catalog, preset, data),
-      })),
+    return yield* change(
+      ({ catalog }) =>
+        Effect.map(decideEditPreset(catalog, preset), (facts) => ({
+          facts,
+          blobs: [blob],
+          result: viewOf(catalog, preset, data),
+        })),
+      { catalog: presetRows },
     )
   }),
 })
@@ -136,6 +140,8 @@ export const presetRemove = operation({
   input: ById,
   output: ById,
   run: Effect.fn("presetRemove")(({ id }) =>
-    change(({ catalog }) => Effect.map(decideRemovePreset(catalog, id), (facts) => ({ facts, result: { id } }))),
+    change(({ catalog }) => Effect.map(decideRemovePreset(catalog, id), (facts) => ({ facts, result: { id } })), {
+      catalog: presetRows,
+    }),
   ),
 })

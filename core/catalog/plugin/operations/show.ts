@@ -5,13 +5,15 @@ import { Digest } from "../../../kernel/digest.js"
 import { operation } from "../../../kernel/operation.js"
 import { Origin, sourceRef } from "../../../kernel/origin.js"
 import { textOrPurged } from "../../../kernel/text.js"
-import { currentCatalog, readContent } from "../../../ledger/library.js"
+import { readContent } from "../../../ledger/library.js"
 import type { Catalog } from "../../../ledger/rows/rows.js"
+import { together } from "../../../ledger/rows/selection.js"
 import { ScriptConsent } from "../../skill/skill.js"
-import { isEnabled, isPluginOn } from "../../skill/tables.js"
-import { allPlugins, findPlugin, skillsOf } from "../find.js"
+import { isEnabled, isPluginOn, pluginSwitches, skillsByPlugin } from "../../skill/tables.js"
+import { allPlugins, findPlugin, pluginNamed, skillsOf, skillsOfPlugins } from "../find.js"
 import { Plugin } from "../plugin.js"
 import { Skipped } from "../read/draft.js"
+import { plugins as pluginRows } from "../tables.js"
 
 const Asset = Schema.Struct({
   kind: Schema.Literal("skill", "command", "preset", "site-instruction"),
@@ -73,7 +75,10 @@ export const pluginList = operation({
   input: Schema.Struct({}),
   output: Schema.Array(PluginSummary),
   run: Effect.fn("pluginList")(function* () {
-    const catalog = yield* currentCatalog
+    const catalog = yield* readCatalog(function* () {
+      const rows = yield [pluginRows.all, pluginSwitches.all, skillsByPlugin.startingWith("")]
+      yield* skillsOfPlugins([...rows.all(pluginRows).keys()])()
+    })
     const plugins = allPlugins(catalog)
     const blobs = yield* readContent(plugins.flatMap(({ description }) => description ?? []))
     return plugins.map((plugin) => summaryOf(catalog, plugin, blobs))
@@ -86,7 +91,7 @@ export const pluginShow = operation({
   input: Schema.Struct({ id: Schema.String }),
   output: Schema.Struct({ ...PluginSummary.fields, files: Schema.Array(FileEntry), skipped: Schema.Array(Skipped) }),
   run: Effect.fn("pluginShow")(function* ({ id }) {
-    const catalog = yield* currentCatalog
+    const catalog = yield* readCatalog(together([pluginNamed(id), skillsOfPlugins([id])]))
     const plugin = yield* findPlugin(catalog, id)
     const blobs = yield* readContent([
       plugin.digest,

@@ -2,8 +2,9 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { operation } from "../../../kernel/operation.js"
 import { change } from "../../../ledger/change.js"
+import { together } from "../../../ledger/rows/selection.js"
 import { decideToggle, decideUninstall } from "../decide.js"
-import { findPlugin } from "../find.js"
+import { findPlugin, pluginNamed, skillsOfPlugins } from "../find.js"
 
 const ById = Schema.Struct({ id: Schema.String })
 
@@ -14,11 +15,13 @@ const toggle = (enabled: boolean, summary: string) =>
     input: ById,
     output: Schema.Struct({ id: Schema.String, enabled: Schema.Boolean, changed: Schema.Boolean }),
     run: Effect.fn(enabled ? "pluginEnable" : "pluginDisable")(({ id }) =>
-      change(({ catalog }) =>
-        Effect.map(findPlugin(catalog, id), (plugin) => {
-          const facts = decideToggle(catalog, plugin, enabled)
-          return { facts, result: { id, enabled, changed: facts.length > 0 } }
-        }),
+      change(
+        ({ catalog }) =>
+          Effect.map(findPlugin(catalog, id), (plugin) => {
+            const facts = decideToggle(catalog, plugin, enabled)
+            return { facts, result: { id, enabled, changed: facts.length > 0 } }
+          }),
+        { catalog: pluginNamed(id) },
       ),
     ),
   })
@@ -35,8 +38,10 @@ export const pluginRemove = operation({
   input: ById,
   output: ById,
   run: Effect.fn("pluginRemove")(({ id }) =>
-    change(({ catalog }) =>
-      Effect.map(findPlugin(catalog, id), (plugin) => ({ facts: decideUninstall(catalog, plugin), result: { id } })),
+    change(
+      ({ catalog }) =>
+        Effect.map(findPlugin(catalog, id), (plugin) => ({ facts: decideUninstall(catalog, plugin), result: { id } })),
+      { catalog: together([pluginNamed(id), skillsOfPlugins([id])]) },
     ),
   ),
 })

@@ -2,11 +2,12 @@ import * as Either from "effect/Either"
 import * as ParseResult from "effect/ParseResult"
 import * as Schema from "effect/Schema"
 import { Refused, reasonOf } from "../../../kernel/errors.js"
+import { validTextOf } from "../../../kernel/text.js"
 
 export const maxJsonBytes = 4 * 1024 * 1024
 const maxDepth = 64
 
-export const invalidPlugin = (message: string): Refused => new Refused({ code: "invalid-plugin", message })
+export const invalidPlugin = (message: string) => new Refused({ code: "invalid-plugin", message })
 
 /** Text without the spaces that slip in around it. */
 export const Text = Schema.transform(Schema.String, Schema.String, {
@@ -24,12 +25,11 @@ const isShallow = (value: unknown, depth = 0): boolean =>
   value === null ||
   (depth < maxDepth && Object.values(value).every((inner) => isShallow(inner, depth + 1)))
 
-export const parseJson = (bytes: Uint8Array, where: string): Either.Either<unknown, Refused> =>
+export const parseJson = (bytes: Uint8Array, where: string): Either.Either<unknown, Refused<"invalid-plugin">> =>
   Either.gen(function* () {
-    const text = yield* Either.try({
-      try: () => new TextDecoder("utf-8", { fatal: true }).decode(bytes),
-      catch: () => invalidPlugin(`${where} is not UTF-8 text. Save it as UTF-8.`),
-    })
+    const text = yield* Either.fromNullable(validTextOf(bytes), () =>
+      invalidPlugin(`${where} is not UTF-8 text. Save it as UTF-8.`),
+    )
     const value = yield* Either.try({
       try: (): unknown => JSON.parse(text),
       catch: (cause) => {
@@ -46,7 +46,7 @@ export const checkJson = <A, I>(
   schema: Schema.Schema<A, I>,
   value: unknown,
   where: string,
-): Either.Either<A, Refused> =>
+): Either.Either<A, Refused<"invalid-plugin">> =>
   Either.mapLeft(Schema.decodeUnknownEither(schema)(value), (error) => {
     const [issue] = ParseResult.ArrayFormatter.formatErrorSync(error)
     const field = issue?.path.map(String).join(".")

@@ -3,7 +3,7 @@ import * as Schema from "effect/Schema"
 import { operation } from "../../../kernel/operation.js"
 import { change } from "../../../ledger/change.js"
 import { decideRemove } from "../decide.js"
-import { findSkill } from "../find.js"
+import { findSkill, skillNamed } from "../find.js"
 
 export const remove = operation({
   summary: "Remove a skill from the library. Its history stays, and undo brings it back",
@@ -16,6 +16,7 @@ export const remove = operation({
         const { skill, facts } = yield* decideRemove(catalog, yield* findSkill(catalog, name))
         return { facts, result: { name: skill.name } }
       }),
+      { catalog: skillNamed(name) },
     ),
   ),
 })

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import { Warning } from "../../../kernel/errors.js"
+import { NotFound, remedy, Warning } from "../../../kernel/errors.js"
 import { operation } from "../../../kernel/operation.js"
 import { change } from "../../../ledger/change.js"
 import { decideToggle } from "../decide.js"
@@ -11,24 +11,33 @@ const toggle = (on: boolean, summary: string) =>
   operation({
     summary,
     access: "write",
-    input: Schema.Struct({ name: Schema.String }),
+    input: Schema.Struct({
+      name: Schema.String,
+      requirePlugin: Schema.optional(
+        Schema.Boolean.annotations({ description: "Refuse to enable a skill whose plugin is off" }),
+      ),
+    }),
     output: Schema.Struct({
       name: Schema.String,
       enabled: Schema.Boolean,
       changed: Schema.Boolean,
       warnings: Schema.Array(Warning),
     }),
-    run: Effect.fn(on ? "enable" : "disable")(({ name }) =>
+    run: Effect.fn(on ? "enable" : "disable")(({ name, requirePlugin }) =>
       change(
-        ({ catalog }) =>
-          Effect.map(findSkill(catalog, name), (skill) => {
-            const facts = decideToggle(catalog, skill, on)
-            const plugin = skill.plugin?.id
-            const heldOff = on && plugin !== undefined && !isPluginOn(catalog, plugin)
-            const message = `${skill.name} stays off while its plugin is. Run "skillbook plugin enable ${plugin}".`
-            const warnings = heldOff ? [{ code: "plugin-disabled", message }] : []
-            return { facts, result: { name: skill.name, enabled: on && !heldOff, changed: facts.length > 0, warnings } }
-          }),
+        Effect.fnUntraced(function* ({ catalog }) {
+          const skill = yield* findSkill(catalog, name)
+          const plugin = skill.plugin?.id
+          const heldOff = on && plugin !== undefined && !isPluginOn(catalog, plugin)
+          const message = `${skill.name} stays off while its plugin is.`
+          const remedies = [remedy("switch the plugin on", "pluginEnable", { id: plugin })]
+          if (heldOff && requirePlugin) {
+            return yield* new NotFound({ code: "disabled", message, facts: { name: skill.name, plugin }, remedies })
+          }
+          const facts = decideToggle(catalog, skill, on)
+          const warnings = heldOff ? [{ code: "plugin-disabled", message, remedies }] : []
+          return { facts, result: { name: skill.name, enabled: on && !heldOff, changed: facts.length > 0, warnings } }
+        }),
         { catalog: skillNamed(name) },
       ),
     ),

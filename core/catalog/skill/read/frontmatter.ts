@@ -33,7 +33,7 @@ const entryByEntry = (source: string, firstLine: number, complain: Report["error
     const advice = "Put text in quotes, and indent with spaces."
     complain("invalid-yaml", parsed.left.line, `${key} is not valid YAML (${parsed.left.reason})${outcome}. ${advice}`)
     const written = entry.slice(head.length).replace(/\n#.*/g, "")
-    // A name is one line, so a stray line below it is no part of it.
+    // A name is one line, so an extra line below it is no part of it.
     const text = unwrapped(key === "name" ? written.replace(/(\S.*)\n[\s\S]*/, "$1") : written)
     return { fields: [{ key, value: text, text, line, salvaged: true }], cutOff: [] }
   })
@@ -45,7 +45,7 @@ export const readFields = (yaml: string, firstLine: number, invalid: Problem["se
   const simple = simpleFields(source, firstLine)
   const whole = simple ? Either.right({ fields: simple, cutOff: [] }) : yamlFields(source, firstLine)
   if (Either.isLeft(whole) && source.split(beforeKey).length > maxSalvaged) {
-    report.error("invalid-yaml", whole.left.line, `This is not valid YAML (${whole.left.reason}). Mend it.`)
+    report.error("invalid-yaml", whole.left.line, `This is not valid YAML (${whole.left.reason}). Fix it.`)
     return new Map()
   }
   const parts = Either.isRight(whole)

@@ -1,5 +1,4 @@
-import * as Either from "effect/Either"
-import { textOf } from "../../../kernel/text.js"
+import { bytesOf, textOf, validTextOf } from "../../../kernel/text.js"
 import type { Card } from "../card.js"
 import { bodyOf, fencesOf, lineAt, openingFence } from "./body.js"
 import type { Draft } from "./draft.js"
@@ -20,9 +19,6 @@ export interface Inspected extends Pick<Draft, "name" | "command"> {
   readonly card: Omit<Card, "entry">
 }
 
-const strictUtf8 = new TextDecoder("utf-8", { fatal: true })
-const encoder = new TextEncoder()
-
 const decoded = (bytes: Uint8Array, report: Report) => {
   if (bytes.length > maxSkillBytes) {
     report.error(
@@ -32,7 +28,7 @@ const decoded = (bytes: Uint8Array, report: Report) => {
     )
     return undefined
   }
-  const text = Either.getOrUndefined(Either.try(() => strictUtf8.decode(bytes)))
+  const text = validTextOf(bytes)
   // UTF-16 without a byte order mark passes for UTF-8 with a NUL between its letters.
   if (text !== undefined && !text.includes("\0")) return text
   const lossy = textOf(bytes)
@@ -59,7 +55,7 @@ const frontmatterOf = (text: string, { kind, profile }: Rules, report: Report): 
     return undefined
   }
   const yaml = text.slice(fences.start, fences.end)
-  if (encoder.encode(yaml).length > maxFrontmatterBytes) {
+  if (bytesOf(yaml).length > maxFrontmatterBytes) {
     report.error("too-large", 1, "The frontmatter is over the limit of 32 KiB. Move detail into the body.")
     return undefined
   }

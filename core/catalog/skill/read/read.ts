@@ -1,13 +1,13 @@
 import * as Either from "effect/Either"
+import { foldPath } from "../../../files/tree/path.js"
 import type { LoadedFile } from "../../../files/tree/tree.js"
 import { Refused } from "../../../kernel/errors.js"
 import { textOf } from "../../../kernel/text.js"
-import { reportClashingPaths } from "./clashing-paths.js"
 import { allowsImplicitInvocation, policyPath, reportMissingCompanions } from "./companions.js"
 import type { Draft } from "./draft.js"
 import { entryOf } from "./entry.js"
 import { inspect } from "./parse.js"
-import { isError, located, type Problem, type Profile, reportTo } from "./problem.js"
+import { isError, located, type Problem, type Profile, type Report, reportTo } from "./problem.js"
 
 export interface ReadOptions {
   /** The name of its folder or file. It names a command, and a skill that does not name itself. */
@@ -20,6 +20,20 @@ export interface ReadOptions {
   readonly lone?: boolean | undefined
   /** For a lone file that is the SKILL.md of a folder: the name that the `spec` profile holds it to. */
   readonly folderName?: string | undefined
+}
+
+/** A folder on Linux may hold both `a.md` and `A.md`. No archive may, and no folder on macOS or Windows can. */
+const reportClashingPaths = (files: ReadonlyArray<{ readonly path: string }>, report: Report): void => {
+  const firsts = new Map<string, string>()
+  for (const { path } of files) {
+    const folded = foldPath(path)
+    const first = firsts.get(folded)
+    if (first === undefined) firsts.set(folded, path)
+    else {
+      const message = `${first} and ${path} are one file on macOS and Windows, and in an archive. Rename one.`
+      report.warning("clashing-paths", 1, message)
+    }
+  }
 }
 
 /** Every problem of a skill's files, and its draft unless one of them is an error. */
@@ -58,7 +72,7 @@ const maxExplained = 5
 export const readSkill = (files: ReadonlyArray<LoadedFile>, options: ReadOptions): Either.Either<Draft, Refused> => {
   const { problems, draft } = examineSkill(files, options)
   if (draft) return Either.right(draft)
-  // A comment or a stray indent is often why a field seems to be missing.
+  // A comment or a wrong indent is often why a field seems to be missing.
   const hints = problems.filter(
     (problem) => !isError(problem) && ["cut-by-comment", "invalid-yaml"].includes(problem.code),
   )
