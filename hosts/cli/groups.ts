@@ -4,7 +4,10 @@ import type { Cli } from "./cli.js"
 export interface Group {
   readonly heading: string
   readonly commands: ReadonlyArray<string>
-  readonly load: () => Promise<{ readonly register: (program: Command, cli: Cli) => void }>
+  /** `build` gives the program as it is for another command. */
+  readonly load: () => Promise<{
+    readonly register: (program: Command, cli: Cli, build: (command?: string) => Promise<Command>) => void
+  }>
 }
 
 const group = (heading: string, commands: string, load: Group["load"]): Group => ({

@@ -27,7 +27,7 @@ export const buildProgram = async (cli: Cli, wanted?: string): Promise<Command> 
   const own = groups.filter(({ commands }) => wanted !== undefined && commands.includes(wanted))
   for (const { heading, load } of own.length > 0 ? own : groups) {
     program.commandsGroup(heading)
-    ;(await load()).register(program, cli)
+    ;(await load()).register(program, cli, (command) => buildProgram(cli, command))
   }
   return program.helpCommand("help [command]", "show the help of a command")
 }

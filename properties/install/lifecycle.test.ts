@@ -12,7 +12,6 @@ import {
   marketplace,
   namesOf,
   preset,
-  refusal,
   skillsNamed,
   under,
 } from "./samples.fixture.js"
@@ -51,7 +50,10 @@ describe("a plugin", () => {
 
   it("is replaced only when that is asked for", async () => {
     const { library } = await withTools("a")
-    await expect(library.add({ source: version("2", "a") })).rejects.toMatchObject(refusal("name-taken", "--upgrade"))
+    await expect(library.add({ source: version("2", "a") })).rejects.toMatchObject({
+      code: "name-taken",
+      remedies: [{ input: { upgrade: true } }, {}, {}, {}],
+    })
     expect(await library.add({ source: version("2", "a"), onConflict: "skip" })).toMatchObject({
       plugins: [],
       skills: [],
@@ -123,9 +125,10 @@ describe("a preset", () => {
       source: scratch(declared({ ...kitFiles, "presets/review.json": json({ ...preset, tools: ["all"] }) })),
     })
     const id = "desk-kit:review"
-    await expect(library.presetEdit({ id, text: json(preset) })).rejects.toMatchObject(
-      refusal("read-only", "preset copy"),
-    )
+    await expect(library.presetEdit({ id, text: json(preset) })).rejects.toMatchObject({
+      code: "read-only",
+      remedies: [{ operation: "presetCopy" }],
+    })
     await expect(library.presetRemove({ id })).rejects.toMatchObject({ code: "read-only" })
     expect(await library.presetCopy({ id })).toMatchObject({ id: "review", source: "user", data: { tools: ["all"] } })
     await expect(library.presetCopy({ id })).rejects.toMatchObject({ code: "name-taken" })

@@ -42,9 +42,7 @@ const holdings = (report: Report, { id, presets, sites }: Report["plugins"][numb
 }
 
 const dropping = ({ replaces }: Item, verb: string) =>
-  replaces?.dropped.length
-    ? [`  ${replaces.name}: ${verb} ${some(replaces.dropped, 10)}`]
-    : []
+  replaces?.dropped.length ? [`  ${replaces.name}: ${verb} ${some(replaces.dropped, 10)}`] : []
 
 const notesOn = (item: Item) => {
   const fate = {
@@ -103,7 +101,8 @@ const previewOf = (report: Report) => {
 }
 
 const outcomeOf = (report: Report) => {
-  const changed = <A extends Item>(items: ReadonlyArray<A>) => items.filter(({ outcome }) => outcome !== "unchanged" && outcome !== "edited")
+  const changed = <A extends Item>(items: ReadonlyArray<A>) =>
+    items.filter(({ outcome }) => outcome !== "unchanged" && outcome !== "edited")
   const [plugins, skills, commands] = [changed(report.plugins), changed(report.skills), changed(report.commands)]
   const verb = ({ outcome }: Item, replaced: string) => (outcome === "replaced" ? replaced : "Added")
   const lines = [
@@ -111,11 +110,14 @@ const outcomeOf = (report: Report) => {
       (plugin) =>
         `${verb(plugin, "Upgraded")} plugin ${paint.bold(plugin.id)}${plugin.version ? ` ${plugin.version}` : ""}: ${holdings(report, plugin) || "no assets"}.`,
     ),
-    ...[...skills, ...commands].filter(({ plugin, replaces }) => !plugin || replaces).map((skill) => `${verb(skill, "Overwrote")} ${paint.bold(skill.name)}.`),
+    ...[...skills, ...commands]
+      .filter(({ plugin, replaces }) => !plugin || replaces)
+      .map((skill) => `${verb(skill, "Overwrote")} ${paint.bold(skill.name)}.`),
   ]
   if (lines.length === 0) {
     const items: ReadonlyArray<Item> = [...report.plugins, ...report.skills]
-    const hasAll = items.length > 0 && !report.notStored?.length && items.every(({ outcome }) => outcome === "unchanged")
+    const hasAll =
+      items.length > 0 && !report.notStored?.length && items.every(({ outcome }) => outcome === "unchanged")
     return hasAll ? "Nothing changed: your library has this already." : "Nothing was added."
   }
   const dropped = [...plugins, ...skills, ...commands].flatMap((item) => dropping(item, "dropped"))
@@ -129,7 +131,9 @@ const outcomeOf = (report: Report) => {
   return [
     ...(renamed.length > 0 ? ["Renamed:", ...capped(renamed)] : []),
     ...(lines.length > MOST_LINES ? [total] : lines),
-    ...(dropped.length > 0 ? ['Files that the new version lacks ("skillbook undo" brings them back):', ...capped(dropped)] : []),
+    ...(dropped.length > 0
+      ? ['Files that the new version lacks ("skillbook undo" brings them back):', ...capped(dropped)]
+      : []),
   ].join("\n")
 }
 

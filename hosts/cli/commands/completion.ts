@@ -1,28 +1,26 @@
 import { type Command, Option } from "commander"
 import * as Effect from "effect/Effect"
-import { skills as skillRows } from "../../../core/catalog/skill/tables.js"
+import { call } from "../../../core/app/client.js"
 import { Misused } from "../../../core/kernel/errors.js"
-import { currentCatalog } from "../../../core/ledger/library.js"
 import type { Cli } from "../cli.js"
 import { candidates, scripts } from "../completions.js"
 import { examples } from "../options.js"
-import { buildProgram } from "../program.js"
 
-const complete = async (cli: Cli, typed: ReadonlyArray<string>) => {
+type Build = (command: string | undefined) => Promise<Command>
+
+const complete = async (cli: Cli, build: Build, typed: ReadonlyArray<string>) => {
   const typing = typed.at(-1) ?? ""
   const before = typed.slice(0, -1)
-  const { words, skills } = candidates(await buildProgram(cli, before[0]), before, typing)
+  const { words, skills } = candidates(await build(before[0]), before, typing)
   const render = (found: ReadonlyArray<string>) => found.filter((word) => word.startsWith(typing)).join("\n")
   if (!skills) return cli.runAlone(Effect.succeed(words), render)
   return cli.run(
-    Effect.map(currentCatalog, (catalog) =>
-      [...words, ...Array.from(catalog.all(skillRows).values(), ({ name }) => name)].sort(),
-    ),
+    Effect.map(call("list", {}), (all) => [...words, ...all.map(({ name }) => name)].sort()),
     render,
   )
 }
 
-export const register = (program: Command, cli: Cli): void => {
+export const register = (program: Command, cli: Cli, build: Build): void => {
   program
     .command("completion")
     .argument("[shell...]", "bash, zsh or fish")
@@ -34,7 +32,7 @@ export const register = (program: Command, cli: Cli): void => {
       examples("completion bash >> ~/.bashrc", "completion fish > ~/.config/fish/completions/skillbook.fish"),
     )
     .action((args: ReadonlyArray<string>, { words }: { words?: boolean }) => {
-      if (words) return complete(cli, args)
+      if (words) return complete(cli, build, args)
       const script = new Map(Object.entries(scripts)).get(args.join(" "))
       const message = `Name one shell: ${Object.keys(scripts).join(", ")}.`
       return cli.runAlone(

@@ -1,6 +1,6 @@
 import type { Command } from "commander"
-import type { SkillSummary } from "../../../core/catalog/skill/summary.js"
 import { call } from "../../../core/app/client.js"
+import type { SkillSummary } from "../../../core/catalog/skill/summary.js"
 import type { Cli } from "../cli.js"
 import { examples } from "../options.js"
 import { table } from "../table.js"

@@ -1,7 +1,7 @@
 import type { Command } from "commander"
 import * as Effect from "effect/Effect"
-import { Misused } from "../../../core/kernel/errors.js"
 import { call } from "../../../core/app/client.js"
+import { Misused } from "../../../core/kernel/errors.js"
 import type { Cli } from "../cli.js"
 import { chosenEditor, withEditor } from "../editor.js"
 import { readText } from "../input.js"

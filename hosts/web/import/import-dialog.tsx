@@ -1,7 +1,6 @@
 import { useEffect, useState } from "preact/hooks"
 import { collectionLimits } from "../../../core/files/tree/limits.js"
 import type { Report } from "../../../core/install/report.js"
-import type { Input } from "../backend/backend.js"
 import { call, isServed } from "../backend/library.js"
 import { closeDialog, Dialog, openDialog } from "../ui/dialog.js"
 import { TextField } from "../ui/field.js"
@@ -10,10 +9,9 @@ import { Form } from "../ui/form.js"
 import { Icon } from "../ui/icon.js"
 import { Failure } from "../ui/notice.js"
 import { Tabs } from "../ui/tabs.js"
+import type { Request } from "./offers.js"
 import { Review } from "./review.js"
 import { words } from "./text.js"
-
-export type Request = Input<"add">
 
 const requestOf = async (given: File | Request): Promise<Request> => {
   if (!(given instanceof File)) return given

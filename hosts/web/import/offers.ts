@@ -1,5 +1,8 @@
 import type { Report } from "../../../core/install/report.js"
+import type { Input } from "../backend/backend.js"
 import { words } from "./text.js"
+
+export type Request = Input<"add">
 
 /** One thing in a source that can be taken or left. */
 export interface Offer {

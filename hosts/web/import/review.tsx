@@ -8,8 +8,7 @@ import { Form } from "../ui/form.js"
 import { Notes } from "../ui/notes.js"
 import { common } from "../ui/text.js"
 import { reportFailure, toast } from "../ui/toast.js"
-import type { Request } from "./import-dialog.js"
-import { conflictsIn, droppedIn, type Offer, offersIn, scriptsIn } from "./offers.js"
+import { conflictsIn, droppedIn, type Offer, offersIn, type Request, scriptsIn } from "./offers.js"
 import { words } from "./text.js"
 
 interface Props {
@@ -82,7 +81,10 @@ const conclude = async (report: Report) => {
   go(href(places.length === 1 ? [first.section, first.name] : [first.section]))
   const names = places.map(({ name }) => name)
   const dropped = droppedIn(report)
-  await announce([words().installed(names), ...(dropped.length > 0 ? [words().droppedFiles(dropped)] : [])].join(" · "), ...names)
+  await announce(
+    [words().installed(names), ...(dropped.length > 0 ? [words().droppedFiles(dropped)] : [])].join(" · "),
+    ...names,
+  )
 }
 
 const MOST_SHOWN = 3
@@ -118,18 +120,25 @@ const Decision = ({ request, report: first, onBack }: Props) => {
   const offered = (["rename", "overwrite", "skip"] as const).filter((answer) => report.answers?.includes(answer))
   const onConflict = offered.find((answer) => answer === decided.onConflict)
   const option = <Key extends keyof typeof decided>(key: Key, value: (typeof decided)[Key], label: string) => (
-    <Check key={value} group={key} checked={decided[key] === value} onChange={() => setDecided({ ...decided, [key]: value })}>
+    <Check
+      key={value}
+      group={key}
+      checked={decided[key] === value}
+      onChange={() => setDecided({ ...decided, [key]: value })}
+    >
       {label}
     </Check>
   )
   const install = async () => {
     const { fingerprint } = report
-    const added = await change("add", { ...request, scripts: decided.scripts, onConflict, fingerprint }).catch(async (cause) => {
-      // If the library has changed, the next try must be of what the user sees then.
-      await previewWith(decided.scripts ?? "keep")
-      setDecided({ scripts: decided.scripts })
-      throw cause
-    })
+    const added = await change("add", { ...request, scripts: decided.scripts, onConflict, fingerprint }).catch(
+      async (cause) => {
+        // If the library has changed, the next try must be of what the user sees then.
+        await previewWith(decided.scripts ?? "keep")
+        setDecided({ scripts: decided.scripts })
+        throw cause
+      },
+    )
     await conclude(added)
   }
   const undecided = !preview || (scripts && !decided.scripts) || (offered.length > 0 && !onConflict)

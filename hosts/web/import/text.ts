@@ -58,7 +58,8 @@ export const words = translated(
       ]
         .filter(Boolean)
         .join(", "),
-    droppedFiles: (files: ReadonlyArray<string>) => `Dropped ${files[0]}${files.length > 1 ? ` and ${files.length - 1} more` : ""}`,
+    droppedFiles: (files: ReadonlyArray<string>) =>
+      `Dropped ${files[0]}${files.length > 1 ? ` and ${files.length - 1} more` : ""}`,
     installed: (names: ReadonlyArray<string>) =>
       `Installed ${names[0]}${names.length > 1 ? ` and ${names.length - 1} more` : ""}`,
   },
@@ -83,7 +84,14 @@ export const words = translated(
     remote: "选中后才下载",
     warnings: "警告",
     skipped: "未导入",
-    outcomes: { added: "新增", renamed: "已改名", replaced: "替换", unchanged: "已存在", edited: "保留你的修改", refused: "名称冲突" },
+    outcomes: {
+      added: "新增",
+      renamed: "已改名",
+      replaced: "替换",
+      unchanged: "已存在",
+      edited: "保留你的修改",
+      refused: "名称冲突",
+    },
     conflicts: "有名称已被占用",
     inSource: "此来源中有重复的名称",
     renameEach: "改名：全部导入，各用不同的名称",

@@ -1,5 +1,5 @@
-import { samePattern } from "../../../core/catalog/site/pattern.js"
 import { useState } from "preact/hooks"
+import { samePattern } from "../../../core/catalog/site/pattern.js"
 import { announce, change } from "../backend/library.js"
 import { Answered, useQuery } from "../backend/query.js"
 import { AssetCard } from "../plugins/asset-card.js"

@@ -1,4 +1,3 @@
-import { withFile } from "./with-file.js"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import type { LoadedFile } from "../../../files/tree/tree.js"
@@ -17,6 +16,7 @@ import { loadReader } from "../read/load-reader.js"
 import type { Skill } from "../skill.js"
 import { skills } from "../tables.js"
 import { rowsToSave, Saved, saving } from "./saved.js"
+import { withFile } from "./with-file.js"
 
 /** Reads new files for a skill that is in the library. Without a name in them, it keeps the one it came with. */
 export const reread = Effect.fnUntraced(function* ({ kind, name, asked }: Skill, files: ReadonlyArray<LoadedFile>) {
