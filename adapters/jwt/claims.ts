@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect"
 import { errors, type JWTPayload } from "jose"
-import { unauthenticated } from "../../core/access/standing.js"
+import { unauthenticated } from "../../core/access/token-in-force.js"
 import { reasonOf } from "../../core/kernel/errors.js"
 
 /** `scope` is the standard claim; Entra ID and Okta use `scp`, as a string or a list. */

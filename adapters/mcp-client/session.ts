@@ -8,7 +8,7 @@ import {
 import * as Effect from "effect/Effect"
 import type { Connection, PromptSession, RemotePrompt } from "../../core/conversation/prompt-servers/prompt-client.js"
 import { Failed, reasonOf } from "../../core/kernel/errors.js"
-import { type Line, openLine, redact } from "./transport.js"
+import { type OpenTransport, openTransport, redact } from "./transport.js"
 
 const remotePromptOf = ({ name, description = "", arguments: declared = [] }: Prompt): RemotePrompt => ({
   name,
@@ -33,33 +33,33 @@ const textOf = ({ messages }: GetPromptResult) =>
 const rootOf = (cause: unknown): unknown => (cause instanceof Error && cause.cause ? rootOf(cause.cause) : cause)
 
 export const openSession = Effect.fn("openPromptSession")(function* (connection: Connection) {
-  const failed = (cause: unknown, line?: Line) => {
-    const reasons = [reasonOf(cause), reasonOf(rootOf(cause)), line?.lastWords()]
+  const failed = (cause: unknown, opened?: OpenTransport) => {
+    const reasons = [reasonOf(cause), reasonOf(rootOf(cause)), opened?.stderrTail()]
     return new Failed({
       code: "network",
       message: redact(connection, [...new Set(reasons)].filter(Boolean).join(": ")).slice(0, 600),
     })
   }
   const connect = Effect.fnUntraced(function* (mode: VersionNegotiationMode) {
-    const line = yield* Effect.acquireRelease(
-      Effect.try({ try: () => openLine(connection), catch: (cause) => failed(cause) }),
-      (line) => Effect.promise(line.close),
+    const opened = yield* Effect.acquireRelease(
+      Effect.try({ try: () => openTransport(connection), catch: (cause) => failed(cause) }),
+      (opened) => Effect.promise(opened.close),
     )
     const client = new Client({ name: "skillbook", version: "1" }, { versionNegotiation: { mode } })
-    const accepted = yield* Effect.tryPromise((signal) => client.connect(line.transport, { signal })).pipe(
+    const accepted = yield* Effect.tryPromise((signal) => client.connect(opened.transport, { signal })).pipe(
       Effect.as(true),
       Effect.catchAll(({ error }) =>
-        mode === "legacy" && error instanceof ProtocolError ? Effect.succeed(false) : failed(error, line),
+        mode === "legacy" && error instanceof ProtocolError ? Effect.succeed(false) : failed(error, opened),
       ),
     )
-    return { client, line, accepted }
+    return { client, opened, accepted }
   })
 
   // Some older stdio servers exit when probed for their version, so the newer protocol is tried only if the older is refused.
   const first = yield* connect(connection.transport === "http" ? "auto" : "legacy")
-  const { client, line } = first.accepted ? first : yield* connect("auto")
+  const { client, opened } = first.accepted ? first : yield* connect("auto")
   const ask = <A>(request: (signal: AbortSignal) => Promise<A>) =>
-    Effect.tryPromise({ try: request, catch: (cause) => failed(cause, line) })
+    Effect.tryPromise({ try: request, catch: (cause) => failed(cause, opened) })
 
   return {
     list: client.getServerCapabilities()?.prompts

@@ -10,11 +10,11 @@ const NESTED = "SKILLBOOK_IS_PROMPT_SERVER"
 
 const STACK_FRAME = /^ +at .*\n/gm
 
-export interface Line {
+export interface OpenTransport {
   readonly transport: Transport
   readonly close: () => Promise<void>
   /** The end of what the server wrote to stderr. */
-  readonly lastWords: () => string
+  readonly stderrTail: () => string
 }
 
 const expand = (text: string) =>
@@ -47,7 +47,7 @@ const boundedFetch = async (url: string | URL, init?: RequestInit) => {
   return response.body ? new Response(response.body.pipeThrough(counter), response) : response
 }
 
-export const openLine = (connection: Connection): Line => {
+export const openTransport = (connection: Connection): OpenTransport => {
   if (connection.transport === "http") {
     const options = { requestInit: { headers: expandAll(connection.headers) }, fetch: boundedFetch }
     const transport = new StreamableHTTPClientTransport(new URL(expand(connection.url)), options)
@@ -56,7 +56,7 @@ export const openLine = (connection: Connection): Line => {
       await Promise.race([transport.terminateSession().catch(() => {}), setTimeout(250, undefined, { ref: false })])
       await transport.close()
     }
-    return { transport, close, lastWords: () => "" }
+    return { transport, close, stderrTail: () => "" }
   }
   if (process.env[NESTED]) throw new Error("a prompt server does not start prompt servers of its own")
   const transport = new ChildTransport({
@@ -65,6 +65,6 @@ export const openLine = (connection: Connection): Line => {
     env: { ...getDefaultEnvironment(), ...expandAll(connection.env), [NESTED]: "1" },
     maxBufferSize: MAX_RESPONSE_BYTES,
   })
-  const lastWords = () => redact(connection, transport.stderr).replace(STACK_FRAME, "").trim().slice(-300)
-  return { transport, close: () => transport.close(), lastWords }
+  const stderrTail = () => redact(connection, transport.stderr).replace(STACK_FRAME, "").trim().slice(-300)
+  return { transport, close: () => transport.close(), stderrTail }
 }

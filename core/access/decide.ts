@@ -1,6 +1,6 @@
 import * as Either from "effect/Either"
 import { didYouMean } from "../kernel/did-you-mean.js"
-import { NotFound } from "../kernel/errors.js"
+import { NotFound, remedy } from "../kernel/errors.js"
 import type { FactOf } from "../ledger/events/definition.js"
 import type { Rows } from "../ledger/rows/rows.js"
 import { TokenRevoked } from "./events.js"
@@ -15,15 +15,16 @@ export const statusOf = (rows: Rows, { id, expiresAt }: Token, now: string) => {
 export const decideRevoke = (
   rows: Rows,
   idOrName: string,
-): Either.Either<ReadonlyArray<FactOf<typeof TokenRevoked>>, NotFound> => {
+): Either.Either<ReadonlyArray<FactOf<typeof TokenRevoked>>, NotFound<"not-found">> => {
   const all = [...rows.all(tokens).values()]
-  const meant = all.filter(({ id, name }) => id === idOrName || name === idOrName)
-  if (meant.length === 0) {
+  const matching = all.filter(({ id, name }) => id === idOrName || name === idOrName)
+  if (matching.length === 0) {
     const hint = didYouMean(idOrName, new Set(all.map(({ name }) => name)))
-    const message = `No token has the id or name "${idOrName}".${hint} See "skillbook token list".`
-    return Either.left(new NotFound({ code: "not-found", message }))
+    const message = `No token has the id or name "${idOrName}".${hint}`
+    const remedies = [remedy("see the tokens there are", "listTokens")]
+    return Either.left(new NotFound({ code: "not-found", message, facts: { token: idOrName }, remedies }))
   }
   return Either.right(
-    meant.filter(({ id }) => !rows.get(revocations, id)).map(({ id, name }) => TokenRevoked.make({ id, name })),
+    matching.filter(({ id }) => !rows.get(revocations, id)).map(({ id, name }) => TokenRevoked.make({ id, name })),
   )
 }

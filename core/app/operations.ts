@@ -16,7 +16,7 @@ import { index } from "../conversation/index/index-prompt.js"
 import { load } from "../conversation/load/load.js"
 import { readFile } from "../conversation/load/read-file.js"
 import { promptServerAdd, promptServerList, promptServerRemove } from "../conversation/prompt-servers/operations.js"
-import { search, suggest } from "../conversation/search/discover.js"
+import { loadable, search, suggest } from "../conversation/search/discover.js"
 import { threadFork, threadReset } from "../conversation/threads/lifecycle.js"
 import { threadList } from "../conversation/threads/list.js"
 import { threadShow } from "../conversation/threads/replay.js"
@@ -62,6 +62,7 @@ export const operations = {
   index,
   search,
   suggest,
+  loadable,
   readFile,
   commands,
   commandShow,

@@ -1,8 +1,9 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import type { SkillbookError } from "../kernel/errors.js"
+import { Failed, type SkillbookError } from "../kernel/errors.js"
 import { type AnyOperation, perform } from "../kernel/operation.js"
+import { localClient } from "./client.js"
 import { type Operations, operations } from "./operations.js"
 import type { Services } from "./services.js"
 
@@ -29,6 +30,15 @@ export const serviceOf = <Set extends OperationSet>(set: Set) =>
   Effect.map(Effect.context<Services>(), (services) =>
     methodsOf<Methods<Set>>(set, (op) => (input) => Effect.provide(perform(op, input ?? {}), services)),
   )
+
+/** A local client for these operations. */
+export const clientOf = (set: OperationSet) =>
+  localClient((name) => {
+    const found = set[name]
+    return found
+      ? Effect.succeed(found)
+      : new Failed({ code: "unsupported", message: `This host has no operation "${name}".` })
+  })
 
 /** The library as an Effect service, with one method for each operation. */
 export class Skillbook extends Context.Tag("skillbook/Skillbook")<Skillbook, Methods>() {

@@ -3,9 +3,10 @@ import { PURGED, textOf } from "../kernel/text.js"
 import type { Reading } from "../ledger/library.js"
 import { currentCatalog, Library, readContent } from "../ledger/library.js"
 import type { Catalog } from "../ledger/rows/rows.js"
+import type { Table } from "../ledger/rows/table.js"
 import { type Card, plainCard } from "./skill/card.js"
 import type { Skill } from "./skill/skill.js"
-import { isEnabled, skills } from "./skill/tables.js"
+import { isEnabled, pluginSwitches, skillSwitches, skills } from "./skill/tables.js"
 
 export interface Entry {
   readonly skill: Skill
@@ -33,15 +34,34 @@ export const readEntries = (catalog: Catalog, earlier: ReadonlyArray<Entry> = []
   )
 }
 
-const lastListed = new WeakMap<Reading["view"], { readonly catalog: Catalog; readonly entries: ReadonlyArray<Entry> }>()
+/** State that lives as long as an open library, for caches that follow it. */
+export const perLibrary = <State>(initial: () => State) => {
+  const states = new WeakMap<Reading["view"], State>()
+  return Effect.map(Library, ({ view }) => {
+    const state = states.get(view) ?? initial()
+    states.set(view, state)
+    return state
+  })
+}
 
-/** The entries of the present catalog: the same array until it changes. A past catalog may name purged cards. */
+const lastListed = perLibrary((): { catalog?: Catalog; entries: ReadonlyArray<Entry> } => ({ entries: [] }))
+
+const withSwitches = (catalog: Catalog, entries: ReadonlyArray<Entry>) =>
+  entries.map((entry) =>
+    isEnabled(catalog, entry.skill) === entry.enabled ? entry : { ...entry, enabled: !entry.enabled },
+  )
+
+/**
+ * The entries of the present catalog: the same array until skills or switches change. A toggle replaces only the
+ * entries that it switches, and a card is the same object for as long as a skill has it.
+ */
 export const entriesOf = Effect.fnUntraced(function* (catalog: Catalog) {
-  const { view } = yield* Library
-  const last = lastListed.get(view)
-  if (last?.catalog === catalog) return last.entries
-  const entries = yield* readEntries(catalog, last?.entries)
-  lastListed.set(view, { catalog, entries })
+  const last = yield* lastListed
+  const same = <A>(table: Table<A>) => last.catalog?.all(table) === catalog.all(table)
+  if (same(skills) && same(skillSwitches) && same(pluginSwitches)) return last.entries
+  const entries = same(skills) ? withSwitches(catalog, last.entries) : yield* readEntries(catalog, last.entries)
+  last.catalog = catalog
+  last.entries = entries
   return entries
 })
 

@@ -77,7 +77,7 @@ it("takes all of a disabled plugin from the model", async () => {
     book.command({ line: "/call" }),
     book.readFile({ name: "other", path: "." }),
   ].map((call) => call.catch((error) => error)))
-    expect((await refused).message).toContain("skillbook plugin enable sales")
+    expect((await refused).remedies).toMatchObject([{ operation: "pluginEnable", input: { id: "sales" } }])
 })
 
 it("lets a plugin's site instruction be copied, but not removed", async () => {

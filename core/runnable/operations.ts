@@ -24,6 +24,12 @@ export const runnables = operation({
   run: () => Effect.flatMap(readiness, ({ listRunnables }) => listRunnables),
 })
 
+export const invocable = operation({
+  ...runnables,
+  summary: "List the runnable skills, for a caller who may invoke them",
+  access: "invoke",
+})
+
 export const trust = operation({
   summary: "Allow the present content of a runnable skill to run",
   access: "admin",
@@ -87,4 +93,4 @@ export const reload = operation({
     ),
 })
 
-export const runnableOperations = { runnables, trust, untrust, pinKey, invoke, chain, reload }
+export const runnableOperations = { runnables, invocable, trust, untrust, pinKey, invoke, chain, reload }

@@ -4,9 +4,10 @@ import * as Exit from "effect/Exit"
 import * as Fiber from "effect/Fiber"
 import type * as Layer from "effect/Layer"
 import * as ManagedRuntime from "effect/ManagedRuntime"
+import { Client } from "../../core/app/client.js"
 import type { Operations } from "../../core/app/operations.js"
 import type { Services } from "../../core/app/services.js"
-import { type Arguments, methodsOf, type OperationSet } from "../../core/app/skillbook.js"
+import { type Arguments, clientOf, methodsOf, type OperationSet } from "../../core/app/skillbook.js"
 import type { SkillbookError } from "../../core/kernel/errors.js"
 import { perform } from "../../core/kernel/operation.js"
 import { type Movement, watch } from "../../core/ledger/watch.js"
@@ -39,12 +40,12 @@ export const openWith = async <Set extends OperationSet>(
     return exit.value
   }
   // A store that cannot open should say so here, not in the first call.
-  await run(Effect.void)
+  const client = await run(clientOf(set))
 
   const methods = methodsOf<AsyncMethods<Set>>(set, (op) => (input) => run(perform(op, input ?? {})))
   const watchers = new Set<Fiber.RuntimeFiber<never, SkillbookError>>()
   const opened: Opened = {
-    thread: threadsOn(run),
+    thread: threadsOn((work) => run(Effect.provideService(work, Client, client))),
     subscribe: (listener) => {
       const notify = (movement: Movement) => Effect.ignoreLogged(Effect.try(() => listener(movement)))
       const watcher = runtime.runFork(Effect.scoped(Effect.zipRight(watch(notify), Effect.never)))

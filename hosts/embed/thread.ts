@@ -1,13 +1,10 @@
 import * as Effect from "effect/Effect"
 import * as Predicate from "effect/Predicate"
-import type { Services } from "../../core/app/services.js"
+import { type Client, call } from "../../core/app/client.js"
+import { errorForModel, type ModelTool, type ToolDefinition } from "../../core/app/tools/model-tool.js"
+import { loadSkill, readSkillFile, searchSkills } from "../../core/app/tools/tools.js"
 import type { Block } from "../../core/conversation/commands/block.js"
-import { command } from "../../core/conversation/commands/run-command.js"
-import { index } from "../../core/conversation/index/index-prompt.js"
-import { threadReset } from "../../core/conversation/threads/lifecycle.js"
-import type { ModelTool, ToolDefinition } from "../../core/conversation/tools/model-tool.js"
-import { loadSkill, readSkillFile, searchSkills } from "../../core/conversation/tools/tools.js"
-import { perform } from "../../core/kernel/operation.js"
+import type { Remedy } from "../../core/kernel/errors.js"
 
 export interface ThreadOptions {
   /** The page that the conversation is about. It brings in that site's instructions and skills. */
@@ -29,10 +26,13 @@ export interface Thread {
   readonly reset: () => Promise<void>
 }
 
-type Run = <A, E>(effect: Effect.Effect<A, E, Services>) => Promise<A>
+type Run = <A, E>(effect: Effect.Effect<A, E, Client>) => Promise<A>
 
 /** The index is in the system prompt, so no tool lists it. */
-const tools: ReadonlyArray<ModelTool<unknown, Services>> = [loadSkill, searchSkills, readSkillFile]
+const tools: ReadonlyArray<ModelTool<unknown>> = [loadSkill, searchSkills, readSkillFile]
+
+/** An embedder may have no command line, so no command is named. */
+const forUser = ({ purpose }: Remedy) => `The user can ${purpose}.`
 
 export const threadsOn =
   (run: Run) =>
@@ -40,7 +40,7 @@ export const threadsOn =
     const known = { thread, url }
     return {
       id: thread,
-      systemPrompt: async () => (await run(perform(index, { thread, url, budget }))).text,
+      systemPrompt: async () => (await run(call("index", { thread, url, budget }))).text,
       tools: tools.map((tool) => tool.define(known)),
       callTool: async (name, input) => {
         const tool = tools.find((tool) => tool.name === name)
@@ -48,19 +48,19 @@ export const threadsOn =
         return run(
           tool.call({ ...(Predicate.isRecord(input) && input), ...known }).pipe(
             Effect.map(({ text }) => ({ text, isError: false })),
-            Effect.catchTag("Misused", "NotFound", "Refused", ({ message }) =>
-              Effect.succeed({ text: message, isError: true }),
+            Effect.catchTag("Misused", "NotFound", "Refused", (error) =>
+              Effect.succeed({ text: errorForModel(error, tools, forUser), isError: true }),
             ),
           ),
         )
       },
       command: async (line, variables) =>
-        (await run(perform(command, { line, thread, variables: { ...(url && { PAGE_URL: url }), ...variables } })))
+        (await run(call("command", { line, thread, variables: { ...(url && { PAGE_URL: url }), ...variables } })))
           .blocks,
       // A thread that was given nothing yet has nothing to forget.
       reset: () =>
         run(
-          perform(threadReset, { thread }).pipe(
+          call("threadReset", { thread }).pipe(
             Effect.catchTag("NotFound", () => Effect.void),
             Effect.asVoid,
           ),

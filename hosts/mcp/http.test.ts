@@ -6,6 +6,10 @@ import * as Layer from "effect/Layer"
 import * as Scope from "effect/Scope"
 import { describe, expect, it, onTestFinished } from "vitest"
 import { memoryStore } from "../../adapters/memory/store.js"
+import { Client } from "../../core/app/client.js"
+import { operations } from "../../core/app/operations.js"
+import { clientOf } from "../../core/app/skillbook.js"
+import { runnableOperations } from "../../core/runnable/operations.js"
 import { openLibrary } from "../../properties/support/library.js"
 import { skillText } from "../../properties/support/scratch.js"
 import { nodeLayer } from "../node/layer.js"
@@ -24,7 +28,12 @@ const start = async (protocol) => {
   const library = await openLibrary({ store })
   await library.create({ name: "notes", text: skillText("notes") })
   const scope = Effect.runSync(Scope.make())
-  const opening = Effect.flatMap(Layer.build(nodeLayer({ host: "http", store })), (all) => Effect.provide(mcpHttp, all))
+  const opening = Effect.flatMap(Layer.build(nodeLayer({ host: "http", store })), (all) =>
+    Effect.provide(
+      Effect.provideServiceEffect(mcpHttp, Client, clientOf({ ...operations, ...runnableOperations })),
+      all,
+    ),
+  )
   const handle = await Effect.runPromise(Scope.extend(opening, scope))
   const fetch = (request) => handle(request, callers[new URL(request.url).pathname])
   const server = await new Promise((resolve) => {
@@ -44,6 +53,17 @@ describe.each(protocols)("MCP over HTTP on %s", (protocol) => {
     expect(await first.text("load_skill", request)).toContain("Steps of notes")
     expect(await second.text("load_skill", request)).toContain("Steps of notes")
     expect(await first.text("load_skill", request)).toMatch(/already loaded/)
+  })
+
+  it("words a remedy as one of its tools, or as a command for the user", async () => {
+    const { library, as } = await start(protocol)
+    const { text } = await as("/first")
+    expect(await text("load_skill", { name: "unheard-of" })).toContain("To see what there is, call list_skills.")
+    await library.disable({ name: "notes" })
+    expect(await text("load_skill", { name: "notes" })).toBe(
+      'notes is disabled. The user can run "skillbook enable notes" to turn it on.',
+    )
+    expect(await text("list_skills")).toContain('The user can run "skillbook add SOURCE"')
   })
 
   it("answers that a skill outside the extension's rules is not served", async () => {

@@ -5,7 +5,7 @@ import {
 } from "@modelcontextprotocol/server"
 import * as Effect from "effect/Effect"
 import * as Runtime from "effect/Runtime"
-import type { Services } from "../../core/app/services.js"
+import type { Client } from "../../core/app/client.js"
 import { Caller, type Identity } from "../../core/kernel/caller.js"
 import { announceChange, makeServer, onListsChanged } from "./server.js"
 
@@ -16,8 +16,9 @@ const MOST_LISTENERS = 1024
  * library can answer any request. Closing the scope ends its open streams.
  */
 export const mcpHttp = Effect.gen(function* () {
-  const shared = yield* Effect.runtime<Services>()
+  const shared = yield* Effect.runtime<Client>()
   const serverFor = (caller: Identity) => {
+    // The client acts for the `Caller` that is provided around each call.
     const asCaller = { ...caller, actor: { ...caller.actor, host: "mcp" } }
     return makeServer({ runtime: Runtime.provideService(shared, Caller, asCaller) })
   }

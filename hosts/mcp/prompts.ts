@@ -1,14 +1,11 @@
 import type { Prompt, PromptArgument, Server } from "@modelcontextprotocol/server"
 import * as Effect from "effect/Effect"
+import { call } from "../../core/app/client.js"
 import type { Variable } from "../../core/catalog/skill/card.js"
-import { commandShow, commands, serverFor } from "../../core/conversation/commands/commands.js"
-import { command } from "../../core/conversation/commands/run-command.js"
 import type { SlashCommand } from "../../core/conversation/commands/slash-command.js"
 import { oneLine } from "../../core/conversation/index/skill-index.js"
 import { NotFound } from "../../core/kernel/errors.js"
-import { perform } from "../../core/kernel/operation.js"
-import { currentCatalog } from "../../core/ledger/library.js"
-import { answer, type Session, threadOf } from "./session.js"
+import { answer, ifFound, type Session, threadOf } from "./session.js"
 
 /** The argument that stands for the rest of the line. */
 const REST = "arguments"
@@ -41,13 +38,10 @@ const promptOf = (listed: SlashCommand): Prompt => {
   }
 }
 
-const listCommands = (remote: boolean) => Effect.map(perform(commands, { remote }), (listed) => listed.commands)
+const listCommands = (remote: boolean) => Effect.map(call("commands", { remote }), (listed) => listed.commands)
 
 /** The library's own command of that name, which may be `plugin:name`. No prompt server is asked. */
-const findLocal = Effect.fnUntraced(function* (name: string) {
-  const line = `/${name}`
-  return serverFor(yield* currentCatalog, line) ? undefined : yield* perform(commandShow, { line })
-})
+const findLocal = (name: string) => ifFound(call("commandShow", { line: `/${name}`, remote: false }))
 
 const getPrompt = Effect.fnUntraced(function* (
   name: string,
@@ -61,7 +55,7 @@ const getPrompt = Effect.fnUntraced(function* (
     local && !declaresRest(local)
       ? { line: `/${name} ${rest}`, variables: others }
       : { line: `/${name}`, variables: given }
-  const { blocks } = yield* perform(command, { ...input, thread })
+  const { blocks } = yield* call("command", { ...input, thread })
   return {
     description: local?.description,
     messages: blocks.map(({ text }) => ({ role: "user", content: { type: "text", text } }) as const),
@@ -69,7 +63,7 @@ const getPrompt = Effect.fnUntraced(function* (
 })
 
 const completeOption = Effect.fnUntraced(function* (name: string, typed: { name: string; value: string }) {
-  const local = yield* Effect.catchTag(findLocal(name), "NotFound", () => Effect.succeed(undefined))
+  const local = yield* findLocal(name)
   const options = local?.variables.find(({ key }) => key === typed.name)?.options ?? []
   return options.filter((option) => option.toLowerCase().startsWith(typed.value.toLowerCase())).slice(0, 100)
 })

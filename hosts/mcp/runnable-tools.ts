@@ -1,13 +1,11 @@
 import { type CallToolResult, isSpecType, type Tool } from "@modelcontextprotocol/server"
 import * as Effect from "effect/Effect"
-import type { Arguments } from "../../core/conversation/tools/model-tool.js"
-import { Caller, may } from "../../core/kernel/caller.js"
+import * as Predicate from "effect/Predicate"
+import { call } from "../../core/app/client.js"
+import type { Arguments } from "../../core/app/tools/model-tool.js"
 import { NotFound } from "../../core/kernel/errors.js"
-import { perform } from "../../core/kernel/operation.js"
-import { invoke, runnables } from "../../core/runnable/operations.js"
-import { isJsonObject } from "../../core/runnable/package/manifest.js"
 import type { Runnable } from "../../core/runnable/schemas.js"
-import { text } from "./tool-result.js"
+import { explain, text } from "./session.js"
 
 /** A tool's arguments are always an object, so any other input travels as its one argument. */
 const takesObject = ({ manifest }: Runnable) => (manifest.schema?.input?.type ?? "object") === "object"
@@ -26,26 +24,30 @@ const definitionOf = (skill: Runnable): ReadonlyArray<Tool> => {
   return isSpecType.Tool(tool) ? [tool] : []
 }
 
-export const runnableToolDefinitions = Effect.gen(function* () {
-  if (!may(yield* Caller, "invoke")) return []
-  return (yield* runnables.run({})).filter(({ status }) => status === "ready").flatMap(definitionOf)
-})
+export const runnableToolDefinitions = Effect.map(call("invocable", {}), (all) =>
+  all.filter(({ status }) => status === "ready").flatMap(definitionOf),
+)
 
 export const findRunnable = Effect.fnUntraced(function* (tool: string) {
-  const skill = (yield* runnables.run({})).find((candidate) => candidate.tool === tool)
-  return skill ?? (yield* new NotFound({ code: "not-found", message: `There is no tool named "${tool}".` }))
+  // A caller who may only read is told that the scope is missing, and not that the tool is.
+  const all = yield* Effect.catchTag(call("invocable", {}), "Denied", () => call("runnables", {}))
+  const skill = all.find((candidate) => candidate.tool === tool)
+  return (
+    skill ?? (yield* new NotFound({ code: "not-found", message: `There is no tool named "${tool.slice(0, 200)}".` }))
+  )
 })
 
 export const callRunnable = (skill: Runnable, given: Arguments) =>
   Effect.map(
-    perform(invoke, { skill: skill.id, input: takesObject(skill) ? given : given.input }),
-    (call): CallToolResult => {
-      const _meta = { "skillbook/traceId": call.traceId }
-      if (!call.success) return { ...text(`${call.error.message} (trace ${call.traceId})`), isError: true, _meta }
-      const { data = null } = call
+    call("invoke", { skill: skill.id, input: takesObject(skill) ? given : given.input }),
+    (result): CallToolResult => {
+      const _meta = { "skillbook/traceId": result.traceId }
+      if (!result.success)
+        return { ...text(`${explain(result.error)} (trace ${result.traceId})`), isError: true, _meta }
+      const { data = null } = result
       return {
         ...text(typeof data === "string" ? data : JSON.stringify(data)),
-        ...(isJsonObject(data) && { structuredContent: data }),
+        ...(Predicate.isRecord(data) && { structuredContent: data }),
         _meta,
       }
     },

@@ -1,14 +1,17 @@
-import { ProtocolError, ProtocolErrorCode, type ServerContext } from "@modelcontextprotocol/server"
+import { type CallToolResult, ProtocolError, ProtocolErrorCode, type ServerContext } from "@modelcontextprotocol/server"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Runtime from "effect/Runtime"
-import type { Services } from "../../core/app/services.js"
-import type { SkillbookError } from "../../core/kernel/errors.js"
+import type { Client } from "../../core/app/client.js"
+import { errorForModel } from "../../core/app/tools/model-tool.js"
+import { listSkills, loadSkill, readSkillFile, searchSkills } from "../../core/app/tools/tools.js"
+import type { Remedy, SkillbookError } from "../../core/kernel/errors.js"
+import { commandLineOf } from "../node/command-line.js"
 
 /** What one connection, or one HTTP request, is served with. */
 export interface Session {
   /** Acts for the caller. */
-  readonly runtime: Runtime.Runtime<Services>
+  readonly runtime: Runtime.Runtime<Client>
   /** The thread of requests that name none. */
   readonly thread?: string | undefined
 }
@@ -21,15 +24,38 @@ const errorCodes: Record<SkillbookError["_tag"], ProtocolErrorCode> = {
   Failed: ProtocolErrorCode.InternalError,
 }
 
+export const text = (text: string): CallToolResult => ({ content: [{ type: "text", text }] })
+
+const forUser = ({ purpose, operation, input }: Remedy) =>
+  operation === undefined
+    ? `The user can ask again, and ${purpose}.`
+    : `The user can run "${commandLineOf(operation, input)}" to ${purpose}.`
+
+/** A cause and its remedies, for a model. */
+export const explain = (error: Pick<SkillbookError, "message" | "remedies">) =>
+  errorForModel(error, [loadSkill, listSkills, searchSkills, readSkillFile], forUser)
+
+/** For a list, which is empty to a caller who lacks its scope. */
+export const orNone = <A>(list: Effect.Effect<ReadonlyArray<A>, SkillbookError, Client>) =>
+  Effect.catchIf(
+    list,
+    ({ code }) => code === "forbidden",
+    () => Effect.succeed([]),
+  )
+
+/** For a look-up, where what is missing or disabled is no error. */
+export const ifFound = <A>(found: Effect.Effect<A, SkillbookError, Client>) =>
+  Effect.catchTag(found, "NotFound", () => Effect.succeed(undefined))
+
 /** Runs the work of a request, and stops it if the client cancels. A failure becomes a JSON-RPC error. */
 export const answer = async <A>(
   { runtime }: Session,
   { mcpReq }: ServerContext,
-  work: Effect.Effect<A, SkillbookError, Services>,
+  work: Effect.Effect<A, SkillbookError, Client>,
 ): Promise<A> =>
   Either.getOrThrowWith(
     await Runtime.runPromise(runtime, Effect.either(work), { signal: mcpReq.signal }),
-    ({ _tag, code, message }) => new ProtocolError(errorCodes[_tag], message, { code }),
+    (error) => new ProtocolError(errorCodes[error._tag], explain(error), { code: error.code }),
   )
 
 /**

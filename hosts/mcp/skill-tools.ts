@@ -1,16 +1,14 @@
 import type { CallToolResult } from "@modelcontextprotocol/server"
 import * as Effect from "effect/Effect"
-import type { Services } from "../../core/app/services.js"
-import { index } from "../../core/conversation/index/index-prompt.js"
-import type { readFile } from "../../core/conversation/load/read-file.js"
-import type { Arguments, ModelTool } from "../../core/conversation/tools/model-tool.js"
-import { listSkills, loadSkill, readSkillFile, searchSkills } from "../../core/conversation/tools/tools.js"
-import { perform } from "../../core/kernel/operation.js"
+import { call, type OutputOf } from "../../core/app/client.js"
+import type { Arguments, ModelTool } from "../../core/app/tools/model-tool.js"
+import { listSkills, loadSkill, readSkillFile, searchSkills } from "../../core/app/tools/tools.js"
+import { remedy } from "../../core/kernel/errors.js"
+import { explain, text } from "./session.js"
 import { mimeTypeOf, skillUri } from "./skill-uri.js"
-import { text } from "./tool-result.js"
 
 /** A tool that leaves the library's content as it is. `rich` gives a result where MCP can do better than text. */
-const mcpTool = <Output>(tool: ModelTool<Output, Services>, rich?: (output: Output) => CallToolResult | undefined) => ({
+const mcpTool = <Output>(tool: ModelTool<Output>, rich?: (output: Output) => CallToolResult | undefined) => ({
   definition: {
     ...tool.define(),
     title: tool.title,
@@ -19,7 +17,7 @@ const mcpTool = <Output>(tool: ModelTool<Output, Services>, rich?: (output: Outp
   call: (given: Arguments) => Effect.map(tool.call(given), (answer) => rich?.(answer.output) ?? text(answer.text)),
 })
 
-const binary = ({ name, path, encoding, content }: typeof readFile.output.Encoded): CallToolResult | undefined => {
+const binary = ({ name, path, encoding, content }: OutputOf<"readFile">): CallToolResult | undefined => {
   if (encoding === "utf-8") return undefined
   const mimeType = mimeTypeOf(path) ?? "application/octet-stream"
   return /^image\/(png|jpeg|gif|webp)$/.test(mimeType)
@@ -27,9 +25,19 @@ const binary = ({ name, path, encoding, content }: typeof readFile.output.Encode
     : { content: [{ type: "resource", resource: { uri: skillUri(name, path), mimeType, blob: content } }] }
 }
 
+const orHowToAdd = (index: OutputOf<"index">) =>
+  index.text === ""
+    ? text(explain({ message: "No skills are available.", remedies: [remedy("add some", "add", { source: null })] }))
+    : undefined
+
 const loading = mcpTool(loadSkill)
 
-export const skillTools = [loading, mcpTool(listSkills), mcpTool(searchSkills), mcpTool(readSkillFile, binary)]
+export const skillTools = [
+  loading,
+  mcpTool(listSkills, orHowToAdd),
+  mcpTool(searchSkills),
+  mcpTool(readSkillFile, binary),
+]
 
 /** Claude Code cuts a tool's description here. */
 const longestDescription = 2048
@@ -39,7 +47,7 @@ const whereTheRestIs = "list_skills gives the full index; search_skills finds an
 export const skillToolDefinitions = Effect.gen(function* () {
   const parts = (skills: string) => [loading.definition.description, skills, whereTheRestIs]
   const budget = longestDescription - parts("").join("\n\n").length
-  const description = parts((yield* perform(index, { budget })).text)
+  const description = parts((yield* call("index", { budget })).text)
     .filter(Boolean)
     .join("\n\n")
   return skillTools.map((tool) => (tool === loading ? { ...tool.definition, description } : tool.definition))

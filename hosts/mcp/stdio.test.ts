@@ -110,7 +110,9 @@ describe.each(protocols)("skillbook mcp on %s", (protocol) => {
     expect(await get("unnamed", { arguments: "v2 beta" })).toContain("Steps for v2 beta.")
     await expect(get("announce", { day: "soon" })).rejects.toMatchObject({
       code: -32602,
-      message: expect.stringMatching(/"day" that must be a date .* not "soon"\.$/),
+      message: expect.stringMatching(
+        /"day" that must be a date .* not "soon"\. The user can ask again, and give values\.$/,
+      ),
     })
     await expect(get("notes extra")).rejects.toMatchObject({ code: -32602 })
     const ref = { type: "ref/prompt", name: "announce" }

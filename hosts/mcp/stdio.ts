@@ -1,12 +1,12 @@
 import type { McpServer } from "@modelcontextprotocol/server"
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio"
 import * as Effect from "effect/Effect"
-import type { Services } from "../../core/app/services.js"
+import type { Client } from "../../core/app/client.js"
 import { announceChange, makeServer, onListsChanged } from "./server.js"
 
 /** Serves one client on standard input and output, until it leaves. */
 export const mcpStdio = Effect.fn("mcpStdio")(function* (thread: string | undefined) {
-  const runtime = yield* Effect.runtime<Services>()
+  const runtime = yield* Effect.runtime<Client>()
   // The SDK discards a first server if the client probes for the newer protocol and settles on the older.
   let current: McpServer | undefined
   yield* onListsChanged(() => current && announceChange(current))

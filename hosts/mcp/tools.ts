@@ -1,19 +1,18 @@
 import type { CallToolResult, Server } from "@modelcontextprotocol/server"
 import * as Effect from "effect/Effect"
-import { Caller, may } from "../../core/kernel/caller.js"
+import type { SkillbookError } from "../../core/kernel/errors.js"
 import { callRunnable, findRunnable, runnableToolDefinitions } from "./runnable-tools.js"
-import { answer, type Session, threadOf } from "./session.js"
+import { answer, explain, orNone, type Session, text, threadOf } from "./session.js"
 import { skillToolDefinitions, skillTools } from "./skill-tools.js"
-import { text } from "./tool-result.js"
 
-const listTools = Effect.gen(function* () {
-  const own = may(yield* Caller, "read") ? yield* skillToolDefinitions : []
-  return { tools: [...own, ...(yield* runnableToolDefinitions)] }
-})
+const listTools = Effect.map(
+  Effect.all([orNone(skillToolDefinitions), orNone(runnableToolDefinitions)]),
+  ([own, runnable]) => ({ tools: [...own, ...runnable] }),
+)
 
 /** A tool's failure is a result, so that the model reads the cause and can try again. */
-const orReported = Effect.catchAll(({ message }: { readonly message: string }) =>
-  Effect.succeed<CallToolResult>({ ...text(message), isError: true }),
+const orReported = Effect.catchAll((error: SkillbookError) =>
+  Effect.succeed<CallToolResult>({ ...text(explain(error)), isError: true }),
 )
 
 export const serveTools = (server: Server, session: Session): void => {

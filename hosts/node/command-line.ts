@@ -29,6 +29,7 @@ export const usages: Readonly<Record<OperationName, string>> = {
   presetRemove: "preset remove <id>",
   index: "index",
   search: "search <query>",
+  loadable: "index",
   suggest: "suggest <url>",
   readFile: "show <name>",
   commands: "commands",
@@ -60,10 +61,11 @@ export const usages: Readonly<Record<OperationName, string>> = {
   listTokens: "token list",
   revokeToken: "token revoke <token>",
   runnables: "runnables",
+  invocable: "runnables",
   trust: "trust <id>",
   untrust: "untrust <id>",
   pinKey: "pin-key <namespace> <publicKey>",
-  invoke: "invoke <id>",
+  invoke: "invoke <skill>",
   chain: "chain <ids>",
   reload: "runnables",
   link: "link <names>",
@@ -83,6 +85,7 @@ const options: Readonly<Record<string, string>> = {
   skills: "skill",
   plugins: "plugin",
   scopes: "scope",
+  variables: "var",
   timeoutSeconds: "timeout",
   memoryMiB: "memory",
 }
@@ -91,6 +94,7 @@ const kebab = (name: string) => name.replace(/[A-Z]/g, (letter) => `-${letter.to
 
 /** A value as words that a shell passes on unchanged. One that the user must fill in is its name in capitals. */
 const wordsOf = (field: string, value: unknown): ReadonlyArray<string> => {
+  if (value === null && field === "variables") return ["KEY=VALUE"]
   if (value === null) return [(field === "to" ? "new" : kebab(field)).toUpperCase()]
   return [value ?? []].flat().map((one) => {
     const text = String(one)

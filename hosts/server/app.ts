@@ -2,7 +2,9 @@ import * as Effect from "effect/Effect"
 import * as Runtime from "effect/Runtime"
 import { type Context, Hono } from "hono"
 import { accessOperations } from "../../core/access/operations.js"
+import { Client } from "../../core/app/client.js"
 import { operations } from "../../core/app/operations.js"
+import { clientOf } from "../../core/app/skillbook.js"
 import type { Identity } from "../../core/kernel/caller.js"
 import { NotFound } from "../../core/kernel/errors.js"
 import { runnableOperations } from "../../core/runnable/operations.js"
@@ -39,7 +41,7 @@ export const makeApp = Effect.fnUntraced(function* (options: ServerOptions) {
   const authenticate = yield* authenticator(options)
   const callerOf = (c: Context) => Effect.provide(authenticate(c.req.header("Authorization")), runtime)
   const streamChanges = yield* changes(callerOf)
-  const mcp = yield* mcpHttp
+  const mcp = yield* Effect.provideServiceEffect(mcpHttp, Client, clientOf({ ...operations, ...runnableOperations }))
   const actAs = (c: Context<ServerEnv>, caller: Identity) => {
     c.set("caller", caller)
     c.set("run", runAs(caller))

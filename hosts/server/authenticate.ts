@@ -4,7 +4,7 @@ import { LOCAL_ISSUER, localKey } from "../../adapters/filesystem/local-token.js
 import { claimsOf, rejected, scopesOf } from "../../adapters/jwt/claims.js"
 import { oauthVerifier } from "../../adapters/jwt/oauth.js"
 import { LIBRARY_ISSUER, verifySigned } from "../../adapters/jwt/signer.js"
-import { tokenInForce, unauthenticated } from "../../core/access/standing.js"
+import { tokenInForce, unauthenticated } from "../../core/access/token-in-force.js"
 import type { Identity } from "../../core/kernel/caller.js"
 import { Sha256 } from "../../core/kernel/digest.js"
 import type { ServerOptions } from "./options.js"

@@ -29,6 +29,43 @@ const scopedSkills = () => {
 const urlOf = (n: number) =>
   n % 5 === 0 ? `https://shared.example/team-${n % 1000}/a` : `https://www.site-${n % 1000}.example/a`
 
+/** Each search has a query of its own, and follows a change made through the same open library. */
+const searchAfterChanges = async () => {
+  const book = await openSkillbook({ store: join(scratch(), "library.db") })
+  await book.add({ source: skillsFolder(10_000), all: true })
+  const names = (await book.list()).map(({ name }) => name)
+  const nameAt = (n: number) => names[(n * 97) % names.length] ?? ""
+  const search = async (n: number) => {
+    const query = `${nameAt(n).replace("-", " ")} ${nameAt(n + 11).split("-")[0]}`
+    if ((await book.search({ query })).length === 0) throw new Error(`"${query}" found nothing`)
+  }
+  const first = median(await sample(1, search))
+  const toggled = await sample(50, async (n) => {
+    await book.disable({ name: nameAt(n + 1_000) })
+    await search(n + 1)
+  })
+  const edited = await sample(20, async (n) => {
+    const name = nameAt(n + 2_000)
+    await book.edit({ name, text: skillText(name) })
+    await search(n + 100)
+  })
+  await book.close()
+  return [
+    {
+      work: "`disable` then `search`, 10,000 skills",
+      measured: `median ${ms(median(toggled))}, p95 ${ms(percentile(toggled, 0.95))}`,
+      target: "under 50 ms",
+      met: median(toggled) < 50,
+    },
+    {
+      work: "`edit` then `search`, 10,000 skills",
+      measured: `median ${ms(median(edited))}; the first search ${ms(first)}`,
+      target: "under a third of the first search",
+      met: median(edited) < first / 3,
+    },
+  ]
+}
+
 const benchmark: Benchmark = async () => {
   const book = await openSkillbook({ store: join(scratch(), "library.db") })
   for (const source of [skillsFolder(2_400), scopedSkills()]) await book.add({ source, all: true })
@@ -50,7 +87,7 @@ const benchmark: Benchmark = async () => {
     await warm("`suggest`, 1,000 patterns, warm", 1, (n) => book.suggest({ url: urlOf(n) })),
   ]
   await book.close()
-  return results
+  return [...results, ...(await searchAfterChanges())]
 }
 
 export default benchmark

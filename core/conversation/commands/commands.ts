@@ -3,14 +3,15 @@ import * as Either from "effect/Either"
 import * as Schema from "effect/Schema"
 import { readCard } from "../../catalog/content.js"
 import { entriesOf } from "../../catalog/entries.js"
-import { lookUp, skillOfCommand } from "../../catalog/skill/find.js"
+import { lookUp, rowsNamed, skillOfCommand } from "../../catalog/skill/find.js"
 import type { Skill } from "../../catalog/skill/skill.js"
-import { skills } from "../../catalog/skill/tables.js"
+import { skills, skillsByName, switchesOf } from "../../catalog/skill/tables.js"
 import { didYouMean } from "../../kernel/did-you-mean.js"
-import { NotFound, Warning } from "../../kernel/errors.js"
+import { NotFound, remedy, Warning } from "../../kernel/errors.js"
 import { operation } from "../../kernel/operation.js"
-import { currentCatalog } from "../../ledger/library.js"
+import { currentCatalog, readCatalog } from "../../ledger/library.js"
 import type { Catalog } from "../../ledger/rows/rows.js"
+import type { Selection } from "../../ledger/rows/selection.js"
 import { checkEnabled } from "../load/instructions.js"
 import { promptServers } from "../prompt-servers/events.js"
 import { describeRemote, listRemote, serversOf } from "../prompt-servers/remote-prompts.js"
@@ -22,24 +23,48 @@ const holderOf = (catalog: Catalog, command: string) => {
   return skill?.command ? skill : undefined
 }
 
+const serverNameIn = (command: string) => /^\/([^:]+):/.exec(command)?.[1]
+
 /** The library's own commands come first, so that no server can take one over. */
 export const serverFor = (catalog: Catalog, command: string) => {
-  const name = /^\/([^:]+):/.exec(command)?.[1]
+  const name = serverNameIn(command)
   return name === undefined || holderOf(catalog, command) ? undefined : catalog.get(promptServers, name)
 }
 
-export const skillFor = (catalog: Catalog, command: string): Either.Either<Skill, NotFound> => {
+/** The rows that `serverFor` and `skillFor` read. If nothing has the command: all skills, to suggest one. */
+export const commandNamed = (command: string): Selection =>
+  function* () {
+    const server = serverNameIn(command)
+    const catalog = yield [
+      skillsByName.where(command),
+      ...rowsNamed(command.slice(1)),
+      ...(server ? [promptServers.row(server)] : []),
+    ]
+    const skill = holderOf(catalog, command)
+    if (skill) yield switchesOf(skill)
+    else if (!serverFor(catalog, command)) yield [skills.all]
+  }
+
+export const skillFor = (
+  catalog: Catalog,
+  command: string,
+): Either.Either<Skill, NotFound<"not-found" | "disabled">> => {
   const skill = holderOf(catalog, command)
   if (skill) return checkEnabled(catalog, skill)
   const named = lookUp(catalog, command.slice(1))
+  // Only the skills that were read are compared: none, if the command is a prompt server's.
+  const known = [...catalog.idsBy(skillsByName).keys()].filter((name) => name.startsWith("/"))
   const hint = named
     ? ` The skill ${named.name} has ${named.command ? `the command ${named.command}` : "none"}.`
-    : didYouMean(
-        command,
-        [...catalog.all(skills).values()].flatMap((one) => one.command ?? []),
-      ) || ' "skillbook commands" shows those there are.'
+    : didYouMean(command, known)
+  const typed = command.slice(0, 120)
   return Either.left(
-    new NotFound({ code: "not-found", message: `There is no command ${command.slice(0, 120)}.${hint}` }),
+    new NotFound({
+      code: "not-found",
+      message: `There is no command ${typed}.${hint}`,
+      facts: { command: typed },
+      remedies: hint ? undefined : [remedy("see the commands there are", "commands")],
+    }),
   )
 }
 
@@ -60,7 +85,7 @@ export const commands = operation({
     const [failures, lists] = yield* Effect.partition(servers, listRemote, { concurrency: "unbounded" })
     return {
       commands: [...own, ...lists.flat().filter(({ command }) => !holderOf(catalog, command))],
-      warnings: failures.map(({ code, message }) => ({ code, message })),
+      warnings: failures.map(({ code, message, remedies }) => ({ code, message, remedies })),
     }
   }),
 })
@@ -68,12 +93,15 @@ export const commands = operation({
 export const commandShow = operation({
   summary: "Describe the command that a line begins with, so that a host can ask for its variables.",
   access: "read",
-  input: Schema.Struct({ line: CommandLine }),
+  input: Schema.Struct({
+    line: CommandLine,
+    remote: Schema.optional(Schema.Boolean.annotations({ description: "False finds only the library's own commands" })),
+  }),
   output: SlashCommand,
-  run: Effect.fn("commandShow")(function* ({ line }) {
+  run: Effect.fn("commandShow")(function* ({ line, remote = true }) {
     const { command } = parseCommandLine(line)
-    const catalog = yield* currentCatalog
-    const server = serverFor(catalog, command)
+    const catalog = yield* readCatalog(commandNamed(command))
+    const server = remote && serverFor(catalog, command)
     if (server) return yield* describeRemote(server, command)
     const skill = yield* skillFor(catalog, command)
     return slashCommandOf(skill, yield* readCard(skill))

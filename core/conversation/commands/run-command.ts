@@ -3,7 +3,8 @@ import * as Schema from "effect/Schema"
 import { blobOf, type Hashing, Sha256 } from "../../kernel/digest.js"
 import { upTo } from "../../kernel/input-limits.js"
 import { operation } from "../../kernel/operation.js"
-import { currentCatalog } from "../../ledger/library.js"
+import { readCatalog } from "../../ledger/library.js"
+import { selecting } from "../../ledger/rows/selection.js"
 import { readInstructions, servedOf } from "../load/instructions.js"
 import { getRemote } from "../prompt-servers/remote-prompts.js"
 import { CommandRunInThread } from "../threads/events.js"
@@ -11,7 +12,7 @@ import { type Serving, serve } from "../threads/in-thread.js"
 import { ThreadId } from "../threads/stream.js"
 import type { Served } from "../threads/tables.js"
 import { Block, fence } from "./block.js"
-import { serverFor, skillFor } from "./commands.js"
+import { commandNamed, serverFor, skillFor } from "./commands.js"
 import { CommandLine, parseCommandLine, slashCommandOf } from "./slash-command.js"
 import { substitute } from "./substitute.js"
 import { resolveVariables } from "./variables.js"
@@ -41,23 +42,24 @@ export const command = operation({
     const { command, rest } = parseCommandLine(line)
     const given = new Map(Object.entries(variables))
 
-    const server = serverFor(yield* currentCatalog, command)
+    const server = command.includes(":") && serverFor(yield* readCatalog(commandNamed(command)), command)
     if (server) {
       const text = fence(sha256, `the MCP server "${server.name}"`, yield* getRemote(server, command, rest, given))
       const block = { kind: "mcp-prompt", label: command, trust: "untrusted", text } as const
-      return yield* serve(thread, () => Effect.succeed(attach(sha256, block)))
+      return yield* serve(thread, () => Effect.succeed(attach(sha256, block)), selecting())
     }
 
     return yield* serve(
       thread,
-      Effect.fnUntraced(function* (catalog) {
-        const skill = yield* skillFor(catalog, command)
-        const { card, body, withFiles } = yield* readInstructions(catalog, skill)
+      Effect.fnUntraced(function* (view) {
+        const skill = yield* skillFor(view.catalog, command)
+        const { card, body, withFiles } = yield* readInstructions(view, skill)
         const { kind, command: label } = slashCommandOf(skill, card)
         const values = yield* resolveVariables(label, card.variables, given)
         const filled = yield* substitute(body, { variables: values, rest, names: card.arguments })
         return attach(sha256, { kind, label, trust: "trusted", text: withFiles(filled) }, servedOf(skill))
       }),
+      commandNamed(command),
     )
   }),
 })

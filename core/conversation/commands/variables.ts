@@ -1,6 +1,6 @@
 import * as Either from "effect/Either"
 import type { Variable } from "../../catalog/skill/card.js"
-import { Refused } from "../../kernel/errors.js"
+import { Refused, retryWith } from "../../kernel/errors.js"
 
 /** What a host may supply to any command. */
 const HOST_VARIABLES: ReadonlyArray<string> = ["PAGE_URL", "PAGE_TITLE", "SELECTION", "CURRENT_DATE"]
@@ -51,6 +51,8 @@ export const resolveVariables = (
         new Refused({
           code: "invalid-variable",
           message: `${command} ${problems.join("; it ")}.`,
+          facts: { command, variables: keys },
+          remedies: [retryWith("give values", { variables: null })],
         }),
       )
 }

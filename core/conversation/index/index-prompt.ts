@@ -15,7 +15,7 @@ export const skillsBlock = Effect.fnUntraced(function* (offers: Offers, url: URL
   const applies = appliesAt(offers, url)
   const entries = offers.all.filter((offer) => offer.loadable && applies(offer))
   const uses = overflows(entries, budget) ? yield* recentUses : undefined
-  // Among equally used skills, one that was written for this page stays.
+  // Among equally used skills, one for this page's site stays.
   return renderIndex(
     entries,
     budget,
@@ -45,7 +45,7 @@ export const index = operation({
     const url = typed ? yield* parsePageUrl(typed) : undefined
     return yield* serve(
       thread,
-      Effect.fnUntraced(function* (catalog) {
+      Effect.fnUntraced(function* ({ catalog }) {
         const sites = url ? renderSiteInstructions(yield* instructionsAt(catalog, url)) : ""
         const { text: block, skills, omitted } = yield* skillsBlock(yield* offersOf(catalog), url, budget)
         const text = [sites, block].filter(Boolean).join("\n\n")

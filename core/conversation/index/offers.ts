@@ -1,8 +1,8 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import type { Entry } from "../../catalog/entries.js"
-import { entriesOf } from "../../catalog/entries.js"
+import { type Entry, entriesOf, perLibrary } from "../../catalog/entries.js"
 import { siteMatcher } from "../../catalog/site/matcher.js"
+import type { Card } from "../../catalog/skill/card.js"
 import { upTo } from "../../kernel/input-limits.js"
 import type { Catalog } from "../../ledger/rows/rows.js"
 import { isForModel } from "../load/instructions.js"
@@ -25,7 +25,7 @@ export interface Offers {
 }
 
 /** Remembers what is made from an object for as long as that object lives. */
-export const oncePer = <Key extends object, Value>(make: (key: Key) => Value) => {
+const oncePer = <Key extends object, Value>(make: (key: Key) => Value) => {
   const made = new WeakMap<Key, Value>()
   return (key: Key): Value => {
     const value = made.get(key) ?? make(key)
@@ -34,15 +34,43 @@ export const oncePer = <Key extends object, Value>(make: (key: Key) => Value) =>
   }
 }
 
-const offersFrom = oncePer((entries: ReadonlyArray<Entry>): Offers => {
-  const all = entries.map(({ skill, card, enabled }) => {
-    const loadable = enabled && isForModel(skill, card)
-    return { skill, card, enabled, loadable, name: skill.name, summary: summaryOf(card) }
-  })
-  return { all, scopedTo: siteMatcher(all, ({ enabled, card }) => (enabled ? card.sites : [])) }
+const summaryFor = oncePer<Card, string>(summaryOf)
+
+const offerOf = oncePer(({ skill, card, enabled }: Entry): Offer => {
+  const loadable = enabled && isForModel(skill, card)
+  return { skill, card, enabled, loadable, name: skill.name, summary: summaryFor(card) }
 })
 
-export const offersOf = (catalog: Catalog) => Effect.map(entriesOf(catalog), offersFrom)
+/** Finds places in a list of cards. It knows no switches, so it outlasts a toggle. */
+const matcherOf = (cards: ReadonlyArray<Card>) => {
+  const matching = siteMatcher([...cards.entries()], ([, { sites }]) => sites)
+  return { cards, placesFor: (url: URL) => matching(url).map(([at]) => at) }
+}
+
+const lastOffered = perLibrary(
+  (): { entries?: ReadonlyArray<Entry>; offers?: Offers; matcher: ReturnType<typeof matcherOf> } => ({
+    matcher: matcherOf([]),
+  }),
+)
+
+/** The same object until skills or switches change. Site patterns are parsed again only if a card with some changes. */
+export const offersOf = Effect.fnUntraced(function* (catalog: Catalog) {
+  const [entries, last] = [yield* entriesOf(catalog), yield* lastOffered]
+  if (last.offers && last.entries === entries) return last.offers
+  const all = entries.map(offerOf)
+  const scoped = all.filter(({ card }) => card.sites.length > 0)
+  const { cards } = last.matcher
+  if (cards.length !== scoped.length || scoped.some(({ card }, at) => card !== cards[at]))
+    last.matcher = matcherOf(scoped.map(({ card }) => card))
+  const { placesFor } = last.matcher
+  const scopedTo = (url: URL) =>
+    placesFor(url)
+      .flatMap((at) => scoped[at] ?? [])
+      .filter(({ enabled }) => enabled)
+  last.entries = entries
+  last.offers = { all, scopedTo }
+  return last.offers
+})
 
 /** Whether a skill applies on a page. With no page, only those that name no sites do. */
 export const appliesAt = (offers: Offers, url: URL | undefined) => {

@@ -1,13 +1,15 @@
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import { readBlob, readCard, readFileList } from "../../catalog/content.js"
+import { perLibrary } from "../../catalog/entries.js"
 import type { Card } from "../../catalog/skill/card.js"
 import { bodyOf } from "../../catalog/skill/read/body.js"
 import type { Skill } from "../../catalog/skill/skill.js"
-import { isEnabled, isSwitchedOn } from "../../catalog/skill/tables.js"
-import { NotFound } from "../../kernel/errors.js"
+import { isEnabled, isPluginOn, isSwitchedOn } from "../../catalog/skill/tables.js"
+import { NotFound, remedy } from "../../kernel/errors.js"
 import { count, textOf } from "../../kernel/text.js"
-import type { Catalog } from "../../ledger/rows/rows.js"
+import type { View } from "../../ledger/read/view.js"
+import { CATALOG, type Catalog } from "../../ledger/rows/rows.js"
 import { oneLine } from "../index/skill-index.js"
 
 const MAX_LISTED_FILES = 50
@@ -15,20 +17,31 @@ const MAX_LISTED_FILES = 50
 /** Whether a model may find this skill and load it by itself. */
 export const isForModel = (skill: Skill, card: Card) => skill.kind === "skill" && card.modelInvocable
 
-export const checkEnabled = (catalog: Catalog, skill: Skill): Either.Either<Skill, NotFound> => {
+export const checkEnabled = (catalog: Catalog, skill: Skill): Either.Either<Skill, NotFound<"disabled">> => {
   if (isEnabled(catalog, skill)) return Either.right(skill)
-  const message =
-    skill.plugin && isSwitchedOn(catalog, skill)
-      ? `${skill.name} belongs to a disabled plugin. The user can turn it on with "skillbook plugin enable ${skill.plugin.id}".`
-      : `${skill.name} is disabled. The user can turn it on with "skillbook enable ${skill.name}".`
-  return Either.left(new NotFound({ code: "disabled", message }))
+  const { name } = skill
+  const plugin = skill.plugin && !isPluginOn(catalog, skill.plugin.id) ? skill.plugin.id : undefined
+  const off = !isSwitchedOn(catalog, skill)
+  return Either.left(
+    new NotFound({
+      code: "disabled",
+      message: off ? `${name} is disabled.` : `${name} belongs to a disabled plugin.`,
+      facts: { name, plugin },
+      remedies: [
+        ...(off ? [remedy("turn it on", "enable", { name })] : []),
+        ...(plugin ? [remedy("turn its plugin on", "pluginEnable", { id: plugin })] : []),
+      ],
+    }),
+  )
 }
 
 export const notForModel = ({ name, kind, command }: Skill) => {
-  const how = kind === "runnable" ? `with "skillbook invoke ${name}"` : command && `with the command ${command}`
+  const asCommand = command ? [remedy("run it", "command", { line: command })] : []
   return new NotFound({
     code: "disabled",
-    message: `${name} is not for a model to load.${how ? ` The user can run it ${how}.` : ""}`,
+    message: `${name} is not for a model to load.`,
+    facts: { name },
+    remedies: kind === "runnable" ? [remedy("run it", "invoke", { skill: name })] : asCommand,
   })
 }
 
@@ -54,16 +67,25 @@ const instructionsFromBlobs = Effect.fnUntraced(function* (skill: Skill) {
   return { card, body, withFiles }
 })
 
-const alreadyRead = () => new Map<string, Effect.Effect.Success<ReturnType<typeof instructionsFromBlobs>>>()
+type Instructions = Effect.Effect.Success<ReturnType<typeof instructionsFromBlobs>>
+
+const alreadyRead = perLibrary((): { head?: string | undefined; byId: Map<string, Instructions> } => ({
+  byId: new Map(),
+}))
 
 /**
  * What a skill tells a model: its body, and a function that ends a text with the list of its other files.
- * It is read once for each state of the catalog, which a purge changes too.
+ * It is cached until the catalog's next event, so that no text outlasts a purge.
  */
-export const readInstructions = Effect.fnUntraced(function* (catalog: Catalog, skill: Skill) {
-  const read = catalog.derive(alreadyRead)
-  const instructions = read.get(skill.id) ?? (yield* instructionsFromBlobs(skill))
-  read.set(skill.id, instructions)
+export const readInstructions = Effect.fnUntraced(function* ({ heads }: View, skill: Skill) {
+  const [cache, head] = [yield* alreadyRead, heads.get(CATALOG)?.hash]
+  if (cache.head !== head) {
+    cache.head = head
+    cache.byId = new Map()
+  }
+  const { byId } = cache
+  const instructions = byId.get(skill.id) ?? (yield* instructionsFromBlobs(skill))
+  byId.set(skill.id, instructions)
   return instructions
 })
 

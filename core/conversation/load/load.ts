@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import { findSkill } from "../../catalog/skill/find.js"
+import { findSkill, skillNamed } from "../../catalog/skill/find.js"
 import { blobOf, Digest, Sha256 } from "../../kernel/digest.js"
 import { newId } from "../../kernel/ids.js"
 import { operation } from "../../kernel/operation.js"
@@ -31,9 +31,9 @@ export const load = operation({
     const sha256 = yield* Sha256
     return yield* changeThread(
       given ?? `t-${yield* newId}`,
-      Effect.fnUntraced(function* (thread, catalog) {
-        const skill = yield* checkEnabled(catalog, yield* findSkill(catalog, name))
-        const { card, body, withFiles } = yield* readInstructions(catalog, skill)
+      Effect.fnUntraced(function* (thread, view) {
+        const skill = yield* checkEnabled(view.catalog, yield* findSkill(view.catalog, name))
+        const { card, body, withFiles } = yield* readInstructions(view, skill)
         if (!isForModel(skill, card)) return yield* notForModel(skill)
         const text = withFiles(body)
         const blob = blobOf(sha256, text)
@@ -48,6 +48,7 @@ export const load = operation({
           result: { ...answer, name: skill.name, digest: skill.digest, thread: thread.id },
         }
       }),
+      skillNamed(name),
     )
   }),
 })

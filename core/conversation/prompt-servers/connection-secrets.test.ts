@@ -1,6 +1,6 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are references to the environment
 import { expect, it } from "vitest"
-import { spelledSecrets } from "./connection-secrets.js"
+import { literalSecrets } from "./connection-secrets.js"
 
 const stdio = (args, env = {}) => ({ transport: "stdio", command: "server", args, env })
 const http = (url, headers = {}) => ({ transport: "http", url, headers })
@@ -17,4 +17,4 @@ it.each([
   [http("https://a.example/mcp", { Authorization: "Bearer abc", "X-Team": "docs" }), ["Authorization"]],
   [http("https://a.example/mcp?token=${TOKEN}", { Authorization: "Bearer ${TOKEN}" }), []],
   [http("https://me:abc@a.example/mcp?api_key=abc"), ["the URL", "api_key"]],
-])("finds the secrets spelled out in %j", (connection, names) => expect(spelledSecrets(connection)).toEqual(names))
+])("finds the secrets spelled out in %j", (connection, names) => expect(literalSecrets(connection)).toEqual(names))

@@ -7,7 +7,7 @@ type Setting = readonly [name: string, value: string]
 
 const queryOf = (url: string): ReadonlyArray<Setting> => [...new URLSearchParams(/\?([^#]*)/.exec(url)?.[1])]
 
-/** `--token=x`, `--token x`, `TOKEN=x` and `Authorization: x`. */
+/** An option with its value, joined or apart, `TOKEN=x` and `Authorization: x`. */
 const optionsOf = (args: ReadonlyArray<string>) =>
   args.map((arg, at): Setting => {
     const [, name, value] = /^([\w-]+)(?:=|:(?!\/\/)\s*)(.*)$/s.exec(arg) ?? []
@@ -19,10 +19,10 @@ const optionsOf = (args: ReadonlyArray<string>) =>
 const isLiteral = (value: string | undefined) => Boolean(value) && value?.search(ENVIRONMENT_REFERENCE) === -1
 
 /**
- * The names of the settings that seem to spell out a secret. The ledger forgets nothing and travels in backups, so a
+ * The names of the settings that seem to hold a literal secret. The ledger forgets nothing and travels in backups, so a
  * secret stays in the environment and only its name is stored.
  */
-export const spelledSecrets = (connection: Connection): ReadonlyArray<string> => {
+export const literalSecrets = (connection: Connection): ReadonlyArray<string> => {
   const settings: ReadonlyArray<Setting> =
     connection.transport === "stdio"
       ? [...Object.entries(connection.env), ...optionsOf(connection.args)]

@@ -4,18 +4,22 @@ import { blobOf, Sha256 } from "../../kernel/digest.js"
 import { Refused } from "../../kernel/errors.js"
 import { operation } from "../../kernel/operation.js"
 import { change } from "../../ledger/change.js"
-import { currentCatalog } from "../../ledger/library.js"
-import { spelledSecrets } from "./connection-secrets.js"
+import { readCatalog } from "../../ledger/library.js"
+import { selecting } from "../../ledger/rows/selection.js"
+import { literalSecrets } from "./connection-secrets.js"
 import { decideAddServer, decideRemoveServer } from "./decide.js"
+import { promptServers } from "./events.js"
 import { Connection, ENVIRONMENT_REFERENCE } from "./prompt-client.js"
 import { readConnection, serversOf } from "./remote-prompts.js"
 
 const Named = Schema.Struct({ name: Schema.String })
 
+const allServers = selecting(promptServers.all)
+
 const problemOf = (name: string, connection: Connection) => {
   if (!/^[a-z0-9][a-z0-9_-]{0,63}$/.test(name))
     return `"${name.slice(0, 80)}" cannot name a prompt server. Use up to 64 lower-case letters, digits, hyphens and underscores.`
-  const secrets = spelledSecrets(connection)
+  const secrets = literalSecrets(connection)
   if (secrets.length > 0)
     return `There seems to be a secret in ${secrets.join(" and ")}, and the log would keep it for ever. Put it in an environment variable and write '\${NAME}' in its place, single quotes included.`
   if (connection.transport === "stdio") return connection.command.trim() ? undefined : `${name} needs a command to run.`
@@ -37,12 +41,14 @@ export const promptServerAdd = operation({
     const problem = problemOf(name, connection)
     if (problem) return yield* new Refused({ code: "invalid-input", message: problem })
     const blob = blobOf(yield* Sha256, JSON.stringify(connection))
-    return yield* change(({ catalog }) =>
-      Effect.map(decideAddServer(catalog, { name, connection: blob.digest, timeoutMs }), (facts) => ({
-        facts,
-        blobs: [blob],
-        result: { name },
-      })),
+    return yield* change(
+      ({ catalog }) =>
+        Effect.map(decideAddServer(catalog, { name, connection: blob.digest, timeoutMs }), (facts) => ({
+          facts,
+          blobs: [blob],
+          result: { name },
+        })),
+      { catalog: allServers },
     )
   }),
 })
@@ -53,7 +59,7 @@ export const promptServerList = operation({
   input: Schema.Struct({}),
   output: Schema.Array(Schema.Struct({ name: Schema.String, connection: Connection, timeoutMs: Schema.Number })),
   run: Effect.fn("promptServerList")(function* () {
-    return yield* Effect.forEach(serversOf(yield* currentCatalog), (server) =>
+    return yield* Effect.forEach(serversOf(yield* readCatalog(allServers)), (server) =>
       Effect.map(readConnection(server), (connection) => ({ ...server, connection })),
     )
   }),
@@ -65,6 +71,8 @@ export const promptServerRemove = operation({
   input: Named,
   output: Named,
   run: Effect.fn("promptServerRemove")(({ name }) =>
-    change(({ catalog }) => Effect.map(decideRemoveServer(catalog, name), (facts) => ({ facts, result: { name } }))),
+    change(({ catalog }) => Effect.map(decideRemoveServer(catalog, name), (facts) => ({ facts, result: { name } })), {
+      catalog: allServers,
+    }),
   ),
 })

@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { readBlob } from "../../catalog/content.js"
 import { didYouMean } from "../../kernel/did-you-mean.js"
-import { Failed, NotFound, Refused } from "../../kernel/errors.js"
+import { Failed, NotFound, Refused, remedy } from "../../kernel/errors.js"
 import { textOf } from "../../kernel/text.js"
 import type { Catalog } from "../../ledger/rows/rows.js"
 import type { SlashCommand } from "../commands/slash-command.js"
@@ -23,10 +23,7 @@ export const readConnection = ({ name, connection }: PromptServer) =>
   )
 
 /** One time limit covers starting the server, connecting and every request. */
-const withServer = <A>(
-  server: PromptServer,
-  use: (session: PromptSession) => Effect.Effect<A, Failed | NotFound | Refused>,
-) =>
+const withServer = <A, E, R>(server: PromptServer, use: (session: PromptSession) => Effect.Effect<A, E, R>) =>
   Effect.gen(function* () {
     return yield* (yield* PromptClient).session(yield* readConnection(server), use)
   }).pipe(
@@ -34,13 +31,16 @@ const withServer = <A>(
       duration: server.timeoutMs,
       onTimeout: () => new Failed({ code: "timeout", message: `no answer in ${server.timeoutMs / 1000} s` }),
     }),
-    Effect.catchTag("Failed", ({ code, message }) => {
-      const help = '"skillbook prompt-server list" shows how it is set up.'
-      return new Failed({
-        code,
-        message: `The prompt server ${server.name} failed: ${message.replace(/\.$/, "")}. ${help}`,
-      })
-    }),
+    Effect.mapError((error) =>
+      error instanceof Failed
+        ? new Failed({
+            code: error.code,
+            message: `The prompt server ${server.name} failed: ${error.message.replace(/\.$/, "")}.`,
+            facts: { server: server.name },
+            remedies: error.remedies ?? [remedy("see how it is set up", "promptServerList")],
+          })
+        : error,
+    ),
   )
 
 const commandOf = (server: PromptServer, prompt: RemotePrompt): SlashCommand => {
@@ -63,14 +63,15 @@ const findPrompt = Effect.fnUntraced(function* (server: PromptServer, session: P
   const offered = (yield* session.list).map((prompt) => ({ prompt, ...commandOf(server, prompt) }))
   const found = offered.find((one) => one.command === command)
   if (found) return found
-  const hint =
-    didYouMean(
-      command,
-      offered.map((one) => one.command),
-    ) || ' "skillbook commands" shows its prompts.'
+  const hint = didYouMean(
+    command,
+    offered.map((one) => one.command),
+  )
   return yield* new NotFound({
     code: "not-found",
-    message: `The prompt server ${server.name} has no ${command}.${hint}`,
+    message: `The prompt server ${server.name} has no ${command.slice(0, 120)}.${hint}`,
+    facts: { server: server.name, command: command.slice(0, 120) },
+    remedies: hint ? undefined : [remedy("see its prompts", "commands")],
   })
 })
 

@@ -1,16 +1,20 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
+import { perLibrary } from "../../catalog/entries.js"
 import { parsePageUrl } from "../../catalog/site/matcher.js"
 import { upTo } from "../../kernel/input-limits.js"
 import { operation } from "../../kernel/operation.js"
 import { currentCatalog } from "../../ledger/library.js"
 import { appliesAt, type Offer, offersOf, PageUrl } from "../index/offers.js"
+import type { searchEngine } from "./search-engine.js"
 
 const Found = Schema.Array(
   Schema.Struct({ name: Schema.String, description: Schema.String, command: Schema.NullOr(Schema.String) }),
 )
 
 const foundOf = ({ name, card, skill }: Offer) => ({ name, description: card.description, command: skill.command })
+
+const engines = perLibrary((): { search?: ReturnType<typeof searchEngine> } => ({}))
 
 export const search = operation({
   summary: "Find skills by plain words, best first.",
@@ -25,10 +29,13 @@ export const search = operation({
   run: Effect.fn("search")(function* ({ query, url, limit = 10, all = false }) {
     const offers = yield* offersOf(yield* currentCatalog)
     const applies = url ? appliesAt(offers, yield* parsePageUrl(url)) : () => true
-    const { searchOffers } = yield* Effect.promise(() => import("./search-offers.js"))
-    return searchOffers(offers)(query, limit || Infinity, (offer) => (all || offer.loadable) && applies(offer)).map(
-      foundOf,
-    )
+    // Loaded at first use, which keeps the search library out of a page's first load.
+    const { searchEngine } = yield* Effect.promise(() => import("./search-engine.js"))
+    const held = yield* engines
+    held.search ??= searchEngine()
+    return held
+      .search(offers.all, query, limit || Infinity, (offer) => (all || offer.loadable) && applies(offer))
+      .map(foundOf)
   }),
 })
 
@@ -40,5 +47,20 @@ export const suggest = operation({
   run: Effect.fn("suggest")(function* ({ url }) {
     const scoped = (yield* offersOf(yield* currentCatalog)).scopedTo(yield* parsePageUrl(url))
     return scoped.filter(({ card }) => card.autoSuggest).map(foundOf)
+  }),
+})
+
+export const loadable = operation({
+  summary: "List, by name, the skills that a model may load on any page.",
+  access: "read",
+  input: Schema.Struct({
+    after: Schema.optional(Schema.String.annotations({ description: "The last name of the page before" })),
+    limit: Schema.optional(Schema.NonNegativeInt.annotations({ description: "All unless given" })),
+  }),
+  output: Found,
+  run: Effect.fn("loadable")(function* ({ after = "", limit }) {
+    const { all } = yield* offersOf(yield* currentCatalog)
+    const found = all.filter(({ name, loadable, card }) => loadable && card.sites.length === 0 && name > after)
+    return found.slice(0, limit || undefined).map(foundOf)
   }),
 })

@@ -1,7 +1,13 @@
+import * as fc from "effect/FastCheck"
 import { expect, it } from "vitest"
 import { searchEngine } from "./search-engine.js"
 
-const search = searchEngine([
+const searching = (items) => {
+  const search = searchEngine()
+  return (...request) => search(items, ...request)
+}
+
+const search = searching([
   { name: "release-notes", summary: "Writes release notes when a version ships." },
   { name: "sql-tuning", summary: "Optimization of slow Postgres queries." },
   { name: "cluster", summary: "Deploys services to Kubernetes, and takes notes, notes and more notes." },
@@ -32,7 +38,7 @@ it.each(["", "?!", "zzzzqqq", "__proto__ constructor"])("finds nothing for %j", 
 )
 
 it("takes a word for the nearest that it knows, and no other", () => {
-  const search = searchEngine([
+  const search = searching([
     { name: "paint", summary: "Picks a color." },
     { name: "hosting", summary: "Runs in the cloud." },
   ])
@@ -40,7 +46,7 @@ it("takes a word for the nearest that it knows, and no other", () => {
 })
 
 it.each(["why don't my tests pass", "I’ve tests that won’t pass"])("passes over the contractions in %j", (query) => {
-  const search = searchEngine([
+  const search = searching([
     { name: "router", summary: "For when you don't know what you've got, and won't ask." },
     { name: "debugging", summary: "Mends failing tests." },
   ])
@@ -48,7 +54,7 @@ it.each(["why don't my tests pass", "I’ve tests that won’t pass"])("passes o
 })
 
 it.each(["résumé", "改写文章"])("puts the exact name %s first", (name) => {
-  const search = searchEngine([
+  const search = searching([
     { name: `${name}-2`, summary: `${name} ${name}` },
     { name, summary: "Polishes." },
   ])
@@ -57,4 +63,23 @@ it.each(["résumé", "改写文章"])("puts the exact name %s first", (name) => 
 
 it("leaves out what the caller does not admit", () => {
   expect(names("notes", ({ name }) => name === "cluster")).toEqual(["cluster"])
+})
+
+it("ranks after any changes as an index made afresh does", () => {
+  const word = fc.constantFrom("deploy", "deploys", "cluster", "notes", "notebook", "改写")
+  const summary = fc.array(word, { maxLength: 4 }).map((words) => words.join(" "))
+  const library = fc.dictionary(fc.constantFrom("a", "b", "notes", "cluster-c"), summary)
+  fc.assert(
+    fc.property(fc.array(library, { maxLength: 6 }), (states) => {
+      const followed = searchEngine()
+      for (const state of states) {
+        const items = Object.entries(state)
+          .sort()
+          .map(([name, summary]) => ({ name, summary }))
+        for (const query of ["deploying", "note", "notebok", "clsuter", "改"])
+          expect(followed(items, query, 9, () => true)).toEqual(searching(items)(query, 9, () => true))
+      }
+    }),
+    { seed: 1, numRuns: 60 },
+  )
 })

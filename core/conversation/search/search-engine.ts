@@ -38,45 +38,92 @@ const NAME_WEIGHT = 0.8
 
 const typosAllowed = (word: string) => (word.length < 4 || word.length > LONGEST_TYPO ? 0 : word.length < 6 ? 1 : 2)
 
-/** Two letters in the wrong order are one slip of the fingers, but two edits to the library. */
+/** Two letters in the wrong order are one typo, but two edits to MiniSearch. */
 const swapsOf = (word: string) =>
   Array.from(
     word.slice(1, 40),
     (_, at) => word.slice(0, at) + word.charAt(at + 1) + word.charAt(at) + word.slice(at + 2),
   )
 
-const remembered =
-  <Value>(make: (word: string) => Value, made = new Map<string, Value>()) =>
-  (word: string) => {
-    const value = made.get(word) ?? make(word)
-    made.set(word, value)
-    return value
-  }
+/** Changes a count, and forgets it at zero. Tells whether the key came or went. */
+const tally = (counts: Map<string, number>, key: string, by: 1 | -1) => {
+  const count = (counts.get(key) ?? 0) + by
+  if (count === 0) counts.delete(key)
+  else counts.set(key, count)
+  return count === Math.max(by, 0)
+}
 
-/** Ranks by BM25 over word stems. A word that no skill has is taken for a typo, and any word may be a prefix. */
-export const searchEngine = <Item extends Searchable>(items: ReadonlyArray<Item>) => {
+interface Indexed extends Searchable {
+  /** Its place in a query's array of scores. */
+  readonly id: number
+}
+
+/**
+ * Ranks by BM25 over word stems. A word that no skill has is taken for a typo, and any word may be a prefix.
+ * Each search is given the items as they now are, and indexes only those whose name or summary is new.
+ */
+export const searchEngine = () => {
+  const wordCounts = new Map<string, number>()
+  const stems = new Map<string, number>()
   const stemByWord = new Map<string, string>()
-  const stemOf = remembered(stemmer, stemByWord)
-  const skills = new MiniSearch<Searchable & { readonly id: number }>({
+  const skills = new MiniSearch<Indexed>({
     fields: ["name", "summary"],
-    tokenize: wordsOf,
-    processTerm: stemOf,
+    tokenize: (words) => (words === "" ? [] : words.split(" ")),
+    processTerm: (word) => stemByWord.get(word) ?? stemmer(word),
   })
-  skills.addAll(items.map(({ name, summary }, id) => ({ id, name, summary })))
-  const stems = new Set(stemByWord.values())
-
   // Prefixes and typos are matched against whole words: "optimiz" is a prefix of a word, but not of its stem "optim".
   const vocabulary = new MiniSearch<{ readonly id: string }>({ fields: ["id"], tokenize: (word) => [word] })
-  vocabulary.addAll([...stemByWord.keys()].map((id) => ({ id })))
+  const hitsByStem = new Map<string, ReadonlyArray<{ readonly id: number; readonly score: number }>>()
+
+  const countWord = (word: string, by: 1 | -1) => {
+    if (!tally(wordCounts, word, by)) return
+    const stem = stemmer(word)
+    tally(stems, stem, by)
+    if (by > 0) stemByWord.set(word, stem)
+    else stemByWord.delete(word)
+    vocabulary[by > 0 ? "add" : "remove"]({ id: word })
+  }
+
+  const countItem = (item: Indexed, by: 1 | -1) => {
+    const [name, summary] = [wordsOf(item.name), wordsOf(item.summary)]
+    for (const word of [...name, ...summary]) countWord(word, by)
+    skills[by > 0 ? "add" : "remove"]({ id: item.id, name: name.join(" "), summary: summary.join(" ") })
+    // Every score depends on the number of items and their mean length.
+    if (hitsByStem.size > 0) hitsByStem.clear()
+  }
+
+  const byName = new Map<string, Indexed>()
+  let nextId = 0
+  let last: { readonly items?: ReadonlyArray<Searchable>; readonly ids: ReadonlyArray<number> } = { ids: [] }
+
+  /** Brings the index up to date, and gives each item's id. */
+  const idsOf = (items: ReadonlyArray<Searchable>) => {
+    if (items === last.items) return last.ids
+    const ids = items.map(({ name, summary }) => {
+      const held = byName.get(name)
+      if (held?.summary === summary) return held.id
+      const item = { id: held?.id ?? nextId++, name, summary }
+      if (held) countItem(held, -1)
+      countItem(item, 1)
+      byName.set(name, item)
+      return item.id
+    })
+    if (byName.size > ids.length) {
+      const kept = new Set(ids)
+      for (const item of byName.values()) if (!kept.has(item.id) && byName.delete(item.name)) countItem(item, -1)
+    }
+    last = { items, ids }
+    return ids
+  }
 
   const near = (word: string, options: SearchOptions) => vocabulary.search(word, options).map(({ id }) => String(id))
 
-  /** What an unknown word begins or is one slip from; only failing that, two slips. */
+  /** What an unknown word begins or is one typo from; failing that, two. */
   const guessesAt = (word: string) => {
-    const slips = typosAllowed(word)
-    const swapped = slips > 0 ? swapsOf(word).filter((other) => stems.has(stemmer(other))) : []
-    const nearest = [...swapped, ...near(word, { prefix: word.length >= 2, fuzzy: slips > 0 && 1 })]
-    return nearest.length === 0 && slips > 1 ? near(word, { fuzzy: slips }) : nearest
+    const typos = typosAllowed(word)
+    const swapped = typos > 0 ? swapsOf(word).filter((other) => stems.has(stemmer(other))) : []
+    const nearest = [...swapped, ...near(word, { prefix: word.length >= 2, fuzzy: typos > 0 && 1 })]
+    return nearest.length === 0 && typos > 1 ? near(word, { fuzzy: typos }) : nearest
   }
 
   /** The stems that a word of a query may mean, each with its weight. */
@@ -87,25 +134,34 @@ export const searchEngine = <Item extends Searchable>(items: ReadonlyArray<Item>
     return [...weighted(near(word, { prefix: word.length >= 4 }), 0.2), ...weighted([word], 1)]
   }
 
-  // One stem at a time: the library multiplies a score by the stems matched, which would favour a word's variants.
-  const hitsOf = remembered(
-    (stem): ReadonlyArray<{ readonly id: number; readonly score: number }> =>
+  // One stem at a time: MiniSearch multiplies a score by the stems matched, which would favour a word's variants.
+  const hitsOf = (stem: string) => {
+    const hits =
+      hitsByStem.get(stem) ??
       skills
         .search(stem, { processTerm: (term) => term, boost: { name: NAME_WEIGHT } })
-        .map(({ id, score }) => ({ id, score })),
-  )
+        .map(({ id, score }) => ({ id, score }))
+    hitsByStem.set(stem, hits)
+    return hits
+  }
 
-  return (query: string, limit: number, admits: (item: Item) => boolean): ReadonlyArray<Item> => {
+  return <Item extends Searchable>(
+    items: ReadonlyArray<Item>,
+    query: string,
+    limit: number,
+    admits: (item: Item) => boolean,
+  ): ReadonlyArray<Item> => {
+    const ids = idsOf(items)
     const typed = wordsOf(query.slice(0, MAX_QUERY_LENGTH).replace(CONTRACTION, ""))
-    const telling = typed.filter((word) => !STOP_WORDS.has(word))
-    const words = (telling.length > 0 ? telling : typed).slice(0, MAX_QUERY_WORDS)
+    const meaningful = typed.filter((word) => !STOP_WORDS.has(word))
+    const words = (meaningful.length > 0 ? meaningful : typed).slice(0, MAX_QUERY_WORDS)
     const weights = new Map(words.flatMap(meaningsOf).sort(([, a], [, b]) => a - b))
-    const scores = new Float64Array(items.length)
+    const scores = new Float64Array(nextId)
     for (const [stem, weight] of weights)
       for (const { id, score } of hitsOf(stem)) scores[id] = (scores[id] ?? 0) + score * weight
     const names = [typed.join("-"), query.trim().normalize().toLowerCase()]
     return items
-      .map((item, id) => ({ item, score: names.includes(item.name) ? Number.MAX_VALUE : (scores[id] ?? 0) }))
+      .map((item, at) => ({ item, score: names.includes(item.name) ? Number.MAX_VALUE : (scores[ids[at] ?? -1] ?? 0) }))
       .filter(({ item, score }) => score > 0 && admits(item))
       .sort((a, b) => b.score - a.score)
       .slice(0, limit)

@@ -24,15 +24,18 @@ export const decideLoad = (
   return [SkillLoadedInThread.make({ thread: thread.id, ...skill, text, reload: hasIt })]
 }
 
-export const decideFork = (from: Thread, to: Thread): Either.Either<ReadonlyArray<Fact>, NotFound | Refused> => {
+export const decideFork = (
+  from: Thread,
+  to: Thread,
+): Either.Either<ReadonlyArray<Fact>, NotFound<"not-found"> | Refused<"name-taken">> => {
   if (from.version === 0) return Either.left(noSuchThread(from.id))
   if (to.version > 0) {
     const message = `There is a thread "${to.id}" already. Give the fork a new id.`
-    return Either.left(new Refused({ code: "name-taken", message }))
+    return Either.left(new Refused({ code: "name-taken", message, facts: { thread: to.id } }))
   }
   const loaded = [...from.rows.all(loadedSkills).values()]
   return Either.right([ThreadForked.make({ thread: to.id, from: from.id, version: from.version, loaded })])
 }
 
-export const decideReset = ({ id, version }: Thread): Either.Either<ReadonlyArray<Fact>, NotFound> =>
+export const decideReset = ({ id, version }: Thread): Either.Either<ReadonlyArray<Fact>, NotFound<"not-found">> =>
   version === 0 ? Either.left(noSuchThread(id)) : Either.right([ThreadReset.make({ thread: id })])

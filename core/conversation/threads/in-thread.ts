@@ -1,8 +1,8 @@
 import * as Effect from "effect/Effect"
 import { change, type Decision } from "../../ledger/change.js"
-import { currentCatalog } from "../../ledger/library.js"
+import { readView } from "../../ledger/library.js"
 import type { View } from "../../ledger/read/view.js"
-import type { Catalog } from "../../ledger/rows/rows.js"
+import type { Selection } from "../../ledger/rows/selection.js"
 import type { Thread } from "./decide.js"
 import { streamOf } from "./stream.js"
 import { loadedIn } from "./tables.js"
@@ -13,29 +13,34 @@ export const threadAt = (view: View, stream: string, id: string): Thread => ({
   rows: view.rowsOf(stream),
 })
 
-/** A change to one of the caller's threads. It commits against the catalog's version too, so it cannot race a toggle. */
+/**
+ * A change to one of the caller's threads. It commits against the catalog's version too, so it cannot race a toggle.
+ * Without a selection it reads the whole catalog.
+ */
 export const changeThread = <A, E, R>(
   id: string,
-  decide: (thread: Thread, catalog: Catalog) => Effect.Effect<Decision<A>, E, R>,
+  decide: (thread: Thread, view: View) => Effect.Effect<Decision<A>, E, R>,
+  catalog?: Selection,
 ) =>
   Effect.flatMap(streamOf(id), (stream) =>
-    change((view) => decide(threadAt(view, stream, id), view.catalog), { stream, ranges: [loadedIn(stream)] }),
+    change((view) => decide(threadAt(view, stream, id), view), { stream, catalog, ranges: [loadedIn(stream)] }),
   )
 
 export interface Serving<A> {
   readonly result: A
-  /** How a thread remembers it. */
+  /** The events and blobs that record it in a thread. */
   readonly record: (thread: string) => Omit<Decision<A>, "result">
 }
 
 /** Serves something from the catalog, and records it if there is a thread. */
 export const serve = <A, E, R>(
   thread: string | undefined,
-  from: (catalog: Catalog) => Effect.Effect<Serving<A>, E, R>,
+  from: (view: View) => Effect.Effect<Serving<A>, E, R>,
+  catalog?: Selection,
 ) =>
   Effect.gen(function* () {
-    if (thread === undefined) return (yield* from(yield* currentCatalog)).result
-    return yield* changeThread(thread, (_, catalog) =>
-      Effect.map(from(catalog), ({ result, record }) => ({ result, ...record(thread) })),
-    )
+    if (thread === undefined) return (yield* from(yield* readView({ catalog }))).result
+    const decide = (_: Thread, view: View) =>
+      Effect.map(from(view), ({ result, record }) => ({ result, ...record(thread) }))
+    return yield* changeThread(thread, decide, catalog)
   })

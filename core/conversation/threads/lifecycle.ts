@@ -32,11 +32,14 @@ export const threadReset = operation({
   input: Schema.Struct({ thread: ThreadId }),
   output: Schema.Struct({ thread: Schema.String, forgotten: Schema.Array(Schema.String) }),
   run: Effect.fn("threadReset")(({ thread: id }) =>
-    changeThread(id, (thread) =>
-      Effect.map(decideReset(thread), (facts) => ({
-        facts,
-        result: { thread: id, forgotten: loadedNames(thread.rows) },
-      })),
+    changeThread(
+      id,
+      (thread) =>
+        Effect.map(decideReset(thread), (facts) => ({
+          facts,
+          result: { thread: id, forgotten: loadedNames(thread.rows) },
+        })),
+      selecting(),
     ),
   ),
 })

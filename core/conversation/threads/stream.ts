@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { Caller } from "../../kernel/caller.js"
-import { NotFound } from "../../kernel/errors.js"
+import { NotFound, remedy } from "../../kernel/errors.js"
 import { segment } from "../../ledger/rows/table.js"
 
 export const ThreadId = Schema.String.pipe(
@@ -22,5 +22,7 @@ export const streamOf = (thread: string) => Effect.map(Caller, ({ owner }) => th
 export const noSuchThread = (thread: string) =>
   new NotFound({
     code: "not-found",
-    message: `There is no thread "${thread}". "skillbook thread list" shows those there are.`,
+    message: `There is no thread "${thread}".`,
+    facts: { thread },
+    remedies: [remedy("see the threads there are", "threadList")],
   })

@@ -55,8 +55,13 @@ describe("loading", () => {
     const { book } = await withSkills(["pdf"])
     await book.disable({ name: "pdf" })
     await book.create({ text: skillText("ship", "Ship.", "disable-model-invocation: true\n") })
-    await expect(book.load({ name: "pdf", thread: "a" })).rejects.toThrow("skillbook enable pdf")
-    await expect(book.load({ name: "ship", thread: "a" })).rejects.toThrow("the command /ship")
+    await expect(book.load({ name: "pdf", thread: "a" })).rejects.toMatchObject({
+      code: "disabled",
+      remedies: [{ operation: "enable", input: { name: "pdf" } }],
+    })
+    await expect(book.load({ name: "ship", thread: "a" })).rejects.toMatchObject({
+      remedies: [{ operation: "command", input: { line: "/ship" } }],
+    })
     await expect(book.load({ name: "pfd", thread: "a" })).rejects.toThrow('Did you mean "pdf"')
     expect(await book.threadList()).toEqual([])
   })

@@ -22,7 +22,7 @@ const followed = new WeakMap<StorePort, Recent>()
 
 /**
  * How often each skill, by id, is among the latest uses. They are followed from the log: a counter in a row would make
- * every thread contend for it, and would never let an old favourite fade.
+ * every thread contend for it, and would count old uses for ever.
  */
 export const recentUses = Effect.gen(function* () {
   const store = yield* Store

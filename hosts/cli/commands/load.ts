@@ -1,7 +1,5 @@
 import type { Command } from "commander"
-import { index } from "../../../core/conversation/index/index-prompt.js"
-import { load } from "../../../core/conversation/load/load.js"
-import { perform } from "../../../core/kernel/operation.js"
+import { call, type InputOf } from "../../../core/app/client.js"
 import type { Cli } from "../cli.js"
 import { examples, wholeNumber } from "../options.js"
 
@@ -16,8 +14,8 @@ export const register = (program: Command, cli: Cli): void => {
       "after",
       examples("index", "index --url https://example.com/docs", "index --budget 4000 --thread chat-1"),
     )
-    .action((options: typeof index.input.Type) =>
-      cli.run(perform(index, options), ({ text, omitted }) => {
+    .action((options: InputOf<"index">) =>
+      cli.run(call("index", options), ({ text, omitted }) => {
         if (text === "") cli.note(omitted > 0 ? "The budget is too small for an index." : "No skill is in the index.")
         return text
       }),
@@ -30,7 +28,7 @@ export const register = (program: Command, cli: Cli): void => {
     .option("--reload", "give them even if the thread has them, and record that")
     .addHelpText("after", examples("load pdf --thread chat-1", "load pdf --thread chat-1 --reload"))
     .action((name: string, options: { thread?: string; reload?: boolean }) =>
-      cli.run(perform(load, { name, ...options }), ({ status, name, text, thread }) => {
+      cli.run(call("load", { name, ...options }), ({ status, name, text, thread }) => {
         if (options.thread === undefined) cli.note(`Began the thread ${thread}. Go on with --thread ${thread}.`)
         return status === "loaded" ? text : `${name} is already loaded in thread ${thread}. Get it again with --reload.`
       }),

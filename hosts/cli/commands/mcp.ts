@@ -1,7 +1,9 @@
 import { type Command, Option } from "commander"
 import * as Effect from "effect/Effect"
+import { Client, localClient } from "../../../core/app/client.js"
 import { nodeLayer } from "../../node/layer.js"
 import type { Cli } from "../cli.js"
+import { findOperation } from "../operations.js"
 import { examples } from "../options.js"
 
 const serve = async (cli: Cli, thread: string | undefined) => {
@@ -10,7 +12,10 @@ const serve = async (cli: Cli, thread: string | undefined) => {
   // Standard output belongs to the protocol, so even a failure is told on standard error.
   cli.json = false
   await cli.runAlone(
-    Effect.provide(Effect.scoped(mcpStdio(thread)), nodeLayer({ host: "mcp", store: cli.store })),
+    Effect.provide(
+      Effect.provideServiceEffect(Effect.scoped(mcpStdio(thread)), Client, localClient(findOperation)),
+      nodeLayer({ host: "mcp", store: cli.store }),
+    ),
     () => undefined,
   )
 }

@@ -1,13 +1,8 @@
 import { type Command, InvalidArgumentError } from "commander"
 import * as Effect from "effect/Effect"
-import {
-  promptServerAdd,
-  promptServerList,
-  promptServerRemove,
-} from "../../../core/conversation/prompt-servers/operations.js"
+import { call } from "../../../core/app/client.js"
 import type { Connection } from "../../../core/conversation/prompt-servers/prompt-client.js"
 import { Misused } from "../../../core/kernel/errors.js"
-import { perform } from "../../../core/kernel/operation.js"
 import type { Cli } from "../cli.js"
 import { examples } from "../options.js"
 import { type Pairs, pairs } from "../pairs.js"
@@ -77,7 +72,7 @@ export const registerPromptServer = (program: Command, cli: Cli): void => {
     .action((name: string, words: ReadonlyArray<string>, options: AddOptions) =>
       cli.run(
         Effect.flatMap(connectionOf(words, options), (connection) =>
-          perform(promptServerAdd, { name, connection, timeoutMs: options.timeout }),
+          call("promptServerAdd", { name, connection, timeoutMs: options.timeout }),
         ),
         ({ name }) => `Added the prompt server ${name}. "skillbook commands" connects to it and lists its prompts.`,
       ),
@@ -87,7 +82,7 @@ export const registerPromptServer = (program: Command, cli: Cli): void => {
     .command("list")
     .description("list the prompt servers, without contacting them")
     .action(() =>
-      cli.run(perform(promptServerList, {}), (servers) => {
+      cli.run(call("promptServerList", {}), (servers) => {
         if (servers.length === 0) return 'There are no prompt servers. Add one with "skillbook prompt-server add".'
         const rows = servers.map(({ name, connection, timeoutMs }) => [
           name,
@@ -103,6 +98,6 @@ export const registerPromptServer = (program: Command, cli: Cli): void => {
     .command("remove <name>")
     .description("remove a prompt server")
     .action((name: string) =>
-      cli.run(perform(promptServerRemove, { name }), ({ name }) => `Removed the prompt server ${name}.`),
+      cli.run(call("promptServerRemove", { name }), ({ name }) => `Removed the prompt server ${name}.`),
     )
 }

@@ -1,6 +1,5 @@
 import type { Command } from "commander"
-import { search, suggest } from "../../../core/conversation/search/discover.js"
-import { perform } from "../../../core/kernel/operation.js"
+import { call, type InputOf } from "../../../core/app/client.js"
 import type { Cli } from "../cli.js"
 import { examples, wholeNumber } from "../options.js"
 import { table } from "../table.js"
@@ -13,8 +12,8 @@ export const register = (program: Command, cli: Cli): void => {
     .option("--all", "also find plugins' commands and disabled skills")
     .option("--limit <n>", "how many to show (default: 10; 0 is all)", wholeNumber)
     .addHelpText("after", examples("search chase an unpaid invoice", "search kuberentes --limit 3"))
-    .action((words: ReadonlyArray<string>, options: Omit<typeof search.input.Type, "query">) =>
-      cli.run(perform(search, { query: words.join(" "), ...options }), (found) =>
+    .action((words: ReadonlyArray<string>, options: Omit<InputOf<"search">, "query">) =>
+      cli.run(call("search", { query: words.join(" "), ...options }), (found) =>
         found.length > 0
           ? table(
               ["name", "description"],
@@ -29,7 +28,7 @@ export const register = (program: Command, cli: Cli): void => {
     .description("list the skills that ask to be suggested on a page")
     .addHelpText("after", examples("suggest https://www.example.com/post/1"))
     .action((url: string) =>
-      cli.run(perform(suggest, { url }), (found) =>
+      cli.run(call("suggest", { url }), (found) =>
         found.length > 0
           ? table(
               ["name", "command", "description"],

@@ -1,12 +1,9 @@
 import type { Command } from "commander"
 import * as Effect from "effect/Effect"
+import { call } from "../../../core/app/client.js"
 import type { Variable } from "../../../core/catalog/skill/card.js"
-import { commandShow, commands } from "../../../core/conversation/commands/commands.js"
-import { command } from "../../../core/conversation/commands/run-command.js"
 import { parseCommandLine, type SlashCommand } from "../../../core/conversation/commands/slash-command.js"
 import { variableProblem } from "../../../core/conversation/commands/variables.js"
-import { Refused } from "../../../core/kernel/errors.js"
-import { perform } from "../../../core/kernel/operation.js"
 import { ask } from "../ask.js"
 import type { Cli } from "../cli.js"
 import { examples } from "../options.js"
@@ -37,7 +34,7 @@ const askFor = (cli: Cli, variable: Variable) =>
 /** Asks a person for the variables that the command line left open. */
 const askForRest = Effect.fnUntraced(function* (cli: Cli, line: string, given: Pairs) {
   if (!cli.interactive) return []
-  const { kind, variables } = yield* perform(commandShow, { line })
+  const { kind, variables } = yield* call("commandShow", { line })
   // The words after a prompt server's command are its variables.
   if (kind === "mcp-prompt" && parseCommandLine(line).rest !== "") return []
   const open = variables.filter(({ key }) => !given.some(([name]) => name === key))
@@ -49,11 +46,6 @@ const askForRest = Effect.fnUntraced(function* (cli: Cli, line: string, given: P
 /** Words that the shell kept together stay together. A single word is the whole line, quoted by the user. */
 const lineOf = ([first = "", ...rest]: ReadonlyArray<string>) =>
   [first, ...rest.map((word) => (/\s/.test(word) && !word.includes('"') ? `"${word}"` : word))].join(" ")
-
-const withFlagHint = (refused: Refused) =>
-  refused.code === "invalid-variable"
-    ? new Refused({ code: refused.code, message: `${refused.message} Give values with --var KEY=VALUE.` })
-    : refused
 
 const row = ({ command, argumentHint, variables, description }: SlashCommand) => [
   command,
@@ -72,7 +64,7 @@ export const register = (program: Command, cli: Cli): void => {
     .addHelpText("after", examples("commands", "commands --no-remote"))
     .action((options: { remote: boolean }) =>
       cli.run(
-        Effect.map(perform(commands, options), (listed) => {
+        Effect.map(call("commands", options), (listed) => {
           cli.warn(listed.warnings)
           return listed.commands
         }),
@@ -98,8 +90,8 @@ export const register = (program: Command, cli: Cli): void => {
       const today = ["CURRENT_DATE", localTime(new Date().toISOString()).slice(0, 10)] as const
       return cli.run(
         Effect.flatMap(askForRest(cli, line, given), (asked) =>
-          perform(command, { line, thread, variables: Object.fromEntries([today, ...given, ...asked]) }),
-        ).pipe(Effect.catchTag("Refused", withFlagHint)),
+          call("command", { line, thread, variables: Object.fromEntries([today, ...given, ...asked]) }),
+        ),
         ({ blocks }) => blocks.map(({ text }) => text).join("\n\n"),
       )
     })

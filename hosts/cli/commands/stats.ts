@@ -1,13 +1,12 @@
 import type { Command } from "commander"
-import { stats } from "../../../core/conversation/use/stats.js"
-import { perform } from "../../../core/kernel/operation.js"
+import { call, type OutputOf } from "../../../core/app/client.js"
 import { count } from "../../../core/kernel/text.js"
 import type { Cli } from "../cli.js"
 import { examples } from "../options.js"
 import { table } from "../table.js"
 import { localTime, paint } from "../terminal.js"
 
-type Stats = typeof stats.output.Type
+type Stats = OutputOf<"stats">
 
 const row = ({ name, enabled, loads, commands, lastUsedAt, indexChars, listed }: Stats["skills"][number]) => [
   name,
@@ -34,5 +33,5 @@ export const registerStats = (program: Command, cli: Cli): void => {
     .command("stats")
     .description("show what is used, what never is, and what each skill costs in the index")
     .addHelpText("after", examples("stats", "stats --json"))
-    .action(() => cli.run(perform(stats, {}), render))
+    .action(() => cli.run(call("stats", {}), render))
 }

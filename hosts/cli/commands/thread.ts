@@ -1,8 +1,5 @@
 import type { Command } from "commander"
-import { threadFork, threadReset } from "../../../core/conversation/threads/lifecycle.js"
-import { threadList } from "../../../core/conversation/threads/list.js"
-import { threadShow } from "../../../core/conversation/threads/replay.js"
-import { perform } from "../../../core/kernel/operation.js"
+import { call, type OutputOf } from "../../../core/app/client.js"
 import { count } from "../../../core/kernel/text.js"
 import type { Cli } from "../cli.js"
 import { examples, wholeNumber } from "../options.js"
@@ -10,7 +7,7 @@ import { table } from "../table.js"
 import { localTime, paint } from "../terminal.js"
 import { registerStats } from "./stats.js"
 
-type Replay = typeof threadShow.output.Type
+type Replay = OutputOf<"threadShow">
 
 const titleOf = ({ type, name, digest, command, reload }: Replay["entries"][number]) => {
   const version = digest ? ` at ${digest.slice("sha256:".length).slice(0, 8)}` : ""
@@ -46,7 +43,7 @@ export const register = (program: Command, cli: Cli): void => {
     .description("list threads, the most recently active first")
     .option("--limit <n>", "how many to show (default: 100; 0 is all)", wholeNumber)
     .action((options: { limit?: number }) =>
-      cli.run(perform(threadList, options), (threads) => {
+      cli.run(call("threadList", options), (threads) => {
         if (threads.length === 0) return "There are no threads yet. One begins when a skill is loaded."
         const rows = threads.map((one) => [one.id, localTime(one.updatedAt), `${one.events}`, one.loaded.join(", ")])
         return table(["thread", "last active", "events", "loaded"], rows)
@@ -56,14 +53,14 @@ export const register = (program: Command, cli: Cli): void => {
   thread
     .command("show <thread>")
     .description("replay each index, load and command, with the exact text served")
-    .action((id: string) => cli.run(perform(threadShow, { thread: id }), renderReplay))
+    .action((id: string) => cli.run(call("threadShow", { thread: id }), renderReplay))
 
   thread
     .command("fork <thread> <new>")
     .description("begin a thread that inherits what another has loaded")
     .action((id: string, to: string) =>
       cli.run(
-        perform(threadFork, { thread: id, to }),
+        call("threadFork", { thread: id, to }),
         ({ thread, from, loaded }) => `Forked ${thread} from ${from}, with ${count(loaded.length, "skill")} loaded.`,
       ),
     )
@@ -73,7 +70,7 @@ export const register = (program: Command, cli: Cli): void => {
     .description("let a thread load its skills again, as after its context was compacted")
     .action((id: string) =>
       cli.run(
-        perform(threadReset, { thread: id }),
+        call("threadReset", { thread: id }),
         ({ thread, forgotten }) => `Reset ${thread}: ${count(forgotten.length, "skill")} may be loaded again.`,
       ),
     )

@@ -1,6 +1,6 @@
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
-import { Denied } from "../kernel/errors.js"
+import { Denied, remedy } from "../kernel/errors.js"
 import { readView } from "../ledger/library.js"
 import { selecting } from "../ledger/rows/selection.js"
 import { statusOf } from "./decide.js"
@@ -9,7 +9,8 @@ import { ACCESS, revocations, tokens } from "./token.js"
 export const unauthenticated = (cause: string) =>
   new Denied({
     code: "unauthenticated",
-    message: `${cause} Send "Authorization: Bearer TOKEN", with a token from "skillbook token" or "skillbook token create".`,
+    message: `${cause} Send "Authorization: Bearer TOKEN".`,
+    remedies: [remedy("see your own token", "token"), remedy("make one", "createToken", { name: null })],
   })
 
 /** The token with this id, if it is in force. It is read afresh, so a revocation holds from the next request on. */

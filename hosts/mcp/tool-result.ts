@@ -1,3 +1,0 @@
-import type { CallToolResult } from "@modelcontextprotocol/server"
-
-export const text = (text: string): CallToolResult => ({ content: [{ type: "text", text }] })
