@@ -1,14 +1,12 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
-import type { accessOperations } from "../access/operations.js"
 import type { Caller } from "../kernel/caller.js"
-import type { SkillbookError } from "../kernel/errors.js"
+import { Failed, type SkillbookError } from "../kernel/errors.js"
 import { type AnyOperation, perform } from "../kernel/operation.js"
-import type { runnableOperations } from "../runnable/operations.js"
 import type { folderOperations } from "./folder-operations.js"
-import type { Operations } from "./operations.js"
+import type { servedOperations } from "./served-operations.js"
 
-export type AllOperations = Operations & typeof runnableOperations & typeof accessOperations & typeof folderOperations
+export type AllOperations = typeof servedOperations & typeof folderOperations
 export type OperationName = keyof AllOperations
 export type InputOf<Name extends OperationName> = AllOperations[Name]["input"]["Type"]
 export type OutputOf<Name extends OperationName> = AllOperations[Name]["output"]["Type"]
@@ -23,6 +21,20 @@ export class Client extends Context.Tag("skillbook/Client")<Client, { readonly c
 
 export const call = <Name extends OperationName>(name: Name, input: InputOf<Name>) =>
   Effect.flatMap(Client, (client) => client.call(name, input))
+
+/** The operations that one host offers. */
+export type OperationSet<R> = { readonly [Name in OperationName]?: AnyOperation<R> }
+
+export const isIn = <Set extends object>(set: Set, name: string): name is OperationName & keyof Set =>
+  Object.hasOwn(set, name)
+
+export const findIn =
+  <R>(set: OperationSet<R>) =>
+  (name: OperationName): Effect.Effect<AnyOperation<R>, Failed> => {
+    const operation = set[name]
+    if (operation) return Effect.succeed(operation)
+    return new Failed({ code: "unsupported", message: `"${name}" is not available here.`, facts: { operation: name } })
+  }
 
 /**
  * Runs operations in this process. `find` may load each at its first use.

@@ -1,9 +1,9 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { Failed, type SkillbookError } from "../kernel/errors.js"
-import { type AnyOperation, perform } from "../kernel/operation.js"
-import { localClient } from "./client.js"
+import type { SkillbookError } from "../kernel/errors.js"
+import type { AnyOperation } from "../kernel/operation.js"
+import { findIn, type InputOf, isIn, localClient, type OperationName } from "./client.js"
 import { type Operations, operations } from "./operations.js"
 import type { Services } from "./services.js"
 
@@ -22,23 +22,22 @@ export type Methods<Set extends OperationSet = Operations> = {
 /** Makes one method of each operation. The caller's type says what they take and give, which `Object.entries` forgets. */
 export const methodsOf = <Result>(
   set: OperationSet,
-  method: (op: AnyOperation<Services>) => (input?: unknown) => unknown,
-): Result => Object.fromEntries(Object.entries(set).map(([name, op]) => [name, method(op)])) as Result
-
-/** Methods that carry the present services with them. */
-export const serviceOf = <Set extends OperationSet>(set: Set) =>
-  Effect.map(Effect.context<Services>(), (services) =>
-    methodsOf<Methods<Set>>(set, (op) => (input) => Effect.provide(perform(op, input ?? {}), services)),
-  )
+  call: (name: OperationName, input: InputOf<OperationName>) => unknown,
+): Result =>
+  Object.fromEntries(
+    Object.keys(set)
+      .filter((name) => isIn(set, name))
+      .map((name) => [name, (input?: InputOf<OperationName>) => call(name, input ?? {})]),
+  ) as Result
 
 /** A local client for these operations. */
-export const clientOf = (set: OperationSet) =>
-  localClient((name) => {
-    const found = set[name]
-    return found
-      ? Effect.succeed(found)
-      : new Failed({ code: "unsupported", message: `This host has no operation "${name}".` })
-  })
+export const clientOf = (set: OperationSet) => localClient<Services>(findIn(set))
+
+/** Methods that keep to the present services, even when they are called where another library's are provided. */
+export const serviceOf = <Set extends OperationSet>(set: Set) =>
+  Effect.map(Effect.all([Effect.context<Services>(), clientOf(set)]), ([services, client]) =>
+    methodsOf<Methods<Set>>(set, (name, input) => Effect.provide(client.call(name, input), services)),
+  )
 
 /** The library as an Effect service, with one method for each operation. */
 export class Skillbook extends Context.Tag("skillbook/Skillbook")<Skillbook, Methods>() {

@@ -48,15 +48,16 @@ export const decodeInput = <I, IJ>(schema: Schema.Schema<I, IJ>, json: unknown) 
       oversized(schema, json) ?? Effect.mapError(ParseResult.decodeUnknown(schema)(json, strict), misused),
   )
 
+/** An input as it was given, if it is within the limits and fits the Schema. */
+export const validateInput = <I, IJ>(schema: Schema.Schema<I, IJ>, input: unknown) =>
+  Effect.suspend(
+    (): Effect.Effect<I, Misused | Refused<"too-large">> =>
+      oversized(schema, input) ?? Effect.mapError(ParseResult.validate(schema)(input, strict), misused),
+  )
+
 /** Runs an operation for the current caller, having checked their access and its input. */
 export const perform = <I, O, R, IJ, OJ>(op: Operation<I, O, R, IJ, OJ>, input: NoInfer<I>) =>
-  requireAccess(op.access).pipe(
-    Effect.flatMap(
-      (): Effect.Effect<I, Misused | Refused<"too-large">> =>
-        oversized(op.input, input) ?? Effect.mapError(ParseResult.validate(op.input)(input, strict), misused),
-    ),
-    Effect.flatMap(op.run),
-  )
+  requireAccess(op.access).pipe(Effect.zipRight(validateInput(op.input, input)), Effect.flatMap(op.run))
 
 /** The same from JSON to JSON, for hosts on a wire. */
 export const performJson = <I, O, R, IJ, OJ>(op: Operation<I, O, R, IJ, OJ>, json: unknown) =>

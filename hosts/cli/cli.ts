@@ -9,7 +9,7 @@ import { Client, localClient } from "../../core/app/client.js"
 import type { Services } from "../../core/app/services.js"
 import { errorData, Failed, reasonOf, type SkillbookError, type Warning } from "../../core/kernel/errors.js"
 import { Progress } from "../../core/kernel/progress.js"
-import { withRemedies } from "../node/command-line.js"
+import { loggedText, withRemedies } from "../node/command-line.js"
 import { storeLocation } from "../node/home.js"
 import { type NodeOptions, nodeLayer } from "../node/layer.js"
 import { isFile } from "../node/store.js"
@@ -68,7 +68,7 @@ export class Cli {
 
   /** The same for work that needs no library, or opens its own. */
   async runAlone<A>(work: Effect.Effect<A, SkillbookError, Progress | Scope.Scope>, render: Render<A>): Promise<void> {
-    const logger = Logger.make(({ message }) => this.warn([{ code: "log", message: [message].flat().join(" ") }]))
+    const logger = Logger.make(({ message }) => this.warn([{ code: "log", message: loggedText(message) }]))
     const exit = await this.signals.run(
       Effect.scoped(work).pipe(
         Effect.provideService(Progress, this.progress),

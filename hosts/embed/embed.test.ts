@@ -30,6 +30,12 @@ it("rejects with its own errors", async () => {
   })
 })
 
+it("words an error's remedies as calls, and keeps them as data", async () => {
+  const error = await (await openLibrary()).show({ name: "none" }).catch((cause) => cause)
+  expect(error).toBeInstanceOf(NotFound)
+  expect(error).toMatchObject({ message: expect.stringContaining("call list()."), remedies: [{ operation: "list" }] })
+})
+
 it("tells of trouble with agents' folders in a process warning, not on standard output", async () => {
   const home = scratch()
   mkdirSync(machineFileIn(stateIn(home)), { recursive: true })

@@ -9,6 +9,7 @@ import { Skillbook } from "../../core/app/skillbook.js"
 import { type Builtin, readBuiltins } from "../../core/catalog/skill/builtins.js"
 import type { SkillbookError } from "../../core/kernel/errors.js"
 import { runnableOperations } from "../../core/runnable/operations.js"
+import { loggedText } from "../node/command-line.js"
 import { type NodeOptions, nodeLayer } from "../node/layer.js"
 import { type OpenSkillbook as Open, openWith } from "./open.js"
 
@@ -39,7 +40,7 @@ export const skillbookLayer = (options: Options = {}): Layer.Layer<Skillbook | R
 /** Effect's own logger writes to standard output, which belongs to the embedder. */
 const processWarnings = Logger.replace(
   Logger.defaultLogger,
-  Logger.make(({ message }) => process.emitWarning([message].flat().join(" "), "SkillbookWarning")),
+  Logger.make(({ message }) => process.emitWarning(loggedText(message), "SkillbookWarning")),
 )
 
 export const openSkillbook = (options: Options = {}): Promise<OpenSkillbook> =>

@@ -2,15 +2,16 @@ import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Fiber from "effect/Fiber"
-import type * as Layer from "effect/Layer"
+import * as Layer from "effect/Layer"
 import * as ManagedRuntime from "effect/ManagedRuntime"
-import { Client } from "../../core/app/client.js"
+import * as Schema from "effect/Schema"
+import { Client, call } from "../../core/app/client.js"
 import type { Operations } from "../../core/app/operations.js"
 import type { Services } from "../../core/app/services.js"
 import { type Arguments, clientOf, methodsOf, type OperationSet } from "../../core/app/skillbook.js"
-import type { SkillbookError } from "../../core/kernel/errors.js"
-import { perform } from "../../core/kernel/operation.js"
+import { SkillbookError } from "../../core/kernel/errors.js"
 import { type Movement, watch } from "../../core/ledger/watch.js"
+import { withMethodRemedies } from "./remedies.js"
 import { type Thread, type ThreadOptions, threadsOn } from "./thread.js"
 
 /** One async method for each operation. A method rejects with a `SkillbookError`. */
@@ -29,24 +30,20 @@ interface Opened {
 }
 
 /** The edge between Effect and promises. */
-export const openWith = async <Set extends OperationSet>(
-  set: Set,
-  layer: Layer.Layer<Services, SkillbookError>,
-): Promise<OpenSkillbook<Set>> => {
-  const runtime = ManagedRuntime.make(layer)
-  const run = async <A, E>(effect: Effect.Effect<A, E, Services>): Promise<A> => {
+export const openRuntime = async (set: OperationSet, layer: Layer.Layer<Services, SkillbookError>) => {
+  const runtime = ManagedRuntime.make(Layer.provideMerge(Layer.effect(Client, clientOf(set)), layer))
+  const run = async <A, E>(effect: Effect.Effect<A, E, Client | Services>): Promise<A> => {
     const exit = await runtime.runPromiseExit(effect)
     if (Exit.isFailure(exit)) throw Cause.squash(exit.cause)
     return exit.value
   }
   // A store that cannot open should say so here, not in the first call.
-  const client = await run(clientOf(set))
+  await run(Effect.void)
 
-  const methods = methodsOf<AsyncMethods<Set>>(set, (op) => (input) => run(perform(op, input ?? {})))
   const watchers = new Set<Fiber.RuntimeFiber<never, SkillbookError>>()
-  const opened: Opened = {
-    thread: threadsOn((work) => run(Effect.provideService(work, Client, client))),
-    subscribe: (listener) => {
+  return {
+    run,
+    subscribe: (listener: (movement: Movement) => void) => {
       const notify = (movement: Movement) => Effect.ignoreLogged(Effect.try(() => listener(movement)))
       const watcher = runtime.runFork(Effect.scoped(Effect.zipRight(watch(notify), Effect.never)))
       watchers.add(watcher)
@@ -57,5 +54,19 @@ export const openWith = async <Set extends OperationSet>(
     },
     close: () => Effect.runPromise(Effect.zipRight(Fiber.interruptAll(watchers), runtime.disposeEffect)),
   }
+}
+
+export const openWith = async <Set extends OperationSet>(
+  set: Set,
+  layer: Layer.Layer<Services, SkillbookError>,
+): Promise<OpenSkillbook<Set>> => {
+  // Most programs show only the message of an error. One error may be given many times, so this makes a copy.
+  const explained = (error: SkillbookError) =>
+    error.remedies?.length
+      ? Schema.decodeSync(SkillbookError)({ ...error, message: withMethodRemedies(error, set) })
+      : error
+  const { run, subscribe, close } = await openRuntime(set, Layer.mapError(layer, explained))
+  const methods = methodsOf<AsyncMethods<Set>>(set, (name, input) => run(Effect.mapError(call(name, input), explained)))
+  const opened: Opened = { thread: threadsOn(run), subscribe, close }
   return { ...methods, ...opened }
 }

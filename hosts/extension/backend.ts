@@ -1,6 +1,4 @@
-import { dexieStore } from "../../adapters/dexie/store.js"
-import { openSkillbook } from "../embed/browser.js"
-import { embeddedBackend } from "../web/backend/browser.js"
+import { browserBackend } from "../web/backend/browser.js"
 
 /** The manifest names GitHub's API and then its archive host, so what is asked and what is allowed cannot differ. */
 const permittedGitHub = () => {
@@ -10,5 +8,4 @@ const permittedGitHub = () => {
 }
 
 /** Each page of the extension opens the one library itself, and hears of the others' changes through the store. */
-export const extensionBackend = async () =>
-  embeddedBackend(await openSkillbook({ store: dexieStore("skillbook"), host: "extension", github: permittedGitHub() }))
+export const extensionBackend = () => browserBackend({ host: "extension", github: permittedGitHub() })

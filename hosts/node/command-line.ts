@@ -1,5 +1,6 @@
+import * as Schema from "effect/Schema"
 import type { OperationName } from "../../core/app/client.js"
-import type { Remedy } from "../../core/kernel/errors.js"
+import { type Remedy, Warning } from "../../core/kernel/errors.js"
 
 /** Each operation as it is typed. `<field>` takes that field of the input; the other fields become options. */
 export const usages: Readonly<Record<OperationName, string>> = {
@@ -136,3 +137,10 @@ export const withRemedies = ({
   readonly message: string
   readonly remedies?: ReadonlyArray<Remedy> | undefined
 }): string => [message, ...remedies.map(remedySentence)].join("\n")
+
+/** What was logged, as text. A logged warning or error comes with its remedies. */
+export const loggedText = (logged: unknown): string =>
+  [logged]
+    .flat()
+    .map((part) => (Schema.is(Warning)(part) ? withRemedies(part) : String(part)))
+    .join(" ")

@@ -1,13 +1,8 @@
 import * as Effect from "effect/Effect"
 import * as Runtime from "effect/Runtime"
 import { type Context, Hono } from "hono"
-import { accessOperations } from "../../core/access/operations.js"
-import { Client } from "../../core/app/client.js"
-import { operations } from "../../core/app/operations.js"
-import { clientOf } from "../../core/app/skillbook.js"
 import type { Identity } from "../../core/kernel/caller.js"
 import { NotFound } from "../../core/kernel/errors.js"
-import { runnableOperations } from "../../core/runnable/operations.js"
 import { mcpHttp } from "../mcp/http.js"
 import { authenticator } from "./authenticate.js"
 import { boundedBody } from "./bounded-body.js"
@@ -16,7 +11,7 @@ import type { ServerEnv, ServerServices } from "./env.js"
 import { answerError } from "./errors.js"
 import { defaultHeaders } from "./headers.js"
 import { openApi, type WhoAmI } from "./openapi.js"
-import { operationRoutes, type Served } from "./operation-routes.js"
+import { operationRoutes } from "./operation-routes.js"
 import type { ServerOptions } from "./options.js"
 import { requestLog } from "./request-log.js"
 import { runner } from "./runner.js"
@@ -24,9 +19,6 @@ import { runtimeRoutes } from "./runtime-routes.js"
 import { sameSite } from "./same-site.js"
 import { webApp } from "./web-app.js"
 import { WELL_KNOWN, wellKnownRoutes } from "./well-known.js"
-
-/** Those of agent folders are left out: they work on the folders of whoever runs the command. */
-const served: Served = new Map(Object.entries({ ...operations, ...runnableOperations, ...accessOperations }))
 
 const anyone = (...scopes: ReadonlyArray<string>): Identity => ({
   actor: { who: "anonymous", host: "http" },
@@ -41,7 +33,7 @@ export const makeApp = Effect.fnUntraced(function* (options: ServerOptions) {
   const authenticate = yield* authenticator(options)
   const callerOf = (c: Context) => Effect.provide(authenticate(c.req.header("Authorization")), runtime)
   const streamChanges = yield* changes(callerOf)
-  const mcp = yield* Effect.provideServiceEffect(mcpHttp, Client, clientOf({ ...operations, ...runnableOperations }))
+  const mcp = yield* mcpHttp
   const actAs = (c: Context<ServerEnv>, caller: Identity) => {
     c.set("caller", caller)
     c.set("run", runAs(caller))
@@ -72,16 +64,14 @@ export const makeApp = Effect.fnUntraced(function* (options: ServerOptions) {
   app.use("/api/*", boundedBody(options.maxBodyBytes))
 
   app.route("/", runtimeRoutes())
-  app.get("/api/v1/openapi.json", (c) =>
-    c.body(openApi(served, options.version), 200, { "Content-Type": "application/json" }),
-  )
+  app.get("/api/v1/openapi.json", (c) => c.body(openApi(options.version), 200, { "Content-Type": "application/json" }))
   app.get("/api/v1/whoami", (c) => {
     const { actor, scopes = ["admin"] } = c.var.caller
     return c.json({ name: actor.who, scopes } satisfies typeof WhoAmI.Type)
   })
   app.get("/api/v1/changes", streamChanges)
   app.all("/mcp", (c) => mcp(c.req.raw, c.var.caller))
-  app.route("/", operationRoutes(served))
+  app.route("/", operationRoutes())
   app.route("/", wellKnownRoutes())
   app.route("/", webApp(options.webApp))
   return app

@@ -1,11 +1,11 @@
 import * as JSONSchema from "effect/JSONSchema"
 import * as Schema from "effect/Schema"
+import { servedOperations } from "../../core/app/served-operations.js"
 import { ErrorBody } from "./errors.js"
-import type { Served } from "./operation-routes.js"
 
 export const WhoAmI = Schema.Struct({ name: Schema.String, scopes: Schema.Array(Schema.String) })
 
-const documentOf = (served: Served, version: string) => {
+const documentOf = (version: string) => {
   const schemas: Record<string, JSONSchema.JsonSchema7> = {}
   const schemaOf = (schema: Schema.Schema.Any) =>
     JSONSchema.fromAST(schema.ast, {
@@ -32,7 +32,7 @@ const documentOf = (served: Served, version: string) => {
     get: { operationId, summary, responses: responses(content) },
   })
 
-  const operations = Array.from(served, ([name, { summary, access, input, output }]) => {
+  const operations = Object.entries(servedOperations).map(([name, { summary, access, input, output }]) => {
     const common = { summary, security: [{ token: [access] }], responses: responses(json(output)) }
     const post = { operationId: name, ...common, requestBody: { content: json(input) } }
     const get =
@@ -59,5 +59,5 @@ const documentOf = (served: Served, version: string) => {
  * Describes the operations, as JSON, from the same Schemas that decode and encode them.
  * Effect repeats one `$id` wherever a type recurs, which validators refuse.
  */
-export const openApi = (served: Served, version: string): string =>
-  JSON.stringify(documentOf(served, version), (key, value) => (key === "$id" ? undefined : value))
+export const openApi = (version: string): string =>
+  JSON.stringify(documentOf(version), (key, value) => (key === "$id" ? undefined : value))

@@ -3,6 +3,7 @@ import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import * as Logger from "effect/Logger"
 import type { MiddlewareHandler } from "hono"
+import { loggedText, withRemedies } from "../node/command-line.js"
 import type { ServerEnv } from "./env.js"
 import { isSkillbookError } from "./errors.js"
 
@@ -11,7 +12,7 @@ export const jsonLogs = Logger.make(({ date, logLevel, message, annotations, cau
   const entry = {
     time: date.toISOString(),
     level: logLevel.label.toLowerCase(),
-    message: [message].flat().join(" "),
+    message: loggedText(message),
     ...Object.fromEntries(annotations),
     cause: Cause.isEmpty(cause) ? undefined : Cause.pretty(cause),
   }
@@ -20,7 +21,7 @@ export const jsonLogs = Logger.make(({ date, logLevel, message, annotations, cau
 
 const errorFields = (error: Error | undefined, status: number) => {
   if (!isSkillbookError(error)) return { error: error?.stack }
-  return { code: error.code, error: status >= 500 ? error.message : undefined }
+  return { code: error.code, error: status >= 500 ? withRemedies(error) : undefined }
 }
 
 /** Queries, headers and bodies are left out: they hold tokens and people's text. */

@@ -3,13 +3,12 @@ import * as Schema from "effect/Schema"
 import { type Context, Hono } from "hono"
 import { RUNTIME_HEADER } from "../../adapters/registry/notify.js"
 import { errorData, Misused } from "../../core/kernel/errors.js"
-import { performJson } from "../../core/kernel/operation.js"
 import { validTextOf } from "../../core/kernel/text.js"
-import { chain, invoke, reload, runnables } from "../../core/runnable/operations.js"
+import { reload, runnables } from "../../core/runnable/operations.js"
 import { isJsonObject, type JsonObject } from "../../core/runnable/package/manifest.js"
 import { CallResult } from "../../core/runnable/schemas.js"
 import type { ServerEnv } from "./env.js"
-import { jsonBody } from "./operation-routes.js"
+import { callJson, jsonBody } from "./operation-routes.js"
 import { statusOf } from "./status.js"
 
 const misused = (message: string) => new Misused({ code: "usage", message: `Input: ${message}` })
@@ -45,9 +44,9 @@ export const runtimeRoutes = () =>
   new Hono<ServerEnv>()
     .post("/api/v1/invoke", async (c) => {
       const request = { capability: c.req.header("X-Capability") || undefined, ...(await callIn(c)) }
-      return answer(c, await c.var.run(performJson(invoke, request)))
+      return answer(c, await c.var.run(callJson("invoke", request)))
     })
-    .post("/api/v1/chain", async (c) => answer(c, await c.var.run(performJson(chain, await callIn(c)))))
+    .post("/api/v1/chain", async (c) => answer(c, await c.var.run(callJson("chain", await callIn(c)))))
     // Any valid token will do: `add` sends one of no scope, in case another program owns the port.
     .post("/api/v1/reload", async (c) => c.json(await c.var.run(reload.run({}))))
     .get("/health", async (c) => {

@@ -4,6 +4,10 @@ import * as ExecutionStrategy from "effect/ExecutionStrategy"
 import * as Exit from "effect/Exit"
 import * as Scope from "effect/Scope"
 import { jwtSigner } from "../../adapters/jwt/signer.js"
+import type { Signer } from "../../core/access/signer.js"
+import { Client, findIn, localClient } from "../../core/app/client.js"
+import { servedOperations } from "../../core/app/served-operations.js"
+import type { Services } from "../../core/app/services.js"
 import { makeApp } from "./app.js"
 import { listen } from "./listen.js"
 import type { ServerOptions } from "./options.js"
@@ -16,7 +20,11 @@ const urlOf = (host: string, port: number) => {
 /** Serves until the scope closes. Gives the address on this machine. */
 export const serve = Effect.fnUntraced(function* (options: ServerOptions) {
   const streams = yield* Scope.fork(yield* Effect.scope, ExecutionStrategy.sequential)
-  const app = yield* makeApp(options).pipe(Scope.extend(streams), Effect.provide(jwtSigner))
+  const app = yield* makeApp(options).pipe(
+    Scope.extend(streams),
+    Effect.provideServiceEffect(Client, localClient(findIn<Services | Signer>(servedOperations))),
+    Effect.provide(jwtSigner),
+  )
   const url = urlOf(options.host, yield* listen(app.fetch, options.host, options.port))
   // Finalizers run last to first. Streams never end by themselves, so they are ended before the wait for requests.
   yield* Effect.addFinalizer(() => Effect.zipRight(Effect.logInfo("stopping"), Scope.close(streams, Exit.void)))

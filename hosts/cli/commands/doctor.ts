@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Layer from "effect/Layer"
 import { sandboxLayer } from "../../../adapters/sandbox/layer.js"
+import { Client, localClient } from "../../../core/app/client.js"
 import type { Services } from "../../../core/app/services.js"
 import type { SkillbookError } from "../../../core/kernel/errors.js"
 import { withRemedies } from "../../node/command-line.js"
@@ -17,6 +18,7 @@ import { checkRegistry } from "../doctor/registry.js"
 import { checkRequirements } from "../doctor/requirements.js"
 import { checkRuntime } from "../doctor/runtime.js"
 import { checkSandbox } from "../doctor/sandbox.js"
+import { findOperation } from "../operations.js"
 import { examples } from "../options.js"
 import { paint } from "../terminal.js"
 
@@ -26,9 +28,9 @@ type Check<R> = Effect.Effect<ReadonlyArray<Finding>, SkillbookError, R>
 const examine = Effect.fnUntraced(function* (store: string | undefined) {
   yield* requireOpenable(storeLocation(store))
   const library = yield* Effect.either(Layer.build(nodeLayer({ host: "cli", store })))
-  const withLibrary = (check: Check<Services>): Check<never> =>
+  const withLibrary = (check: Check<Client | Services>): Check<never> =>
     Either.isRight(library)
-      ? Effect.provide(check, library.right)
+      ? Effect.provide(Effect.provideServiceEffect(check, Client, localClient(findOperation)), library.right)
       : Effect.succeed([off("Not checked, as the library does not open.")])
   const layers: ReadonlyArray<readonly [string, Check<never>]> = [
     [

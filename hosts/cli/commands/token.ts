@@ -2,10 +2,9 @@ import type { Command } from "commander"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { localToken, rotateLocalKey } from "../../../adapters/filesystem/local-token.js"
-import { jwtSigner } from "../../../adapters/jwt/signer.js"
 import { expiryOf, Lifetime } from "../../../core/access/lifetime.js"
-import { accessOperations } from "../../../core/access/operations.js"
 import { Scope } from "../../../core/access/token.js"
+import { call } from "../../../core/app/client.js"
 import { Caller } from "../../../core/kernel/caller.js"
 import { operation, perform } from "../../../core/kernel/operation.js"
 import { skillbookHome, userName } from "../../node/home.js"
@@ -13,8 +12,6 @@ import type { Cli } from "../cli.js"
 import { examples } from "../options.js"
 import { table } from "../table.js"
 import { localTime, paint } from "../terminal.js"
-
-const { createToken, listTokens, revokeToken } = accessOperations
 
 interface Terms {
   readonly scope?: ReadonlyArray<string>
@@ -67,7 +64,7 @@ export const registerToken = (program: Command, cli: Cli): void => {
   withTerms(token.command("create <name>"), "read")
     .description("create a token that names its holder in the log, for every server of this library")
     .action((name: string, { scope: scopes, expiresIn }: Terms) =>
-      cli.run(Effect.provide(perform(createToken, { name, scopes, expiresIn }), jwtSigner), (made) => {
+      cli.run(call("createToken", { name, scopes, expiresIn }), (made) => {
         cli.note(`Created token ${made.id} for ${made.name} (${made.scopes.join(", ")}). It is shown only this once.`)
         return made.token
       }),
@@ -77,7 +74,7 @@ export const registerToken = (program: Command, cli: Cli): void => {
     .command("list")
     .description("list the tokens that were created")
     .action(() =>
-      cli.run(perform(listTokens, {}), (all) => {
+      cli.run(call("listTokens", {}), (all) => {
         if (all.length === 0) return 'No tokens were created. Make one with "skillbook token create NAME".'
         const rows = all.map(({ id, name, status, expiresAt, scopes }) => [
           id,
@@ -94,7 +91,7 @@ export const registerToken = (program: Command, cli: Cli): void => {
     .command("revoke <id|name>")
     .description("revoke a token, or all of one name, for good")
     .action((token: string) =>
-      cli.run(perform(revokeToken, { token }), ({ revoked }) =>
+      cli.run(call("revokeToken", { token }), ({ revoked }) =>
         revoked.length === 0
           ? "It was revoked already."
           : revoked.map(({ id, name }) => `Revoked token ${id} of ${name}.`).join("\n"),

@@ -1,8 +1,7 @@
 import { statSync } from "node:fs"
 import * as Effect from "effect/Effect"
-import { verify } from "../../../core/history/maintenance.js"
+import { call } from "../../../core/app/client.js"
 import type { SkillbookError } from "../../../core/kernel/errors.js"
-import { perform } from "../../../core/kernel/operation.js"
 import { count } from "../../../core/kernel/text.js"
 import { skillbookHome } from "../../node/home.js"
 import { type Finding, failed, ok, quoted, warning } from "./finding.js"
@@ -21,7 +20,7 @@ const exposure = (): ReadonlyArray<Finding> => {
 }
 
 export const checkLibrary = Effect.gen(function* () {
-  const { events, problems } = yield* perform(verify, {})
+  const { events, problems } = yield* call("verify", {})
   const [first] = problems
   if (!first) return [ok(`${count(events, "event")}, verified.`), ...exposure()]
   const more = problems.length > 1 ? ` "skillbook verify" lists ${problems.length - 1} more.` : ""

@@ -1,9 +1,9 @@
 import * as Effect from "effect/Effect"
+import { call } from "../../../core/app/client.js"
 import { count } from "../../../core/kernel/text.js"
-import { listRunnables } from "../../../core/runnable/call/readiness.js"
 import { failed, installCommand, off, ok } from "./finding.js"
 
-export const checkRequirements = Effect.map(listRunnables, (all) => {
+export const checkRequirements = Effect.map(call("runnables", {}), (all) => {
   if (all.length === 0) return [off("There are no runnable skills.")]
   const ready = all.filter(({ status }) => status === "ready")
   return [

@@ -1,20 +1,15 @@
 import { dexieStore } from "../../../adapters/dexie/store.js"
-import { Failed } from "../../../core/kernel/errors.js"
-import { type OpenSkillbook, openSkillbook } from "../../embed/browser.js"
-import type { Backend, Input, Name, Output } from "./backend.js"
-
-/** The library in this page's own process. */
-export const embeddedBackend = (library: OpenSkillbook): Backend => {
-  const methods: { readonly [N in Name]?: (input: Input<N>) => Promise<Output<N>> } = library
-  return {
-    kind: "browser",
-    call: (name, input) =>
-      methods[name]?.(input) ??
-      Promise.reject(new Failed({ code: "unsupported", message: `${name} needs "skillbook serve".` })),
-    follow: library.subscribe,
-  }
-}
+import { call } from "../../../core/app/client.js"
+import { operations } from "../../../core/app/operations.js"
+import { type Options, skillbookLayer } from "../../embed/browser.js"
+import { openRuntime } from "../../embed/open.js"
+import type { Backend } from "./backend.js"
 
 /** The library in this origin's IndexedDB. */
-export const browserBackend = async (host = "web") =>
-  embeddedBackend(await openSkillbook({ store: dexieStore("skillbook"), host }))
+export const browserBackend = async (options: Omit<Options, "store"> = { host: "web" }): Promise<Backend> => {
+  const { run, subscribe } = await openRuntime(
+    operations,
+    skillbookLayer({ ...options, store: dexieStore("skillbook") }),
+  )
+  return { kind: "browser", call: (name, input) => run(call(name, input)), follow: subscribe }
+}

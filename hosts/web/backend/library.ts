@@ -20,8 +20,38 @@ export const connect = (chosen: Backend) => {
 
 export const isServed = () => backend?.kind === "server"
 
-export const call = <N extends Name>(name: N, input: Input<N>, token?: string): Promise<Output<N>> =>
-  backend?.call(name, input, token) ?? Promise.reject(new Error("connect() must come before any call"))
+interface ExtraInput {
+  readonly name: Name
+  readonly input: object
+}
+
+/** For each refusal, its operation and what remedies had already added to the input. */
+const refusedCalls = new WeakMap<Error, ExtraInput>()
+
+/** For the next call of one operation, while the user retries with a remedy. */
+let extra: ExtraInput | undefined
+
+export const call = async <N extends Name>(name: N, input: Input<N>, token?: string): Promise<Output<N>> => {
+  if (!backend) throw new Error("connect() must come before any call")
+  const added = extra?.name === name ? extra.input : undefined
+  if (added) extra = undefined
+  return backend.call(name, added ? { ...input, ...added } : input, token).catch((cause) => {
+    if (cause instanceof Error) refusedCalls.set(cause, { name, input: added ?? {} })
+    throw cause
+  })
+}
+
+/** Gives a function that runs `retry` with `input` laid over the call that was refused, after any earlier remedy's. */
+export const retryWithInput = (refusal: Error, input: object, retry: () => Promise<unknown>) => {
+  const refused = refusedCalls.get(refusal)
+  if (!refused) return undefined
+  return () => {
+    extra = { name: refused.name, input: { ...refused.input, ...input } }
+    return retry().finally(() => {
+      extra = undefined
+    })
+  }
+}
 
 /** A call that writes. A refusal refreshes too, as its cause may be a change that the page has not seen. */
 export const change = <N extends Name>(name: N, input: Input<N>) => call(name, input).finally(refresh)

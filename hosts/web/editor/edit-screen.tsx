@@ -1,9 +1,9 @@
 import { template } from "../../../core/catalog/skill/template.js"
+import { validTextOf } from "../../../core/kernel/text.js"
 import { announce, call, change } from "../backend/library.js"
 import { useRead } from "../backend/query.js"
 import { go, href, releaseGuard } from "../shell/route.js"
 import { words as skillWords } from "../skills/text.js"
-import { utf8 } from "../text/utf8.js"
 import { Failure, Waiting } from "../ui/notice.js"
 import { common } from "../ui/text.js"
 import { words } from "./text.js"
@@ -20,7 +20,7 @@ const readFile = async (name: string, wanted: string | undefined) => {
   const { digest, entry, files, kind, raw } = await call("show", { name })
   const path = wanted ?? entry
   const isEntry = path === entry
-  const stored = async () => utf8((await call("showFile", { name, path })).bytes, { ignoreBOM: true })
+  const stored = async () => validTextOf((await call("showFile", { name, path })).bytes, { keepBom: true })
   const text = isEntry ? raw : files.some((file) => file.path === path) ? await stored() : ""
   if (text === undefined) throw new Error(skillWords().binary)
   // A byte order mark stays out of the editor, and goes back on saving.

@@ -1,6 +1,6 @@
 import { h } from "preact"
 import { useState } from "preact/hooks"
-import { utf8 } from "../text/utf8.js"
+import { validTextOf } from "../../../core/kernel/text.js"
 import { Button } from "../ui/button.js"
 import { FileButton } from "../ui/file-button.js"
 import { Notice } from "../ui/notice.js"
@@ -99,7 +99,7 @@ const Sheet = ({ text, onChange }: Props) => {
 }
 
 const textOf = async (file: File) => {
-  const text = utf8(await file.arrayBuffer())
+  const text = validTextOf(new Uint8Array(await file.arrayBuffer()))
   if (text === undefined) throw new Error(words().notUtf8(file.name))
   return text
 }

@@ -44,6 +44,7 @@ export const RunForm = ({ skill, ready }: { skill: Runnable; ready: ReadonlyArra
       if (codeOf(cause) === "unauthenticated") setGranted({ scopes: "", token: "" })
       throw cause
     })
+    if (!result.success && result.error.code === "unauthenticated") setGranted({ scopes: "", token: "" })
     setOutcome({ result, format: (steps.at(-1) ?? skill).manifest.output_format })
   }
   const next = (chosen: string, place: number) => (

@@ -1,11 +1,11 @@
 import * as Either from "effect/Either"
 import { withFile } from "../../../core/catalog/skill/operations/with-file.js"
 import { lastPart } from "../../../core/files/tree/path.js"
+import { validTextOf } from "../../../core/kernel/text.js"
 import { announce, change } from "../backend/library.js"
 import { Answered, useQuery } from "../backend/query.js"
 import { go, href } from "../shell/route.js"
 import { formatSize } from "../text/format.js"
-import { utf8 } from "../text/utf8.js"
 import { Button } from "../ui/button.js"
 import { download } from "../ui/download.js"
 import { Icon } from "../ui/icon.js"
@@ -80,7 +80,7 @@ export const FileView = ({ skill, path }: { skill: Shown; path: string }) => {
   return (
     <Answered to={useQuery("showFile", { name, path })}>
       {({ bytes }) => {
-        const text = utf8(bytes)
+        const text = validTextOf(bytes)
         const isEntry = path === skill.entry
         return (
           <>

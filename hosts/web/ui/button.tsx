@@ -1,8 +1,8 @@
 import type { ButtonHTMLAttributes } from "preact"
 import { useState } from "preact/hooks"
+import { toastFailure } from "../backend/remedies.js"
 import { Icon, type IconName } from "./icon.js"
 import { common } from "./text.js"
-import { reportFailure } from "./toast.js"
 
 interface Props extends Omit<ButtonHTMLAttributes<HTMLButtonElement>, "icon" | "onClick"> {
   look?: "primary" | "danger" | "quiet"
@@ -19,7 +19,7 @@ export const Button = ({ look, icon, label, onClick, children, ...rest }: Props)
     const work = busy ? undefined : onClick?.()
     if (!(work instanceof Promise)) return
     setBusy(true)
-    await work.catch(reportFailure)
+    await work.catch((cause) => toastFailure(cause, click))
     setBusy(false)
   }
   return (

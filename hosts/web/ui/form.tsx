@@ -16,8 +16,8 @@ interface Props {
 /** A refusal appears beside what was typed, which stays. */
 export const Form = ({ submit, onSubmit, cancel, onCancel, disabled, children }: Props) => {
   const [state, setState] = useState<{ busy?: boolean; failure?: unknown }>({})
-  const send = async (event: Event) => {
-    event.preventDefault()
+  const send = async (event?: Event) => {
+    event?.preventDefault()
     if (state.busy) return
     setState({ busy: true })
     try {
@@ -30,7 +30,7 @@ export const Form = ({ submit, onSubmit, cancel, onCancel, disabled, children }:
   return (
     <form class="stack" onSubmit={send}>
       {children}
-      {state.failure !== undefined && <Failure cause={state.failure} />}
+      {state.failure !== undefined && <Failure cause={state.failure} retry={send} />}
       <div class="actions">
         {onCancel && <Button onClick={onCancel}>{cancel ?? common().cancel}</Button>}
         <Button type="submit" look="primary" disabled={disabled} aria-busy={state.busy}>

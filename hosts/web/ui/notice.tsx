@@ -1,6 +1,8 @@
 import type { ComponentChildren } from "preact"
 import { reasonOf } from "../../../core/kernel/errors.js"
 import { isRefusal } from "../backend/refusal.js"
+import { type Action, actionsFor } from "../backend/remedies.js"
+import { Button } from "./button.js"
 import { Icon, type IconName } from "./icon.js"
 import { common } from "./text.js"
 
@@ -11,7 +13,19 @@ export const Notice = ({ tone, children }: { tone?: "warning" | "error"; childre
   </div>
 )
 
-export const Failure = ({ cause }: { cause: unknown }) => (
+const Remedies = ({ actions }: { actions: ReadonlyArray<Action> }) =>
+  actions.length > 0 && (
+    <div class="row wrap">
+      {actions.map(({ label, run }) => (
+        <Button key={label} onClick={run}>
+          {label}
+        </Button>
+      ))}
+    </div>
+  )
+
+/** Why something failed, with a button for each remedy. Those that repeat the request need `retry`. */
+export const Failure = ({ cause, retry }: { cause: unknown; retry?: () => Promise<unknown> }) => (
   <Notice tone="error">
     <p>{reasonOf(cause)}</p>
     {isRefusal(cause) && cause.details && (
@@ -23,6 +37,7 @@ export const Failure = ({ cause }: { cause: unknown }) => (
         ))}
       </ul>
     )}
+    <Remedies actions={actionsFor(cause, retry)} />
   </Notice>
 )
 

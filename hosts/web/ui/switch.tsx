@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks"
-import { reportFailure } from "./toast.js"
+import { toastFailure } from "../backend/remedies.js"
 
 interface Props {
   label: string
@@ -17,7 +17,7 @@ export const Switch = ({ label, on, disabled, onChange }: Props) => {
     setWanted(!shown)
     onChange(!shown).catch((cause) => {
       setWanted(undefined)
-      reportFailure(cause)
+      toastFailure(cause)
     })
   }
   return (
