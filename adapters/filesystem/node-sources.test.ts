@@ -70,7 +70,7 @@ describe("a folder", () => {
 
   it("is held to the limits, and a file to the size it was listed with", () => {
     const folder = scratch({ big: "", grows: "1" })
-    truncateSync(join(folder, "big"), 51 * MiB)
+    truncateSync(join(folder, "big"), 101 * MiB)
     const { files } = Effect.runSync(readFolder(folder))
     writeFileSync(join(folder, "grows"), "12")
     expect(files.map(({ read }) => Effect.runSync(Effect.flip(read)).code)).toEqual(["too-large", "file"])

@@ -1,7 +1,7 @@
-import { existsSync, lstatSync, readdirSync, realpathSync } from "node:fs"
-import { basename, isAbsolute, join, relative, resolve, sep } from "node:path"
+import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from "node:fs"
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path"
 import * as Effect from "effect/Effect"
-import { collectionLimits, type Limits, maxEntries, tooManyFiles, unitLimits } from "../../core/files/tree/limits.js"
+import { collectionLimits, type Limits, maxEntries, skillLimits, tooManyFiles } from "../../core/files/tree/limits.js"
 import { byPath, isIgnored, pathProblem } from "../../core/files/tree/path.js"
 import { type Tree, type TreeFile, unsafeReasons } from "../../core/files/tree/tree.js"
 import { type Failed, Refused, reasonOf } from "../../core/kernel/errors.js"
@@ -21,15 +21,16 @@ const listFolder = (folder: string, { only, limits = collectionLimits }: FolderO
   const unsafe: Array<Tree["unsafe"][number]> = []
   const entered = new Set<string>()
   let entries = 0
+  let unlinkedFiles = 0
 
   /** Each of these gives the reason why the entry cannot be taken, if there is one. */
   const follow = (link: string, path: string, depth: number): string | undefined => {
-    if (!existsSync(link)) return unsafeReasons.dangling
-    const target = realpathSync.native(link)
+    const exists = existsSync(link)
+    const target = exists ? realpathSync.native(link) : resolve(dirname(link), readlinkSync(link))
     const fromRoot = relative(root, target)
     const parts = fromRoot.split(sep)
     if (parts[0] === ".." || isAbsolute(fromRoot) || parts.includes(".git")) return unsafeReasons.outside
-    return visit(target, path, depth, true)
+    return exists ? visit(target, path, depth, true) : unsafeReasons.dangling
   }
 
   const visit = (real: string, path: string, depth: number, linked: boolean): string | undefined => {
@@ -37,7 +38,8 @@ const listFolder = (folder: string, { only, limits = collectionLimits }: FolderO
     if (stats.isSymbolicLink()) return follow(real, path, depth)
     if (stats.isDirectory()) return enter(real, path, depth, linked)
     if (!stats.isFile()) return unsafeReasons.special
-    const read = readListedFile(real, stats.size, unitLimits.unpackedBytes)
+    if (!linked) unlinkedFiles++
+    const read = readListedFile(real, stats.size, skillLimits.unpackedBytes)
     files.push({ path, size: stats.size, executable: (stats.mode & 0o111) !== 0, read, ...(linked && { linked }) })
     return undefined
   }
@@ -56,7 +58,7 @@ const listFolder = (folder: string, { only, limits = collectionLimits }: FolderO
         if (cause instanceof Refused) throw cause
         unsafe.push({ path: child, reason: `cannot be read (${reasonOf(cause)})` })
       }
-      if (files.length > limits.files || ++entries > maxEntries(limits)) throw tooManyFiles(folder, limits.files)
+      if (unlinkedFiles > limits.files || ++entries > maxEntries(limits)) throw tooManyFiles(folder, limits.files)
     }
     entered.delete(real)
     return undefined

@@ -1,4 +1,4 @@
-import { type Entry, textOf } from "../../core/files/archive/entry.js"
+import { type Entry, fieldText } from "../../core/files/archive/entry.js"
 import { MiB } from "../../core/files/tree/limits.js"
 import { type GitContext, gitOutput } from "./run-git.js"
 
@@ -39,7 +39,7 @@ const blobReader = (context: GitContext, blobs: ReadonlyArray<Blob>) => {
 
 /** The files and symlinks of a commit. Submodules are other repositories, and are left out. */
 export const listCommit = (context: GitContext, commit: string): ReadonlyArray<Entry> => {
-  const listing = textOf(gitOutput(context, ["ls-tree", "-r", "-l", "-z", commit], 64 * MiB))
+  const listing = fieldText(gitOutput(context, ["ls-tree", "-r", "-l", "-z", commit], 64 * MiB))
   const blobs = listing.split("\0").flatMap((line) => {
     const [, mode, id = "", size, path] = /^(\d+) blob (\w+) +(\d+)\t(.+)$/s.exec(line) ?? []
     return path ? [{ mode, id, size: Number(size), path }] : []
@@ -50,6 +50,8 @@ export const listCommit = (context: GitContext, commit: string): ReadonlyArray<E
     const { mode, size, path } = blob
     if (mode !== "120000")
       return { kind: "file", path, size, executable: mode === "100755", read: () => readFile(blob) }
-    return size > maxLinkBytes ? { kind: "special", path } : { kind: "symlink", path, target: textOf(readLink(blob)) }
+    return size > maxLinkBytes
+      ? { kind: "special", path }
+      : { kind: "symlink", path, target: fieldText(readLink(blob)) }
   })
 }

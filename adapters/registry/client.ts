@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import type * as Schema from "effect/Schema"
 import maxSatisfying from "semver/ranges/max-satisfying.js"
-import { MiB, unitLimits } from "../../core/files/tree/limits.js"
+import { MiB, packageLimits } from "../../core/files/tree/limits.js"
 import { didYouMean } from "../../core/kernel/did-you-mean.js"
 import { NotFound, Refused } from "../../core/kernel/errors.js"
 import type { Namespace, PackageRequest, Release } from "../../core/runnable/package/registry.js"
@@ -81,7 +81,7 @@ export const fetchRelease = Effect.fn("fetchRelease")(function* (
   const path = join(cache.folder, `${release.sha256}.tar.gz`)
   const cached = yield* readIfThere(path)
   const isCached = cached !== undefined && sha256Of(cached) === release.sha256
-  const bytes = isCached ? cached : yield* get(url, unitLimits.unpackedBytes)
+  const bytes = isCached ? cached : yield* get(url, packageLimits.unpackedBytes)
   if (!bytes)
     return yield* new NotFound({
       code: "not-found",

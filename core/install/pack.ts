@@ -11,7 +11,7 @@ import {
 } from "../catalog/plugin/read/manifest.js"
 import { isEntry } from "../catalog/skill/read/entry.js"
 import { writeZip } from "../files/archive/write.js"
-import { tooManyBytes, unitLimits } from "../files/tree/limits.js"
+import { packageLimits, tooManyBytes } from "../files/tree/limits.js"
 import { lastPart, parentOf } from "../files/tree/path.js"
 import type { LoadedFile, Tree, TreeFile } from "../files/tree/tree.js"
 import { layoutOf } from "./discover/layout.js"
@@ -96,11 +96,11 @@ export const pack = Effect.fn("pack")(function* (tree: Tree, identity: Identity)
   const draft = yield* readDeclared(reading, { kind: "declared", id: manifest.id, aliases: [], path: "", manifest })
   const text = new TextEncoder().encode(`${JSON.stringify(manifest, null, 2)}\n`)
   const manifestFile: LoadedFile = { path: declaredManifestPath, executable: false, bytes: text }
-  const load = loaderFor(`Plugin ${manifest.id}`)
+  const load = loaderFor(`Plugin ${manifest.id}`, packageLimits)
   const packed = yield* load([...files, { ...manifestFile, size: text.length, read: Effect.succeed(text) }], "")
   const bytes = writeZip(packed.map((file) => ({ ...file, path: `${manifest.id}/${file.path}` })))
-  if (bytes.length > unitLimits.archiveBytes)
-    return yield* tooManyBytes(`The archive of plugin ${manifest.id}`, unitLimits.archiveBytes)
+  if (bytes.length > packageLimits.archiveBytes)
+    return yield* tooManyBytes(`The archive of plugin ${manifest.id}`, packageLimits.archiveBytes)
 
   const added = written?.format === "declared" ? manifest.assets.slice(written.assets.length) : []
   const newlyDeclared = added.map(({ path }) => ({

@@ -5,7 +5,7 @@ import { isError, type Problem, type Profile, reportTo } from "../catalog/skill/
 import { examineSkill, type ReadOptions } from "../catalog/skill/read/read.js"
 import { overLimits } from "../files/tree/limits.js"
 import { lastPart, parentOf } from "../files/tree/path.js"
-import { type Tree, unsafeAdvice } from "../files/tree/tree.js"
+import { type Tree, unsafeEntry } from "../files/tree/tree.js"
 import { sourceRef } from "../kernel/origin.js"
 import { type SourceRequest, Sources } from "../source/sources.js"
 import { layoutOf } from "./discover/layout.js"
@@ -37,7 +37,7 @@ const skillsIn = (tree: Tree): ReadonlyMap<string, Tree> => {
 const problemsOf = Effect.fnUntraced(function* ({ files, unsafe }: Tree, options: ReadOptions) {
   const problems: Array<Problem> = []
   const report = reportTo(problems, options.where)
-  for (const { path, reason } of unsafe) report.error("unsafe-path", 1, `${path} ${reason}. ${unsafeAdvice(reason)}`)
+  for (const entry of unsafe) report.error("unsafe-path", 1, unsafeEntry(entry).message)
   const tooLarge = overLimits("The skill", files)
   if (tooLarge) report.error(tooLarge.code, 1, tooLarge.message)
   if (tooLarge || !files.some(({ path }) => isEntry(path))) return problems

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { readArchive } from "../files/archive/read.js"
-import { collectionLimits, overLimits, tooManyFiles, unitLimits, unpacksTooLarge } from "../files/tree/limits.js"
+import { collectionLimits, overLimits, skillLimits, tooManyFiles, unpacksTooLarge } from "../files/tree/limits.js"
 import { byPath, foldPath, pathProblem } from "../files/tree/path.js"
 import type { Tree } from "../files/tree/tree.js"
 import { Refused, type Warning } from "../kernel/errors.js"
@@ -41,7 +41,7 @@ const held = (path: string, bytes: Uint8Array) => ({
 const fetchArtifact = Effect.fn("fetchArtifact")(function* (indexUrl: string, skill: Listed) {
   const url = skill.url && parseUrl(skill.url, indexUrl)
   if (!url || !skill.digest) return yield* invalid(indexUrl, skill, "which lacks a valid url or a digest")
-  const bytes = yield* download(url.href, unitLimits.unpackedBytes)
+  const bytes = yield* download(url.href, skillLimits.unpackedBytes)
   yield* checkHash(url.href, bytes, skill.digest)
   if (skill.type === "archive") return { ...(yield* readArchive(publicUrl(url), bytes)), archiveBytes: bytes.length }
   return { files: [held("SKILL.md", bytes)], unsafe: [] }
@@ -49,7 +49,7 @@ const fetchArtifact = Effect.fn("fetchArtifact")(function* (indexUrl: string, sk
 
 const fetchLooseFiles = Effect.fn("fetchLooseFiles")(function* (indexUrl: string, skill: Listed) {
   const paths = skill.files ?? ["SKILL.md"]
-  if (paths.length > unitLimits.files) return yield* tooManyFiles(skill.name, unitLimits.files)
+  if (paths.length > skillLimits.files) return yield* tooManyFiles(skill.name, skillLimits.files)
   const files: Array<Tree["files"][number]> = []
   const seen = new Set<string>()
   for (const path of paths) {
@@ -57,7 +57,7 @@ const fetchLooseFiles = Effect.fn("fetchLooseFiles")(function* (indexUrl: string
     if (problem) return yield* invalid(indexUrl, skill, `whose file ${JSON.stringify(path)} ${problem}`)
     seen.add(foldPath(path))
     const url = new URL(encodedPath(`${skill.name}/${path}`), indexUrl)
-    files.push(held(path, yield* download(url.href, unitLimits.unpackedBytes)))
+    files.push(held(path, yield* download(url.href, skillLimits.unpackedBytes)))
     const refusal = overLimits(skill.name, files)
     if (refusal) return yield* refusal
   }

@@ -1,6 +1,6 @@
 import { createReadStream } from "node:fs"
 import * as Effect from "effect/Effect"
-import { tooManyBytes, unitLimits } from "../../core/files/tree/limits.js"
+import { skillLimits, tooManyBytes } from "../../core/files/tree/limits.js"
 import { Failed, Refused, reasonOf } from "../../core/kernel/errors.js"
 import { validTextOf } from "../../core/kernel/text.js"
 
@@ -33,7 +33,7 @@ export const decodeText = (path: string, bytes: Uint8Array) =>
 
 /** For text that is stored as a file, byte for byte. */
 export const readExactText = (path: string) =>
-  Effect.flatMap(readBytes(path, unitLimits.unpackedBytes), (bytes) => decodeText(path, bytes))
+  Effect.flatMap(readBytes(path, skillLimits.unpackedBytes), (bytes) => decodeText(path, bytes))
 
 /** For text that is used as a value, of which a byte order mark is no part. */
 export const readText = (path: string) => Effect.map(readExactText(path), (text) => text.replace(/^\uFEFF/, ""))

@@ -10,13 +10,14 @@ import { readFolder } from "../../adapters/filesystem/read-folder.js"
 import { readArchive } from "../../core/files/archive/read.js"
 import { writeTarGz, writeZip } from "../../core/files/archive/write.js"
 import { collectionLimits, MiB } from "../../core/files/tree/limits.js"
+import { unsafeIn } from "../../core/files/tree/tree.js"
 import { gitRepository } from "../support/git-repository.js"
 import { corpus, needs, onPath, seed } from "../support/needs.js"
 import { scratch } from "../support/scratch.js"
 import { textsOf, unsafeOf } from "../support/trees.js"
 import { bombs } from "./bombs.js"
 import { forgeTar, forgeTarGz, forgeZip, tarHeader } from "./forge.js"
-import { faults, limits, links } from "./generate.js"
+import { clashes, faults, limits, links } from "./generate.js"
 import { readWithPeer } from "./peers.js"
 
 const read = (bytes: Uint8Array) => Effect.runSync(readArchive("kit.zip", bytes))
@@ -31,6 +32,12 @@ const forges = [
 describe.each(forges)("a $format", ({ format, forge }) => {
   it.each(faults.filter(({ zipOnly }) => format === "ZIP" || !zipOnly))("is refused for $name", ({ entries }) => {
     expect(refusal(forge([skill, ...entries]), limits).message).toMatch(/^kit\.zip .+\. \w.+\.$/)
+  })
+
+  it.each(clashes)("keeps %j and %j, which refuse only the skill that holds them", (...entries) => {
+    const tree = read(forge([skill, ...entries]))
+    expect(textsOf(tree)["SKILL.md"]).toBe("text")
+    expect(unsafeIn(tree)?.message).toMatch(/same path|twice/)
   })
 
   it("loses a single top folder, and takes its name", () => {

@@ -67,7 +67,8 @@ const claiming = (claims: Forged["claims"]): Forged[] => [{ path: "liar", conten
 const bomb = Buffer.alloc(limits.unpackedBytes + 1)
 const escapes = ["../x", "a/../../x", "a/../x", "..\\x", "a\\..\\..\\x", ".. /x", "..", "__MACOSX/../../x"]
 const rooted = ["/x", "\\x", "//host/share/x", "C:/x", "c:x", "C:\\x", "top/C:/x", "./C:/x"]
-const twins = [
+/** Each pair refuses the skill that holds it, and not the archive. */
+export const clashes = [
   ["same", "same"],
   ["Read.md", "READ.MD"],
   ["caf\u00e9", "cafe\u0301"],
@@ -77,6 +78,8 @@ const twins = [
   ["both", "both/x"],
   ["both/x", "BOTH"],
 ]
+  .map((paths) => named(...paths))
+  .concat([[{ path: "link", target: "/tmp" }, ...named("link/x")]])
 
 /** Entries that must each get a whole archive refused. */
 export const faults: { name: string; entries: Forged[]; zipOnly?: boolean }[] = [
@@ -84,8 +87,6 @@ export const faults: { name: string; entries: Forged[]; zipOnly?: boolean }[] = 
     name: `the path ${JSON.stringify(path)}`,
     entries: named(path),
   })),
-  ...twins.map((paths) => ({ name: `the twins ${JSON.stringify(paths)}`, entries: named(...paths) })),
-  { name: "a file below a symlink", entries: [{ path: "link", target: "/tmp" }, ...named("link/x")] },
   { name: "too many files", entries: named(...Array.from({ length: limits.files + 1 }, (_, n) => `many/${n}`)) },
   { name: "a bomb", entries: [{ path: "bomb", content: bomb }] },
   ...Object.entries({

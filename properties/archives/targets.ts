@@ -3,6 +3,7 @@ import { posix, win32 } from "node:path"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import { readArchive } from "../../core/files/archive/read.js"
+import { unsafeIn, unsafeReasons } from "../../core/files/tree/tree.js"
 import { Refused } from "../../core/kernel/errors.js"
 import type { Target } from "../fuzz/target.js"
 import {
@@ -24,15 +25,16 @@ const unpack = (bytes: Uint8Array) =>
   )
 type Unpacked = Effect.Effect.Success<ReturnType<typeof unpack>>
 
-const assertContained = ({ files }: Unpacked) => {
+const assertContained = (tree: Unpacked) => {
+  const { files } = tree
   for (const { path, size, bytes } of files) {
     assert.equal(posix.resolve("/root", path), `/root/${path}`)
-    assert.equal(win32.resolve("C:\\root", path), `C:\\root\\${path.replaceAll("/", "\\")}`)
+    assert.equal(win32.join("C:\\root", path), `C:\\root\\${path.replaceAll("/", "\\")}`)
     assert.ok(!path.includes("\0"))
     assert.equal(bytes.length, size)
   }
-  assert.equal(new Set(files.map(({ path }) => path.normalize().toLowerCase())).size, files.length)
-  assert.ok(files.length <= limits.files)
+  assert.ok(new Set(files.map(({ path }) => path.normalize().toLowerCase())).size === files.length || unsafeIn(tree))
+  assert.ok(files.filter(({ linked }) => !linked).length <= limits.files)
   assert.ok(files.reduce((sum, { bytes }) => sum + bytes.length, 0) <= limits.unpackedBytes)
 }
 
@@ -44,6 +46,8 @@ const onlyZlibRejects =
 const assertPeerAgrees = async (archive: Buffer, tree: Unpacked) => {
   // Readers guess differently at names that are not UTF-8.
   if ([tree.name, ...tree.unsafe.map(({ path }) => path)].some((name) => name.includes("\ufffd"))) return
+  // They also differ on which entry of a repeated path wins. Here none does.
+  if (tree.unsafe.some(({ reason }) => reason === unsafeReasons.repeated)) return
   const entries = await readWithPeer(archive).catch((error) => {
     if (!onlyZlibRejects.test(error.message)) throw error
   })

@@ -62,10 +62,10 @@ describe("a folder of skills", () => {
   })
 
   it("holds each skill to the limits by itself", async () => {
-    const many = Object.fromEntries(Array.from({ length: 1000 }, (_, n) => [`skills/big/${n}.txt`, ""]))
+    const many = Object.fromEntries(Array.from({ length: 5000 }, (_, n) => [`skills/big/${n}.txt`, ""]))
     const { skills, skipped } = await addAll({ ...skillsNamed("big", "small"), ...many })
     expect(namesOf(skills)).toEqual(["small"])
-    expect(skipped[0].reason).toContain("1,000 files")
+    expect(skipped[0].reason).toContain("5,000 files")
   })
 
   it("refuses a source with nothing in it", async () => {

@@ -4,7 +4,6 @@ import { scratch, skillText } from "../support/scratch.js"
 import {
   ecosystem,
   type Files,
-  idsOf,
   json,
   kitFiles,
   namesOf,
@@ -145,13 +144,12 @@ describe("an ecosystem plugin", () => {
     })
   })
 
-  it("counts only the files it takes against the limit", async () => {
+  it("may take more files than a declared plugin", async () => {
     const many = Object.fromEntries(Array.from({ length: 1000 }, (_, n) => [`site/${n}.txt`, ""]))
-    expect(idsOf((await installed(ecosystem("tools", { ...skillsNamed("a"), ...many }))).report.plugins)).toEqual([
-      "tools",
-    ])
-    const wanting = ecosystem("tools", { "skills/a/SKILL.md": skillText("a", "Read ../../site"), ...many })
-    await expect(installed(wanting)).rejects.toMatchObject(refusal("too-large", "1,000 files"))
+    const { library } = await installed(
+      ecosystem("tools", { "skills/a/SKILL.md": skillText("a", "Read ../../site"), ...many }),
+    )
+    expect((await library.pluginShow({ id: "tools" })).files).toHaveLength(1001)
   })
 
   it("may be one skill at its root, which leaves the wiring behind", async () => {

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect"
 import { type Conflict, mergeFiles, nearest, type Side } from "../../files/merge.js"
-import { overLimits } from "../../files/tree/limits.js"
+import { collectionLimits, overLimits } from "../../files/tree/limits.js"
 import type { LoadedFile, TreeFile } from "../../files/tree/tree.js"
 import { AgentFolders, type Displaced, type Found, type InstallPath, type Rewrite } from "../port.js"
 import { inTheWay, planFiles } from "./files.js"
@@ -45,7 +45,7 @@ export const changesAnything = ({ rewrite, displaced }: Step): boolean =>
   rewrite.put.length + rewrite.remove.length > 0 || rewrite.link !== undefined || displaced.link !== undefined
 
 export const loadAll = (files: ReadonlyArray<TreeFile>, subject: string) =>
-  overLimits(subject, files) ??
+  overLimits(subject, files, collectionLimits) ??
   Effect.forEach(files, ({ path, executable, read }) =>
     Effect.map(read, (bytes): LoadedFile => ({ path, executable, bytes })),
   )

@@ -1,4 +1,5 @@
 import { Refused } from "../../kernel/errors.js"
+import { textOf } from "../../kernel/text.js"
 import type { Limits } from "../tree/limits.js"
 
 /** An archive being read. The readers are plain functions that throw `Refused`; `readArchive` makes that a failure. */
@@ -21,17 +22,16 @@ export interface Listing {
   readonly comment: string
 }
 
-export const damaged = ({ name }: Input, fault: string): Refused =>
+export const damaged = ({ name }: Input, fault: string) =>
   new Refused({ code: "invalid-archive", message: `${name} is damaged: ${fault}. Download or pack it again.` })
 
-export const unsupported = ({ name }: Input, feature: string): Refused =>
+export const unsupported = ({ name }: Input, feature: string) =>
   new Refused({ code: "invalid-archive", message: `${name} cannot be read: ${feature}. Pack it as a plain ZIP.` })
 
 /** A path from an archive, fit for a message. */
 export const quoted = (path: string): string => JSON.stringify(path.length > 200 ? `${path.slice(0, 200)}…` : path)
 
-const utf8 = new TextDecoder("utf-8", { ignoreBOM: true })
-
-export const textOf = (bytes: Uint8Array): string => utf8.decode(bytes)
+/** A name or a header's field, in which a byte order mark is a character like any other. */
+export const fieldText = (bytes: Uint8Array): string => textOf(bytes, { keepBom: true })
 
 export const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength)

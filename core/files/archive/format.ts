@@ -1,3 +1,5 @@
+import { textOf } from "../../kernel/text.js"
+
 /** Which kind of archive these bytes begin as, whatever they are called. */
 export const archiveFormat = (bytes: Uint8Array): "zip" | "tar.gz" | undefined => {
   if (bytes[0] === 0x1f && bytes[1] === 0x8b) return "tar.gz"
@@ -12,4 +14,4 @@ export const withoutArchiveExtension = (name: string): string => name.replace(ex
 
 /** Whether these bytes are HTML, as a sign-in or error page that was saved in place of a download is. */
 export const isWebPage = (bytes: Uint8Array): boolean =>
-  /^\s*<(!doctype html|html|head|body)\b/i.test(new TextDecoder().decode(bytes.subarray(0, 512)))
+  /^\s*<(!doctype html|html|head|body)\b/i.test(textOf(bytes.subarray(0, 512)))

@@ -1,4 +1,4 @@
-import { damaged, type Input, textOf } from "./entry.js"
+import { damaged, fieldText, type Input } from "./entry.js"
 
 export const blockLength = 512
 
@@ -12,7 +12,7 @@ export interface TarHeader {
 
 export const untilNul = (bytes: Uint8Array): string => {
   const end = bytes.indexOf(0)
-  return textOf(end < 0 ? bytes : bytes.subarray(0, end))
+  return fieldText(end < 0 ? bytes : bytes.subarray(0, end))
 }
 
 const sum = (bytes: Uint8Array): number => {
@@ -54,8 +54,8 @@ export const parsePax = (input: Input, body: Uint8Array): Map<string, string> =>
   const records = new Map<string, string>()
   for (let at = 0; at < body.length; ) {
     const space = body.indexOf(0x20, at)
-    const end = at + Number(textOf(body.subarray(at, space)))
-    const record = textOf(body.subarray(space + 1, end - 1))
+    const end = at + Number(fieldText(body.subarray(at, space)))
+    const record = fieldText(body.subarray(space + 1, end - 1))
     const equals = record.indexOf("=")
     if (space < 0 || !(end > space) || body[end - 1] !== 0x0a || equals < 0) {
       throw damaged(input, "it has a bad pax header")

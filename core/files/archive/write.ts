@@ -1,4 +1,5 @@
 import { gzipSync, Zip, ZipDeflate } from "fflate"
+import { bytesOf } from "../../kernel/text.js"
 import { byPath } from "../tree/path.js"
 import type { LoadedFile } from "../tree/tree.js"
 import { concatBytes } from "./concat.js"
@@ -26,29 +27,27 @@ export const writeZip = (files: ReadonlyArray<LoadedFile>): Uint8Array<ArrayBuff
   return concatBytes(chunks)
 }
 
-const encoder = new TextEncoder()
-
 const tarEntry = (name: string, type: string, mode: number, content: Uint8Array): Array<Uint8Array> => {
   const header = new Uint8Array(blockLength)
   const octal = (at: number, digits: number, value: number) =>
-    header.set(encoder.encode(value.toString(8).padStart(digits, "0")), at)
-  encoder.encodeInto(name, header.subarray(0, 100))
+    header.set(bytesOf(value.toString(8).padStart(digits, "0")), at)
+  header.set(bytesOf(name).subarray(0, 100))
   octal(100, 7, mode)
   octal(108, 7, 0)
   octal(116, 7, 0)
   octal(124, 11, content.length)
   octal(136, 11, Date.UTC(2000, 0, 1) / 1000)
-  header.set(encoder.encode(type), 156)
-  header.set(encoder.encode("ustar\x0000"), 257)
+  header.set(bytesOf(type), 156)
+  header.set(bytesOf("ustar\x0000"), 257)
   octal(148, 7, checksumOf(header))
   return [header, content, new Uint8Array((blockLength - (content.length % blockLength)) % blockLength)]
 }
 
 /** A pax record starts with its own length. That length counts its own digits. */
 const paxPath = (path: string): Uint8Array => {
-  const record = encoder.encode(` path=${path}\n`)
+  const record = bytesOf(` path=${path}\n`)
   const digits = [1, 2, 3, 4].find((count) => String(record.length + count).length === count) ?? 5
-  return concatBytes([encoder.encode(String(record.length + digits)), record])
+  return concatBytes([bytesOf(String(record.length + digits)), record])
 }
 
 /** As repeatable as `writeZip`. Long and non-ASCII paths go in pax headers. */

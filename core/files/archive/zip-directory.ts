@@ -1,5 +1,5 @@
 import { maxEntries, tooManyFiles } from "../tree/limits.js"
-import { damaged, type Input, quoted, textOf, unsupported, viewOf } from "./entry.js"
+import { damaged, fieldText, type Input, quoted, unsupported, viewOf } from "./entry.js"
 
 export const signatures = {
   local: 0x04034b50,
@@ -93,7 +93,7 @@ export const readDirectory = (input: Input) => {
     const extraAt = at + centralLength + view.getUint16(at + 28, true)
     const commentAt = extraAt + view.getUint16(at + 30, true)
     const rawName = bytes.subarray(at + centralLength, extraAt)
-    const path = textOf(rawName)
+    const path = fieldText(rawName)
     const extra = bytes.subarray(extraAt, commentAt)
     if (!extraFieldsFit(extra)) throw damaged(input, `the extra fields of ${quoted(path)} overrun their space`)
     const widen = widener(input, path, extra)
@@ -112,5 +112,5 @@ export const readDirectory = (input: Input) => {
     at = commentAt + view.getUint16(at + 32, true)
   }
   if (at !== stop) throw damaged(input, "its ZIP directory does not hold the number of entries it declares")
-  return { records, start, comment: textOf(bytes.subarray(end + endLength)) }
+  return { records, start, comment: fieldText(bytes.subarray(end + endLength)) }
 }

@@ -1,7 +1,7 @@
 import CRC32 from "crc-32"
 import { unpacksTooLarge } from "../tree/limits.js"
 import { namesFolder } from "../tree/path.js"
-import { damaged, type Entry, type Input, type Listing, quoted, textOf, unsupported, viewOf } from "./entry.js"
+import { damaged, type Entry, fieldText, type Input, type Listing, quoted, unsupported, viewOf } from "./entry.js"
 import { inflateEntry, type Meter, meterFor } from "./inflate.js"
 import { readDirectory, signatures, widener, type ZipRecord } from "./zip-directory.js"
 
@@ -33,7 +33,7 @@ const locate = (input: Input, view: DataView, record: ZipRecord, directoryStart:
   const dataAt = extraAt + view.getUint16(offset + 28, true)
   const localName = input.bytes.subarray(offset + localLength, extraAt)
   if (localName.length !== rawName.length || localName.some((byte, index) => byte !== rawName[index])) {
-    throw damaged(input, `${name} has a different name, ${quoted(textOf(localName))}, in its local header`)
+    throw damaged(input, `${name} has a different name, ${quoted(fieldText(localName))}, in its local header`)
   }
 
   const widen = widener(input, record.path, input.bytes.subarray(extraAt, dataAt))
@@ -91,7 +91,7 @@ const entryOf = (input: Input, located: Located): Entry => {
   }
   const type = mode & fileTypes.mask
   if (namesFolder(path) || (type === fileTypes.folder && size === 0)) return { kind: "folder", path }
-  if (type === fileTypes.symlink && size <= maxLinkBytes) return { kind: "symlink", path, target: textOf(read()) }
+  if (type === fileTypes.symlink && size <= maxLinkBytes) return { kind: "symlink", path, target: fieldText(read()) }
   if (type !== fileTypes.file && type !== fileTypes.none) return { kind: "special", path }
   return { kind: "file", path, size, executable: (mode & 0o111) !== 0, read }
 }

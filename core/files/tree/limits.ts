@@ -9,10 +9,12 @@ export interface Limits {
   readonly files: number
 }
 
-/** For one plugin or skill, counting the files taken. Only a declared plugin is held to `archiveBytes`. */
-export const unitLimits: Limits = { archiveBytes: 10 * MiB, unpackedBytes: 50 * MiB, files: 1_000 }
+/** For a declared plugin or a runnable package. */
+export const packageLimits: Limits = { archiveBytes: 10 * MiB, unpackedBytes: 50 * MiB, files: 1_000 }
 
-/** For a whole source. */
+export const skillLimits = { unpackedBytes: 100 * MiB, files: 5_000 }
+
+/** For a whole source, and so for an ecosystem plugin. */
 export const collectionLimits: Limits = { archiveBytes: 256 * MiB, unpackedBytes: 1024 * MiB, files: 50_000 }
 
 /** Folders and links cost time although they are not files, so entries of any kind have a bound too. */
@@ -26,21 +28,21 @@ export const sizeText = (bytes: number): string => {
 
 const tooLarge = (message: string) => new Refused({ code: "too-large", message })
 
-export const tooManyFiles = (subject: string, limit: number): Refused =>
+export const tooManyFiles = (subject: string, limit: number) =>
   tooLarge(`${subject} holds more than the limit of ${limit.toLocaleString("en")} files. Add a smaller part of it.`)
 
-export const tooManyBytes = (subject: string, limit: number): Refused =>
+export const tooManyBytes = (subject: string, limit: number) =>
   tooLarge(`${subject} is larger than the limit of ${sizeText(limit)}. Leave out its largest files.`)
 
-export const unpacksTooLarge = (subject: string, limit: number): Refused =>
+export const unpacksTooLarge = (subject: string, limit: number) =>
   tooLarge(`${subject} unpacks to more than the limit of ${sizeText(limit)}. Leave out its largest files.`)
 
-/** The refusal that these files earn, if any. Sizes are known before anything is read. */
+/** Refuses files that are too many or too large. Sizes are known before anything is read. */
 export const overLimits = (
   subject: string,
   files: ReadonlyArray<{ readonly size: number }>,
-  limits: Limits = unitLimits,
-): Refused | undefined => {
+  limits: Omit<Limits, "archiveBytes"> = skillLimits,
+): Refused<"too-large"> | undefined => {
   if (files.length > limits.files) return tooManyFiles(subject, limits.files)
   const bytes = files.reduce((sum, file) => sum + file.size, 0)
   return bytes > limits.unpackedBytes ? tooManyBytes(subject, limits.unpackedBytes) : undefined

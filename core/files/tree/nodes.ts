@@ -8,27 +8,28 @@ export interface Folder {
 }
 
 type Link = Extract<Entry, { readonly target: string }>
-export type Node = Folder | Link | Extract<Entry, { readonly kind: "file" }> | { readonly kind: "special" }
+type Node = Folder | Link | Extract<Entry, { readonly kind: "file" }> | { readonly kind: "special" | "repeated" }
 
-/** Arranges checked entries as the folders they would unpack to, and gives the root. */
-export const arrange = (entries: ReadonlyArray<Entry>): Folder => {
+/** Arranges entries as the folders they would unpack to, and gives the root. `onFolder` hears of each new folder. */
+export const arrange = (entries: ReadonlyArray<Entry>, onFolder: () => void): Folder => {
   const root: Folder = { kind: "folder", parent: undefined, children: new Map() }
+  const subfolder = (parent: Folder, name: string): Folder => {
+    const known = parent.children.get(name)
+    if (known?.kind === "folder") return known
+    onFolder()
+    const folder: Folder = { kind: "folder", parent, children: new Map() }
+    parent.children.set(name, known ? { kind: "repeated" } : folder)
+    return folder
+  }
   for (const entry of entries) {
     const parts = entry.path.split("/")
     const name = entry.kind === "folder" ? undefined : parts.pop()
-    const folder = parts.reduce(subfolder, root)
-    if (name !== undefined)
-      folder.children.set(name, "read" in entry || "target" in entry ? entry : { kind: "special" })
+    const { children } = parts.reduce(subfolder, root)
+    if (name === undefined) continue
+    if (children.has(name)) children.set(name, { kind: "repeated" })
+    else children.set(name, "read" in entry || "target" in entry ? entry : { kind: "special" })
   }
   return root
-}
-
-export const subfolder = (parent: Folder, name: string): Folder => {
-  const known = parent.children.get(name)
-  if (known?.kind === "folder") return known
-  const folder: Folder = { kind: "folder", parent, children: new Map() }
-  parent.children.set(name, folder)
-  return folder
 }
 
 /** What a link leads to, or why it leads nowhere. */

@@ -17,7 +17,7 @@ export const pathProblem = (path: string): string | undefined => {
     // Windows drops trailing dots and spaces, so `.. ` climbs as `..` does.
     if (/^\.\.[. ]*$/.test(part)) return 'leaves its folder through ".."'
     if (/^[. ]*$/.test(part)) return "has an empty part"
-    if (/^[a-z]:/i.test(part)) return "names a drive"
+    if (/^[a-z]:[. ]*$/i.test(part)) return "names a drive"
   }
   return undefined
 }
@@ -34,6 +34,23 @@ export const namesFolder = (path: string): boolean => /[/\\]$/.test(path)
 
 /** Equal for two paths that a file system blind to case and Unicode form takes for one. */
 export const foldPath = (path: string): string => path.normalize("NFD").toLowerCase().toUpperCase().normalize("NFD")
+
+/** Two of these files that are one path on macOS and Windows, or a file and a folder that are. */
+export const clashingPaths = (files: ReadonlyArray<{ readonly path: string }>): [string, string] | undefined => {
+  const byFolded = new Map<string, string>()
+  for (const { path } of files) {
+    const other = byFolded.get(foldPath(path))
+    if (other !== undefined) return [other, path]
+    byFolded.set(foldPath(path), path)
+  }
+  for (const [folded, path] of byFolded) {
+    for (let folder = parentOf(folded); folder !== ""; folder = parentOf(folder)) {
+      const file = byFolded.get(folder)
+      if (file !== undefined) return [file, path]
+    }
+  }
+  return undefined
+}
 
 /** Whether a file or folder of this name is never part of a source. */
 export const isIgnored = (name: string): boolean =>

@@ -1,5 +1,6 @@
 import type * as Effect from "effect/Effect"
-import type { Failed, Refused } from "../../kernel/errors.js"
+import { type Failed, Refused } from "../../kernel/errors.js"
+import { clashingPaths } from "./path.js"
 
 export interface TreeFile {
   /** Relative, with `/` between its parts, none of them empty, `.` or `..`. */
@@ -35,10 +36,20 @@ export const unsafeReasons = {
   dangling: "is a symlink to nothing in the source",
   loop: "is a symlink to a folder that holds it",
   special: "is a pipe, socket or device, not a file",
+  repeated: "is in the archive twice",
 } as const
 
-/** The way on from an unsafe entry. Any reason but those above is a fault of its name or of its permissions. */
-export const unsafeAdvice = (reason: string): string =>
-  Object.values<string>(unsafeReasons).includes(reason)
-    ? "Remove it, or put a plain file in its place."
-    : "Mend or remove it."
+export const unsafeEntry = ({ path, reason }: Tree["unsafe"][number]) => {
+  const isNoFile = reason !== unsafeReasons.repeated && Object.values<string>(unsafeReasons).includes(reason)
+  const advice = isNoFile ? "Remove it, or put a plain file in its place." : "Fix or remove it."
+  return new Refused({ code: "unsafe-path", message: `${path} ${reason}. ${advice}`, facts: { path } })
+}
+
+/** Refuses the entries of one skill or package if they cannot be written to a folder on every system. */
+export const unsafeIn = ({ files, unsafe: [entry] }: Omit<Tree, "name">): Refused<"unsafe-path"> | undefined => {
+  if (entry) return unsafeEntry(entry)
+  const paths = clashingPaths(files)
+  if (!paths) return undefined
+  const message = `${paths.join(" and ")} claim the same path on macOS and Windows. Rename one.`
+  return new Refused({ code: "unsafe-path", message, facts: { paths } })
+}

@@ -7,7 +7,7 @@ import { claimPresetIds, type PresetData, readPresets } from "../../catalog/plug
 import { readSites, type SiteData } from "../../catalog/plugin/read/sites-file.js"
 import { isEntry } from "../../catalog/skill/read/entry.js"
 import { isScript } from "../../catalog/skill/read/scripts.js"
-import { tooManyBytes, unitLimits } from "../../files/tree/limits.js"
+import { packageLimits, tooManyBytes } from "../../files/tree/limits.js"
 import { lastPart, parentOf } from "../../files/tree/path.js"
 import type { LoadedFile, TreeFile } from "../../files/tree/tree.js"
 import { Refused } from "../../kernel/errors.js"
@@ -115,14 +115,14 @@ export const readDeclared = Effect.fnUntraced(function* (
   reading: Reading,
   { id, path: root, manifest }: DeclaredOffer,
 ) {
-  if (root === "" && (reading.source.archiveBytes ?? 0) > unitLimits.archiveBytes) {
-    return yield* tooManyBytes(`The archive of plugin ${id}`, unitLimits.archiveBytes)
+  if (root === "" && (reading.source.archiveBytes ?? 0) > packageLimits.archiveBytes) {
+    return yield* tooManyBytes(`The archive of plugin ${id}`, packageLimits.archiveBytes)
   }
   yield* refuseUnsafe(reading.listing, root)
   const kinds = yield* kindsOf(manifest)
   const found = reading.listing.filesUnder(root).map((file) => ({ ...file, path: relativeTo(root, file.path) }))
   yield* checkFiles(id, kinds, found)
-  const files = yield* loaderFor(`Plugin ${id}`)(found, "")
+  const files = yield* loaderFor(`Plugin ${id}`, packageLimits)(found, "")
   yield* checkData(id, files)
   const { name, version, description } = manifest
   const assets = yield* assetsOf(reading, root, kinds, files)

@@ -6,6 +6,7 @@ import { claimPresetIds, readPresets } from "../../catalog/plugin/read/preset-fi
 import { readSites } from "../../catalog/plugin/read/sites-file.js"
 import { policyPath } from "../../catalog/skill/read/companions.js"
 import type { Draft } from "../../catalog/skill/read/draft.js"
+import { collectionLimits } from "../../files/tree/limits.js"
 import type { LoadedFile, TreeFile } from "../../files/tree/tree.js"
 import type { Refused } from "../../kernel/errors.js"
 import { join, relativeTo } from "../discover/listing.js"
@@ -27,7 +28,7 @@ export const readEcosystem = Effect.fnUntraced(function* (reading: Reading, offe
   }
   for (const folder of offer.shared ? offer.skillFolders : [root]) yield* refuseUnsafe(listing, folder)
 
-  const load = loaderFor(`Plugin ${id}`)
+  const load = loaderFor(`Plugin ${id}`, collectionLimits)
   const unusable: Array<Skipped> = []
   const skills: Array<PlacedDraft> = []
   const assets: Array<Referrer> = []

@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect"
 import { readSkill } from "../../catalog/skill/read/read.js"
+import { skillLimits } from "../../files/tree/limits.js"
 import { lastPart } from "../../files/tree/path.js"
 import type { LoadedFile } from "../../files/tree/tree.js"
 import { loaderFor, refuseUnsafe } from "./load.js"
@@ -25,6 +26,6 @@ export const draftOfFile = ({ profile }: Reading, where: string, file: LoadedFil
 /** A skill that comes in by itself. */
 export const readLooseSkill = Effect.fnUntraced(function* (reading: Reading, folder: string) {
   yield* refuseUnsafe(reading.listing, folder)
-  const files = yield* loaderFor(folder || reading.label)(reading.listing.filesUnder(folder), folder)
+  const files = yield* loaderFor(folder || reading.label, skillLimits)(reading.listing.filesUnder(folder), folder)
   return yield* draftOfFolder(reading, folder, files)
 })

@@ -1,8 +1,8 @@
 import * as Effect from "effect/Effect"
 import { plainCard } from "../../catalog/skill/card.js"
 import type { Draft } from "../../catalog/skill/read/draft.js"
-import { overLimits } from "../../files/tree/limits.js"
-import type { LoadedFile, Tree } from "../../files/tree/tree.js"
+import { overLimits, packageLimits } from "../../files/tree/limits.js"
+import { type LoadedFile, type Tree, unsafeIn } from "../../files/tree/tree.js"
 import { Refused } from "../../kernel/errors.js"
 import { isModule, Sandbox } from "../call/sandbox.js"
 import { manifestFileOf } from "./add.js"
@@ -28,11 +28,8 @@ export const readPackage = Effect.fn("readPackage")(function* (tree: Tree) {
     const message = `${tree.name} has no skills.manifest.json, and no "skills" field in a package.json.`
     return yield* new Refused({ code: "invalid-manifest", message })
   }
-  const [unsafe] = tree.unsafe
-  if (unsafe)
-    return yield* new Refused({ code: "unsafe-path", message: `${tree.name}/${unsafe.path} ${unsafe.reason}.` })
-  const tooLarge = overLimits(tree.name, tree.files)
-  if (tooLarge) return yield* tooLarge
+  const refusal = unsafeIn(tree) ?? overLimits(tree.name, tree.files, packageLimits)
+  if (refusal) return yield* refusal
 
   const paths = tree.files.map(({ path }) => path)
   const { manifest, fields, warnings } = yield* readManifest(file.path, yield* file.read, paths)

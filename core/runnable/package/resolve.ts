@@ -3,7 +3,7 @@ import satisfies from "semver/functions/satisfies.js"
 import validVersion from "semver/functions/valid.js"
 import validRange from "semver/ranges/valid.js"
 import { readArchive } from "../../files/archive/read.js"
-import { unitLimits } from "../../files/tree/limits.js"
+import { packageLimits } from "../../files/tree/limits.js"
 import { NotFound, Refused } from "../../kernel/errors.js"
 import { requireAccess } from "../../kernel/operation.js"
 import { currentCatalog } from "../../ledger/library.js"
@@ -17,7 +17,7 @@ import { namespaceOf } from "./manifest.js"
 import { readPackage } from "./read-package.js"
 import type { Namespace, PackageRequest, RegistryPort } from "./registry.js"
 
-const packageLimits = { ...unitLimits, archiveBytes: unitLimits.unpackedBytes }
+const archiveLimits = { ...packageLimits, archiveBytes: packageLimits.unpackedBytes }
 
 interface Typed {
   readonly typed: string
@@ -33,7 +33,7 @@ const fetchSigned = Effect.fnUntraced(function* (
   const signedBy = { namespace: namespace.name, publicKey: namespace.publicKey }
   yield* decideFirstUse(yield* currentCatalog, signedBy)
   const { version, url, bytes } = yield* registry.fetch(namespace, wanted, { cache })
-  const tree = yield* readArchive(url, bytes, packageLimits)
+  const tree = yield* readArchive(url, bytes, archiveLimits)
   const { manifest } = yield* readPackage(tree)
   if (manifest.id === wanted.id && manifest.version === version) return { tree, signedBy }
   const message = `${url} is listed as ${wanted.id} ${version}, but holds ${manifest.id} ${manifest.version}. Tell its publisher.`
