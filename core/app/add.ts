@@ -25,11 +25,15 @@ export const AddInput = Schema.Struct({
   skills: optional(Schema.Array(Schema.String), "The skills to take, each by itself."),
   plugins: optional(Schema.Array(Schema.String), "The plugins to take. A remote one is fetched only when named here."),
   all: optional(Schema.Boolean, "Take every local plugin, and every skill outside them."),
+  agentFolders: optional(
+    Schema.Array(Schema.String),
+    "Of a skill adapted for each agent, prefer the copy in these folders, such as .cursor.",
+  ),
   ...decisionFields,
   upgrade: optional(Schema.Boolean, "Replace installed plugins, keeping ids and switches."),
   strict: optional(Schema.Boolean, "Hold skills to the panelot profile, and take only declared plugins."),
   fingerprint: optional(Schema.String, "That of a preview: refuse if the source, or what it meets, has changed since."),
-  list: optional(Schema.Boolean, "The same as dryRun."),
+  list: optional(Schema.Boolean, "As dryRun, but with no selection it always shows what all would take."),
 })
 export type AddInput = typeof AddInput.Type
 

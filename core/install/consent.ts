@@ -3,7 +3,7 @@ import type { Draft } from "../catalog/skill/read/draft.js"
 import { isScript } from "../catalog/skill/read/scripts.js"
 import type { ScriptConsent } from "../catalog/skill/skill.js"
 import type { LoadedFile } from "../files/tree/tree.js"
-import { Refused } from "../kernel/errors.js"
+import { Refused, retryWith } from "../kernel/errors.js"
 import { count } from "../kernel/text.js"
 import type { Plan, Planned } from "./plan.js"
 
@@ -26,7 +26,7 @@ export const scriptsIn = (plan: Plan): ReadonlyArray<Carrier> =>
     .map(({ name, files }) => ({ name, scripts: scriptsOf(files) }))
     .filter(({ scripts }) => scripts.length > 0)
 
-export const needsConsent = (plan: Plan, carriers: ReadonlyArray<Carrier>): Refused => {
+export const needsConsent = (plan: Plan, carriers: ReadonlyArray<Carrier>) => {
   const total = draftsOf(plan).length
   const skills = draftsOf(plan).filter(({ files }) => files.some(isScript)).length
   const plugins = carriers.length - skills
@@ -42,8 +42,9 @@ export const needsConsent = (plan: Plan, carriers: ReadonlyArray<Carrier>): Refu
   const headline = only ? `${only.subject} carries scripts: ${only.note}` : `${who.join(" and ")} carry scripts`
   return new Refused({
     code: "needs-script-consent",
-    message: `${headline}.\nKeep them with --scripts keep, or leave them out with --scripts drop. Nothing was installed.`,
+    message: `${headline}.\nNothing was installed.`,
     details,
+    remedies: [retryWith("keep them", { scripts: "keep" }), retryWith("leave them out", { scripts: "drop" })],
   })
 }
 

@@ -14,6 +14,7 @@ import { writeZip } from "../files/archive/write.js"
 import { packageLimits, tooManyBytes } from "../files/tree/limits.js"
 import { lastPart, parentOf } from "../files/tree/path.js"
 import type { LoadedFile, Tree, TreeFile } from "../files/tree/tree.js"
+import { bytesOf } from "../kernel/text.js"
 import { layoutOf } from "./discover/layout.js"
 import { type Listing, listingOf } from "./discover/listing.js"
 import { isWiring } from "./discover/not-imported.js"
@@ -51,7 +52,7 @@ export const fieldsLost = Effect.fnUntraced(function* (tree: Tree) {
   return isRecord(written) ? Object.keys(written).filter((key) => !Object.hasOwn(DeclaredManifest.fields, key)) : []
 })
 
-/** Declares every file. A kind that the folder's own manifest gives is kept, and so is a file it wrongly promises. */
+/** Declares every file. A kind that the folder's own manifest gives is kept, and so is a declared file that is missing. */
 const declare = (
   tree: Tree,
   files: ReadonlyArray<TreeFile>,
@@ -82,9 +83,9 @@ const declare = (
 /** Makes a declared plugin of a folder, and reads it back under the rules that `add` will hold it to. */
 export const pack = Effect.fn("pack")(function* (tree: Tree, identity: Identity) {
   const written = yield* manifestOf(listingOf(tree))
-  const promised = new Set(written?.format === "declared" ? written.assets.map(({ path }) => path) : [])
+  const declaredPaths = new Set(written?.format === "declared" ? written.assets.map(({ path }) => path) : [])
   const others = tree.files.filter(({ path }) => path !== declaredManifestPath)
-  const isLeftOut = ({ path }: TreeFile) => !promised.has(path) && (isWiring(path) || manifestPaths.includes(path))
+  const isLeftOut = ({ path }: TreeFile) => !declaredPaths.has(path) && (isWiring(path) || manifestPaths.includes(path))
   const files = others.filter((file) => !isLeftOut(file))
   const manifest = yield* declare(tree, files, written, identity)
   if (manifest.assets.every(({ kind }) => kind === "other")) {
@@ -94,7 +95,7 @@ export const pack = Effect.fn("pack")(function* (tree: Tree, identity: Identity)
   const listing = listingOf({ ...tree, files })
   const reading = readingOf({ tree, origin: { kind: "path", location: tree.name }, lone: false, warnings: [] }, listing)
   const draft = yield* readDeclared(reading, { kind: "declared", id: manifest.id, aliases: [], path: "", manifest })
-  const text = new TextEncoder().encode(`${JSON.stringify(manifest, null, 2)}\n`)
+  const text = bytesOf(`${JSON.stringify(manifest, null, 2)}\n`)
   const manifestFile: LoadedFile = { path: declaredManifestPath, executable: false, bytes: text }
   const load = loaderFor(`Plugin ${manifest.id}`, packageLimits)
   const packed = yield* load([...files, { ...manifestFile, size: text.length, read: Effect.succeed(text) }], "")

@@ -1,21 +1,23 @@
+import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
-import type { PluginDraft, Skipped } from "../catalog/plugin/read/draft.js"
+import type { PlacedDraft, PluginDraft, Skipped } from "../catalog/plugin/read/draft.js"
 import type { Draft } from "../catalog/skill/read/draft.js"
-import { collectionLimits, tooManyBytes, tooManyFiles } from "../files/tree/limits.js"
-import { type NotFound, Refused, type Warning } from "../kernel/errors.js"
+import { parentOf } from "../files/tree/path.js"
+import { Refused, retryWith, type Warning } from "../kernel/errors.js"
 import { type Origin, sourceRef, within } from "../kernel/origin.js"
-import { Progress } from "../kernel/progress.js"
+import { count } from "../kernel/text.js"
 import { type OpenSource, type SourceRequest, Sources } from "../source/sources.js"
-import type { Consent } from "./consent.js"
+import { leftOutOfExtension } from "./discover/gemini.js"
 import { layoutOf } from "./discover/layout.js"
-import type { Offer } from "./discover/offer.js"
-import { descriptionOf, obviousOffer, type Selection, select } from "./discover/select.js"
-import { survey } from "./discover/survey.js"
-import { readAsPlugin, readPlugin } from "./read/read-plugin.js"
-import { readLooseSkill } from "./read/read-skill.js"
+import { isWithin, listingOf } from "./discover/listing.js"
+import { descriptionOf, listsContent, type RemoteOffer } from "./discover/offer.js"
+import type { Candidate } from "./discover/plugin-offer.js"
+import { type Selection, select } from "./discover/select.js"
+import { type Survey, survey } from "./discover/survey.js"
 import { readingOf } from "./read/reading.js"
-import { leftBehind } from "./read/references.js"
+import { requestFor } from "./remote.js"
+import { skippedFor, take } from "./take.js"
 
 export interface Planned<D> {
   /** Its folder in the source. */
@@ -25,7 +27,7 @@ export interface Planned<D> {
   readonly listedAt?: Origin | undefined
   readonly draft: D
   /** What the user said of its scripts, where it has any. */
-  readonly scripts?: Consent | undefined
+  readonly scripts?: PlacedDraft["scripts"]
 }
 
 /** What a source gives for a selection, read and checked. Nothing in it depends on a library. */
@@ -46,115 +48,121 @@ export interface Plan {
 
 export interface Wanted extends Selection {
   readonly strict?: boolean | undefined
-  /** Stands for `all` where the source would otherwise need a selection. */
-  readonly allIfSeveral?: boolean | undefined
+  readonly agentFolders?: ReadonlyArray<string> | undefined
 }
 
-const notTaken = (offer: Offer): Skipped =>
-  offer.kind === "remote"
-    ? { path: offer.id, reason: "A remote plugin is fetched only when named with -p." }
-    : {
-        path: offer.path || (offer.kind === "skill" ? "." : offer.id),
-        reason: "It is not part of the plugin. Take it with -s or --all.",
-      }
+/** Reads a source as the one plugin that `entry` describes, whether or not it has a manifest. */
+const takeAsPlugin = Effect.fnUntraced(function* (
+  source: OpenSource,
+  entry: Candidate["entries"][number],
+  { strict, agentFolders }: Wanted,
+) {
+  const found = yield* survey(source, entry)
+  const named = found.offers.filter(({ kind }) => kind !== "skill")
+  const reading = readingOf(source, found.listing, strict, agentFolders)
+  // Its other skills cannot be selected from here, so they are not offered.
+  return yield* take(reading, { ...found, offers: named }, { named, all: false, byDefault: false, copies: [] })
+})
+
+const takeRemote = Effect.fnUntraced(function* (marketplace: Origin, offer: RemoteOffer, wanted: Wanted) {
+  const fetched = yield* (yield* Sources).open(yield* requestFor(offer, marketplace))
+  const { plugins, skipped } = yield* takeAsPlugin(fetched, offer.entry, wanted)
+  const listed = plugins.map(({ origin, draft }) => ({
+    path: "",
+    origin,
+    listedAt: listsContent(offer.entry) && draft.id === offer.id ? within(marketplace, offer.path) : undefined,
+    draft: { ...draft, warnings: [...fetched.warnings, ...draft.warnings] },
+  }))
+  return { plugins: listed, skipped }
+})
+
+/** Warns of each Gemini extension that something is taken from. If nothing is taken at all, of every one. */
+const geminiWarnings = Effect.fnUntraced(function* (found: Survey, taken: ReadonlyArray<{ readonly path: string }>) {
+  const warnings: Array<Warning> = []
+  for (const manifest of found.geminiManifests) {
+    const concerned = taken.length === 0 || taken.some(({ path }) => isWithin(parentOf(manifest.path), path))
+    const message = concerned ? yield* leftOutOfExtension(found.listing, manifest) : undefined
+    if (message) warnings.push({ code: "gemini-extension", message })
+  }
+  return warnings
+})
+
+const skillsBelowRoot = ({ skills }: Survey): ReadonlyArray<Warning> => {
+  if (skills.length < 2) return []
+  const message = `The source is taken as one skill, with ${count(skills.length - 1, "more SKILL.md file")} below its root as its files.`
+  const remedies = [retryWith("see them", { list: true }), retryWith("take each as a skill", { all: true })]
+  return [{ code: "skills-below-root", message, remedies }]
+}
 
 /** Reads what was chosen from an open source. Remote plugins stay readable until the scope closes. */
-export const planSource = Effect.fn("planSource")(function* (source: OpenSource, asked: Wanted) {
-  const found = yield* survey(source.tree)
-  const obvious = obviousOffer(found)
-  const wanted = asked.allIfSeveral && !obvious ? { ...asked, all: true } : asked
-  const reading = readingOf(source, found.listing, wanted.strict)
-  const named = new Set<Offer>(yield* select(reading, found, wanted))
-  const chosen = new Set([...named, ...(wanted.all ? found.offers.filter(({ kind }) => kind !== "remote") : [])])
-  const covered = new Set([...chosen].flatMap((offer) => (offer.kind === "ecosystem" ? offer.skillFolders : [])))
-  const owners = new Map(found.skills.map(({ path, plugin }) => [path, plugin]))
-  const [skills, plugins]: [Array<Planned<Draft>>, Array<Planned<PluginDraft>>] = [[], []]
-  const skipped = [...found.skipped]
-  const warnings = [...source.warnings]
+export const planSource = Effect.fn("planSource")(function* (source: OpenSource, wanted: Wanted) {
+  const found = yield* survey(source)
+  const reading = readingOf(source, found.listing, wanted.strict, wanted.agentFolders)
+  const selected = yield* select(reading, found, wanted)
+  const asOneSkill = selected.byDefault && found.isOneSkill
+  const local = yield* take(asOneSkill ? { ...reading, listing: listingOf(source.tree) } : reading, found, selected)
+  const fetched = yield* Effect.forEach(new Set(selected.named.filter((offer) => offer.kind === "remote")), (offer) =>
+    takeRemote(source.origin, offer, wanted),
+  )
+  const plugins = [local, ...fetched].flatMap(({ plugins }): Plan["plugins"] => plugins)
 
-  const held = { files: 0, bytes: 0 }
-  const tally = (files: Draft["files"]) => {
-    held.files += files.length
-    for (const { bytes } of files) held.bytes += bytes.length
-  }
-
-  const take = Effect.fnUntraced(function* (offer: Offer) {
-    if (offer.kind !== "skill") {
-      const plugin = yield* readPlugin(reading, offer)
-      plugins.push(plugin)
-      for (const { files } of [plugin.draft, ...plugin.draft.skills.map(({ draft }) => draft)]) tally(files)
-      return
-    }
-    if (covered.has(offer.path)) return
-    covered.add(offer.path)
-    const draft = yield* readLooseSkill(reading, offer.path)
-    skills.push({ path: offer.path, origin: within(source.origin, offer.path), draft })
-    warnings.push(...leftBehind(found.listing, offer.path, draft, owners.get(offer.path)))
-  })
-
-  const progress = yield* Progress
-  let done = 0
-  for (const offer of chosen) {
-    progress.report({ label: "Reading", done: done++, total: chosen.size })
-    const result = yield* Effect.either(take(offer))
-    // Plugins may share files, so what they take together can outgrow the source that holds them.
-    if (held.files > collectionLimits.files) return yield* tooManyFiles(reading.label, collectionLimits.files)
-    if (held.bytes > collectionLimits.unpackedBytes)
-      return yield* tooManyBytes(reading.label, collectionLimits.unpackedBytes)
-    if (Either.isRight(result)) continue
-    if (named.has(offer) || result.left._tag !== "Refused") return yield* result.left
-    skipped.push({ path: notTaken(offer).path, reason: result.left.message })
-  }
-
-  const unasked = !wanted.skills?.length && !wanted.plugins?.length && obvious !== undefined
-  const left = wanted.all || unasked ? found.offers.filter((offer) => !chosen.has(offer)) : []
+  const wantsWhole = selected.all || (selected.byDefault && !asOneSkill)
+  const left = wantsWhole ? found.offers.filter((offer) => !selected.named.includes(offer)) : []
+  const remote = left.filter((offer) => offer.kind === "remote")
   return {
-    skills,
+    skills: local.skills,
     plugins,
-    remote: left.flatMap((offer) =>
-      offer.kind === "remote"
-        ? [{ id: offer.id, location: offer.remote.location, description: descriptionOf(offer) }]
-        : [],
-    ),
+    remote: remote.map((offer) => ({
+      id: offer.id,
+      location: offer.remote.location,
+      description: descriptionOf(offer),
+    })),
     skipped: [
-      ...skipped,
-      ...plugins.flatMap(({ draft }) => draft.skipped),
-      ...left.map((offer) =>
-        offer.kind === "unusable" ? { ...notTaken(offer), reason: offer.error.message } : notTaken(offer),
-      ),
+      ...(asOneSkill ? [] : found.skipped),
+      ...[local, ...fetched].flatMap(({ skipped }) => skipped),
+      ...left.flatMap((offer) => (offer.kind === "unusable" && !selected.all ? [skippedFor(offer, offer.error)] : [])),
+      ...remote.map(({ id }) => ({
+        path: id,
+        reason: "A remote plugin is fetched only when it is named.",
+        remedies: [retryWith("name it", { plugins: null })],
+      })),
     ],
-    warnings,
-    several: obvious === undefined,
+    warnings: [
+      ...source.warnings,
+      ...(asOneSkill ? skillsBelowRoot(found) : []),
+      ...(yield* geminiWarnings(found, [...local.skills, ...local.plugins])),
+    ],
+    several: selected.several,
   } satisfies Plan
 })
 
-export const refuseEmpty = (plan: Plan, origin: Origin): Either.Either<Plan, Refused> => {
+export const refuseEmpty = (plan: Plan, origin: Origin): Either.Either<Plan, Refused<"nothing-to-add">> => {
   if (plan.skills.length + plan.plugins.length > 0) return Either.right(plan)
   const cause = plan.skipped.length > 0 ? "Nothing in it can be taken." : "It holds no SKILL.md and no plugin manifest."
   return Either.left(
     new Refused({
       code: "nothing-to-add",
       message: `There is nothing to add from ${sourceRef(origin)}. ${cause}`,
-      details: plan.skipped.map(({ path, reason }) => ({ subject: path, note: reason })),
+      details: [
+        ...plan.skipped.map(({ path, reason }) => ({ subject: path, note: reason })),
+        ...plan.warnings.map(({ code, message }) => ({ subject: code, note: message })),
+      ],
+      facts: { source: sourceRef(origin) },
+      remedies: Arr.dedupeWith(
+        plan.skipped.flatMap(({ remedies = [] }) => remedies),
+        (a, b) => a.purpose === b.purpose,
+      ),
     }),
   )
 }
 
-/** A remote plugin without a manifest was one only by a marketplace's word, which its recorded origin does not repeat. */
-const asRecorded = Effect.fnUntraced(function* (source: OpenSource, name: string, absent: NotFound) {
+/** A remote plugin without a manifest is one only because a marketplace lists it, and its recorded origin does not say so. */
+const asRecorded = Effect.fnUntraced(function* <E>(source: OpenSource, name: string, absent: E) {
   const { marketplaces, manifests } = layoutOf(source.tree)
-  if (marketplaces.has("") && !manifests.has("")) return yield* absent
-  const plugin = yield* readAsPlugin(source, { name, described: { commands: [], unused: [] } }, false)
-  if (plugin.draft.id !== name) return yield* absent
-  const { skipped } = plugin.draft
-  return {
-    skills: [],
-    plugins: [plugin],
-    remote: [],
-    skipped,
-    warnings: source.warnings,
-    several: false,
-  } satisfies Plan
+  if (marketplaces.has("") && !manifests.has("")) return yield* Effect.fail(absent)
+  const taken = yield* takeAsPlugin(source, { name, described: { commands: [], unused: [] } }, {})
+  if (taken.plugins[0]?.draft.id !== name) return yield* Effect.fail(absent)
+  return { ...taken, remote: [], warnings: source.warnings, several: false } satisfies Plan
 })
 
 /** Opens a source and reads a selection from it. A plugin is found again by its origin and the id it came with. */

@@ -8,6 +8,8 @@ export interface Choice {
   readonly kind: "skill" | "plugin" | "remote"
   readonly name: string
   readonly description: string | undefined
+  /** The plugin that a skill is in. */
+  readonly plugin?: string | undefined
 }
 
 /** Each question comes with the refusal that stands if it goes unanswered. */

@@ -6,7 +6,10 @@ import { resolve } from "./discover/listing.js"
 import type { RemoteOffer } from "./discover/offer.js"
 
 /** Where a marketplace entry's plugin is. `from` is where the marketplace came from. */
-export const requestFor = ({ id, remote }: RemoteOffer, from: Origin): Either.Either<SourceRequest, Refused> => {
+export const requestFor = (
+  { id, remote }: RemoteOffer,
+  from: Origin,
+): Either.Either<SourceRequest, Refused<"unsafe-path">> => {
   const { via, ref, commit, sha256 } = remote
   const path = resolve("", remote.path ?? "")
   // Only a marketplace that is on this machine may point at this machine.
@@ -14,7 +17,7 @@ export const requestFor = ({ id, remote }: RemoteOffer, from: Origin): Either.Ei
     path === undefined ||
     (remote.location.startsWith("file:") && from.kind !== "path" && !from.location.startsWith("file:"))
   ) {
-    const message = `The marketplace points plugin ${id} at a path that is not its to give. Add the plugin's own source instead.`
+    const message = `The marketplace points plugin ${id} at a path outside its own source. Add the plugin's own source instead.`
     return Either.left(new Refused({ code: "unsafe-path", message }))
   }
   const location = remote.location.replace(/^(https?:\/\/)[^/]*@/i, "$1")

@@ -4,50 +4,63 @@ import { isEntry } from "../catalog/skill/read/entry.js"
 import { isError, type Problem, type Profile, reportTo } from "../catalog/skill/read/problem.js"
 import { examineSkill, type ReadOptions } from "../catalog/skill/read/read.js"
 import { overLimits } from "../files/tree/limits.js"
-import { lastPart, parentOf } from "../files/tree/path.js"
-import { type Tree, unsafeEntry } from "../files/tree/tree.js"
+import { lastPart } from "../files/tree/path.js"
+import { type Tree, unsafeEntry, unsafeIn } from "../files/tree/tree.js"
+import type { Refused } from "../kernel/errors.js"
 import { sourceRef } from "../kernel/origin.js"
-import { type SourceRequest, Sources } from "../source/sources.js"
+import { type OpenSource, type SourceRequest, Sources } from "../source/sources.js"
 import { layoutOf } from "./discover/layout.js"
-import { isWithin, nearest } from "./discover/listing.js"
-import { pluginFaults } from "./read/plugin-faults.js"
+import { isWithin, listingOf, relativeTo } from "./discover/listing.js"
+import { survey } from "./discover/survey.js"
+import { fileWarnings, maxPointerBytes } from "./read/file-warnings.js"
+import { readDeclared } from "./read/read-declared.js"
+import { readingOf } from "./read/reading.js"
 
 /** Each skill of a tree as a tree of its own, by its folder. */
 const skillsIn = (tree: Tree): ReadonlyMap<string, Tree> => {
-  const folders = new Set(layoutOf(tree).skillFolders)
-  const grouped = <Item extends { readonly path: string }>(items: ReadonlyArray<Item>) => {
-    const groups = new Map(Array.from(folders, (folder) => [folder, [] as Item[]]))
-    for (const item of items) {
-      const folder = nearest(folders, parentOf(item.path))
-      if (folder !== undefined)
-        groups.get(folder)?.push({ ...item, path: item.path.slice(folder ? folder.length + 1 : 0) })
-    }
-    return groups
-  }
-  const files = grouped(tree.files)
-  const unsafe = grouped(tree.unsafe)
+  const { skillFolders } = layoutOf(tree)
+  const listing = listingOf(tree, skillFolders)
   return new Map(
-    Array.from(folders, (folder) => [
-      folder,
-      { name: lastPart(folder) || tree.name, files: files.get(folder) ?? [], unsafe: unsafe.get(folder) ?? [] },
-    ]),
+    skillFolders.map((folder) => {
+      const { files, unsafe } = listing.skillAt(folder)
+      const rerooted = <A extends { readonly path: string }>(entry: A) => ({
+        ...entry,
+        path: relativeTo(folder, entry.path),
+      })
+      return [folder, { name: lastPart(folder) || tree.name, files: files.map(rerooted), unsafe: unsafe.map(rerooted) }]
+    }),
   )
 }
+
+/** The folders of a source's declared plugins and unreadable manifests, each with what an add would refuse it for. */
+const pluginFaults = Effect.fnUntraced(function* (source: OpenSource) {
+  const { listing, offers } = yield* survey(source)
+  const faults = new Map<string, Refused | undefined>()
+  for (const offer of offers) {
+    if (offer.kind === "unusable" && offer.broken) faults.set(offer.path, offer.error)
+    if (offer.kind !== "declared") continue
+    const read = Effect.as(readDeclared(readingOf(source, listing), offer), undefined)
+    faults.set(offer.path, yield* Effect.catchTag(read, "Refused", Effect.succeed))
+  }
+  return faults
+})
 
 const problemsOf = Effect.fnUntraced(function* ({ files, unsafe }: Tree, options: ReadOptions) {
   const problems: Array<Problem> = []
   const report = reportTo(problems, options.where)
-  for (const entry of unsafe) report.error("unsafe-path", 1, unsafeEntry(entry).message)
   const tooLarge = overLimits("The skill", files)
-  if (tooLarge) report.error(tooLarge.code, 1, tooLarge.message)
+  for (const fault of [...unsafe.map(unsafeEntry), unsafeIn({ files, unsafe: [] }), tooLarge])
+    if (fault) report.error(fault.code, 1, fault.message)
   if (tooLarge || !files.some(({ path }) => isEntry(path))) return problems
-  // Of the other files, only the paths are checked.
+  // Of larger files, only the paths are checked.
   const read = yield* Effect.forEach(files, (file) =>
-    isEntry(file.path) || file.path === policyPath
+    isEntry(file.path) || file.path === policyPath || file.size <= maxPointerBytes
       ? Effect.map(file.read, (bytes) => ({ ...file, bytes }))
       : Effect.succeed({ ...file, bytes: new Uint8Array() }),
   )
-  return [...problems, ...examineSkill(read, options).problems]
+  const examined = examineSkill(read, options)
+  for (const { code, message } of fileWarnings("", read, examined.draft?.name)) report.warning(code, 1, message)
+  return [...problems, ...examined.problems]
 })
 
 export const validateSource = Effect.fnUntraced(function* (request: SourceRequest, profile: Profile | undefined) {

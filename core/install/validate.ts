@@ -4,11 +4,10 @@ import { Problem, Profile } from "../catalog/skill/read/problem.js"
 import { Misused } from "../kernel/errors.js"
 import { FileText } from "../kernel/input-limits.js"
 import { operation, requireAccess } from "../kernel/operation.js"
+import { bytesOf } from "../kernel/text.js"
 
 // Checking needs a YAML parser, which a host should not load just to list its operations.
 const checks = Effect.promise(() => import("./validate-source.js"))
-
-const encoder = new TextEncoder()
 
 export const validate = operation({
   summary: "Check the skills in a file, folder or archive, or the text of one SKILL.md, and store nothing",
@@ -23,7 +22,7 @@ export const validate = operation({
   run: Effect.fn("validate")(function* ({ path, text, upload, profile }) {
     const [request, another] = [
       path === undefined ? undefined : { typed: path },
-      text === undefined ? undefined : { name: "SKILL.md", bytes: encoder.encode(text) },
+      text === undefined ? undefined : { name: "SKILL.md", bytes: bytesOf(text) },
       upload,
     ].filter((given) => given !== undefined)
     if (!request || another) return yield* new Misused({ code: "usage", message: "Give one of path, text and upload." })

@@ -21,7 +21,7 @@ const addAll = async (files: Parameters<typeof scratch>[0], options = {}) =>
 describe("a folder of skills", () => {
   it("needs a selection once it holds several", async () => {
     const [library, source] = [await openLibrary(), scratch(skillsNamed("a", "b"))]
-    await expect(library.add({ source })).rejects.toMatchObject(refusal("needs-selection", "--all"))
+    await expect(library.add({ source })).rejects.toMatchObject({ code: "needs-selection", remedies: expect.arrayContaining([expect.objectContaining({ input: { all: true } })]) })
     await expect(library.add({ source, skills: ["aa"] })).rejects.toMatchObject(
       refusal("not-found", 'Did you mean "a"'),
     )
@@ -50,8 +50,8 @@ describe("a folder of skills", () => {
   it("gives a contested name to the first in path order", async () => {
     const files = {
       "b/SKILL.md": skillText("same"),
-      ...under("a", ecosystem("first", skillsNamed("same"))),
-      ...under("c", ecosystem("last", skillsNamed("same"))),
+      ...under("a", ecosystem("first", { "skills/same/SKILL.md": skillText("same", "First") })),
+      ...under("c", ecosystem("last", { "skills/same/SKILL.md": skillText("same", "Last") })),
     }
     const { skills } = await addAll(files, { onConflict: "rename" })
     expect(Object.fromEntries(skills.map(({ path, name }) => [path, name]))).toEqual({
@@ -77,7 +77,7 @@ describe("a folder of skills", () => {
     const source = scratch({
       "a/SKILL.md": skillText("same"),
       "b/SKILL.md": skillText("same", "Other"),
-      ...under("p", ecosystem("p1", skillsNamed("same"))),
+      ...under("p", ecosystem("p1", { "skills/same/SKILL.md": skillText("same", "Third") })),
     })
     await library.add({ source, all: true, onConflict: "rename" })
     const before = await library.log({ limit: 0 })
@@ -184,7 +184,7 @@ describe("a marketplace", () => {
       details: [{ subject: "aa:same" }, { subject: "bb:same" }],
     })
     const { warnings } = await library.add({ source, skills: ["bb:same"] })
-    expect(warnings).toEqual([{ code: "missing-companions", message: expect.stringContaining("b/GUIDE.md") }])
+    expect(warnings).toMatchObject([{ code: "missing-companions", message: expect.stringContaining("b/GUIDE.md") }])
     expect(await library.list()).toMatchObject([{ name: "same", source: "imported" }])
   })
 })

@@ -88,7 +88,7 @@ const cases = inputs ? JSON.parse(readFileSync(join(inputs, "cases.json"), "utf8
 describe.runIf(inputs)("the cases beside the corpus", () => {
   it.for(cases)(
     "$input ends with $exit",
-    async ({ input, flags = [], exit, name, description, files, warns, mentions }) => {
+    async ({ input, flags = [], exit, name, names, description, files, warns, mentions }) => {
       const file = join(scratch(), "library.db")
       const { status, stdout } = await newUser().run(["add", join(inputs, input), ...flags, "--json", "--store", file])
       const library = await openLibrary({ store: sqliteStore(file) })
@@ -97,6 +97,7 @@ describe.runIf(inputs)("the cases beside the corpus", () => {
         expect(JSON.parse(stdout).error.message).toContain(mentions)
         return expect(await library.log({})).toEqual([])
       }
+      if (names) return expect(namesOf(await library.list())).toEqual(names)
       const shown = await library.show({ name })
       expect(shown.description).toBe(description)
       expect(JSON.parse(stdout).warnings.length > 0).toBe(warns === true)

@@ -1,16 +1,7 @@
 import { describe, expect, it } from "vitest"
 import { openLibrary } from "../support/library.js"
 import { scratch, skillText } from "../support/scratch.js"
-import {
-  ecosystem,
-  type Files,
-  json,
-  kitFiles,
-  namesOf,
-  pathsOf,
-  refusal,
-  skillsNamed,
-} from "./samples.fixture.js"
+import { ecosystem, type Files, json, kitFiles, namesOf, pathsOf, refusal, skillsNamed } from "./samples.fixture.js"
 
 const installed = async (files: Files, options = {}) => {
   const library = await openLibrary()
@@ -166,7 +157,7 @@ describe("an ecosystem plugin", () => {
 
   it("is refused under --strict", async () => {
     await expect(installed(ecosystem("tools", skillsNamed("a")), { strict: true })).rejects.toMatchObject(
-      refusal("invalid-plugin", "--strict"),
+      refusal("invalid-plugin", "strict add"),
     )
   })
 })

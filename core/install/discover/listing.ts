@@ -35,6 +35,10 @@ export const resolve = (folder: string, written: string): string | undefined => 
 export const inPathOrder = (a: string, b: string): number =>
   a === b ? 0 : a === "" || (b !== "" && `${a}/` < `${b}/`) ? -1 : 1
 
+/** The agent's folder that a skill is in, such as `.claude`. Hidden folders that only grade skills are no agent's. */
+export const agentFolderOf = (path: string): string | undefined =>
+  /(?:^|(?<!skills)\/)(\.(?!(?:curated|experimental|system)\/)[^/]+)\//.exec(path)?.[1]
+
 const underIn = <A extends { readonly path: string }>(entries: ReadonlyArray<A>) => {
   const sorted = entries.toSorted(byPath)
   const firstFrom = (path: string) => {
@@ -56,14 +60,26 @@ export interface Listing {
   readonly file: (path: string) => TreeFile | undefined
   readonly filesUnder: (folder: string) => ReadonlyArray<TreeFile>
   readonly unsafeUnder: (folder: string) => Tree["unsafe"]
+  /** The folder of the skill that an entry belongs to. */
+  readonly skillHolding: (path: string) => string | undefined
+  /** A skill's entries: all in its folder, but those of the separate skills below it. */
+  readonly skillAt: (folder: string) => Omit<Tree, "name">
 }
 
-export const listingOf = (tree: Tree): Listing => {
+/** Without `skillFolders`, a skill is everything in its folder. */
+export const listingOf = (tree: Tree, skillFolders: ReadonlyArray<string> = []): Listing => {
   const files = new Map(tree.files.map((file) => [file.path, file]))
+  const [filesUnder, unsafeUnder, skills] = [underIn(tree.files), underIn(tree.unsafe), new Set(skillFolders)]
+  const skillHolding = (path: string) => nearest(skills, parentOf(path))
   return {
     name: tree.name,
     file: (path) => files.get(path),
-    filesUnder: underIn(tree.files),
-    unsafeUnder: underIn(tree.unsafe),
+    filesUnder,
+    unsafeUnder,
+    skillHolding,
+    skillAt: (folder) => {
+      const isOwn = ({ path }: { readonly path: string }) => !skills.has(folder) || skillHolding(path) === folder
+      return { files: filesUnder(folder).filter(isOwn), unsafe: unsafeUnder(folder).filter(isOwn) }
+    },
   }
 }

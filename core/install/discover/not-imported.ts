@@ -44,7 +44,7 @@ export const wiringOf = (listing: Listing, { path, described, shared }: Ecosyste
   })
 
 /** Commands that are not where commands are looked for. */
-export const strayCommands = (
+export const misplacedCommands = (
   listing: Listing,
   offer: EcosystemOffer,
   taken: ReadonlySet<string>,

@@ -58,5 +58,11 @@ export type PluginOffer = DeclaredOffer | EcosystemOffer | RemoteOffer | Unusabl
 /** Something that a source holds and a user can choose. */
 export type Offer = SkillOffer | PluginOffer
 
+export const descriptionOf = (offer: PluginOffer) => {
+  if (offer.kind === "unusable") return offer.error.message
+  if (offer.kind === "declared") return offer.manifest.description
+  return (offer.kind === "remote" ? offer.entry : offer).described.description
+}
+
 export const listsContent = ({ described }: Pick<Entry, "described">): boolean =>
   described.skills !== undefined || described.commands.length > 0

@@ -33,7 +33,7 @@ const merge = (all: ReadonlyArray<EcosystemManifest>): EcosystemManifest => {
     displayName: first("displayName"),
     version: first("version"),
     description: first("description"),
-    skills: [...new Set(all.flatMap((one) => one.skills ?? []))],
+    skills: all.some((one) => one.skills) ? [...new Set(all.flatMap((one) => one.skills ?? []))] : undefined,
     commands: [...new Set(all.flatMap((one) => one.commands))],
     unused: [...new Set(all.flatMap((one) => one.unused))],
   }
@@ -46,8 +46,13 @@ const contentOf = (
   described: EcosystemManifest,
 ) => {
   const skipped: Array<Skipped> = []
-  const gather = <A>(usual: string, written: ReadonlyArray<string>, find: (place: string) => ReadonlyArray<A>) => {
-    const found = new Set(shared ? [] : find(join(path, usual)))
+  const gather = <A>(
+    usual: string,
+    written: ReadonlyArray<string>,
+    find: (place: string) => ReadonlyArray<A>,
+    findUsual = find,
+  ) => {
+    const found = new Set(shared ? [] : findUsual(join(path, usual)))
     const searched = new Set<string | undefined>()
     for (const text of written) {
       const place = resolve("", text.replace(/^\$\{\w*PLUGIN_ROOT\}/, "."))
@@ -61,17 +66,25 @@ const contentOf = (
     }
     return [...found]
   }
-  const skillsAt = (place: string) =>
-    [listing.file(place) ?? [], listing.filesUnder(place)]
+  const skillsBelow = (place: string) =>
+    [listing.file(place) ?? [], listing.filesUnder(place), listing.unsafeUnder(place)]
       .flat()
       .flatMap((file) => (isEntry(lastPart(file.path)) && skills.has(parentOf(file.path)) ? [parentOf(file.path)] : []))
+  const skillsDirectlyIn = (place: string) =>
+    skillsBelow(place).filter((folder) => folder === place || parentOf(folder) === place)
+  const skillsListedAt = (place: string) =>
+    skills.has(place) ? [place] : ([skillsDirectlyIn(place)].find((found) => found.length > 0) ?? skillsBelow(place))
   const filesAt = (extension: string) => (place: string) =>
     [listing.file(place) ?? [], listing.filesUnder(place).filter((file) => parentOf(file.path) === place)]
       .flat()
       .filter((file) => file.path.toLowerCase().endsWith(extension))
-  const found = skills.has(path) ? [path] : gather("skills", described.skills ?? [], skillsAt)
-  // A folder that is a plugin only by a marketplace's word often holds its skills directly.
-  const skillFolders = found.length === 0 && manifests.length === 0 && !shared ? [...new Set(skillsAt(path))] : found
+  const listedSkills = () =>
+    gather("skills", described.skills ?? [], skillsListedAt, described.skills ? skillsDirectlyIn : skillsBelow)
+  const own = skills.has(path) && !shared ? [path] : []
+  // Below any skill but the root's, there are only that skill's files.
+  const found = own.length > 0 && path !== "" ? own : [...new Set([...own, ...listedSkills()])]
+  // A folder that is a plugin only because a marketplace lists it often holds its skills directly.
+  const skillFolders = found.length === 0 && manifests.length === 0 && !shared ? [...new Set(skillsBelow(path))] : found
   return {
     skillFolders: skillFolders.sort(inPathOrder),
     commands: gather("commands", described.commands, filesAt(".md")).sort(byPath),

@@ -1,16 +1,14 @@
 import * as Effect from "effect/Effect"
 import { toName } from "../../catalog/skill/name.js"
-import { isEntry } from "../../catalog/skill/read/entry.js"
-import { maxSkillBytes } from "../../catalog/skill/read/parse.js"
 import { lastPart } from "../../files/tree/path.js"
 import { didYouMean } from "../../kernel/did-you-mean.js"
-import { NotFound, Refused } from "../../kernel/errors.js"
+import { NotFound, Refused, retryWith } from "../../kernel/errors.js"
 import { count } from "../../kernel/text.js"
 import { type Choice, Questions } from "../questions.js"
-import { draftOfFolder } from "../read/read-skill.js"
+import { summaryOf } from "../read/read-skill.js"
 import type { Reading } from "../read/reading.js"
-import { join, relativeTo } from "./listing.js"
-import type { Offer, PluginOffer } from "./offer.js"
+import { findCopies } from "./copies.js"
+import { descriptionOf, type Offer } from "./offer.js"
 import type { Survey } from "./survey.js"
 
 export interface Selection {
@@ -18,63 +16,94 @@ export interface Selection {
   readonly skills?: ReadonlyArray<string> | undefined
   readonly plugins?: ReadonlyArray<string> | undefined
   readonly all?: boolean | undefined
+  /** Stands for `all` where the source would otherwise need a selection. */
+  readonly allIfSeveral?: boolean | undefined
+  /** Makes `allIfSeveral` stand for `all` in any source. */
+  readonly list?: boolean | undefined
 }
 
-/** Reads just the SKILL.md. One that is unusable goes by its folder, so that choosing it shows what is wrong. */
-const glance = (reading: Reading, folder: string): Effect.Effect<Omit<Choice, "kind">> => {
-  const { listing } = reading
-  const entry =
-    listing.file(join(folder, "SKILL.md")) ??
-    listing.filesUnder(folder).find(({ path }) => isEntry(relativeTo(folder, path)))
-  const unread = { name: toName(lastPart(folder) || listing.name), description: undefined }
-  if (!entry || entry.size > maxSkillBytes) return Effect.succeed(unread)
-  return entry.read.pipe(
-    Effect.flatMap((bytes) =>
-      draftOfFolder({ ...reading, profile: "default" }, folder, [{ path: "SKILL.md", executable: false, bytes }]),
+export interface Selected {
+  /** A fault in one of these refuses the add, where `all` would pass over it. */
+  readonly named: ReadonlyArray<Offer>
+  readonly all: boolean
+  /** Set where nothing was selected, and the source gave its one skill or plugin. */
+  readonly byDefault: boolean
+  /** Whether the source was found to need a selection. */
+  readonly several: boolean
+  /** The folders of the skills that were passed over as copies of a named one. */
+  readonly copies: ReadonlyArray<string>
+}
+
+const seeAll = retryWith("see what it has", { list: true })
+
+const copiesAmong = <S extends Survey["skills"][number]>(reading: Reading, skills: ReadonlyArray<S>) =>
+  Effect.map(
+    findCopies(
+      reading,
+      skills.map(({ path, plugin }) => ({ path, way: plugin ? "ecosystem" : "loose" }) as const),
     ),
-    Effect.match({ onFailure: () => unread, onSuccess: ({ name, card }) => ({ name, description: card.description }) }),
+    (copies) => new Set(Array.from(copies, ({ path }) => path)),
   )
+
+const noSuchSkill = (reading: Reading, { offers }: Survey, typed: string, names: ReadonlyArray<string>) => {
+  const isPlugin = offers.some((offer) => offer.kind !== "skill" && offer.id === typed)
+  const hasDeclared = offers.some(({ kind }) => kind === "declared")
+  const hint = isPlugin ? " It is a plugin." : didYouMean(typed, names)
+  return new NotFound({
+    code: "not-found",
+    message: `${reading.label} has no skill named "${typed}".${hint}${hasDeclared ? " A declared plugin comes only as a whole." : ""}`,
+    facts: { source: reading.label, name: typed },
+    remedies: [
+      ...(isPlugin || hasDeclared ? [retryWith("take the plugin", { plugins: isPlugin ? [typed] : null })] : []),
+      seeAll,
+    ],
+  })
 }
 
 const namedSkills = Effect.fnUntraced(function* (reading: Reading, survey: Survey, names: ReadonlyArray<string>) {
-  if (names.length === 0) return []
-  const known = yield* Effect.forEach(survey.skills, (skill) =>
-    Effect.map(glance(reading, skill.path), ({ name }) => ({ ...skill, name })),
+  const known = yield* Effect.forEach(names.length > 0 ? survey.skills : [], (skill) =>
+    Effect.map(summaryOf(reading, skill.path), ({ name }) => ({ ...skill, name })),
   )
-  return yield* Effect.forEach(names, (typed): Effect.Effect<Offer, NotFound | Refused> => {
-    const asName = toName(typed)
-    const [only, ...others] =
+  const named: Array<Offer> = []
+  const copies: Array<string> = []
+  for (const typed of names) {
+    const [asName, asPath] = [toName(typed), typed.replace(/^\.(?:\/|$)|\/$/g, "")]
+    const matches =
       [
-        known.filter(({ name, plugin }) => typed === name || typed === `${plugin}:${name}`),
-        known.filter(({ path }) => typed.replace(/^\.\/|\/$/g, "") === path),
-        known.filter(({ name, path }) => asName === name || typed === lastPart(path)),
-      ].find((matches) => matches.length > 0) ?? []
-    if (!only) {
-      const hint = survey.offers.some((offer) => offer.kind !== "skill" && offer.id === typed)
-        ? ` It is a plugin: use -p ${typed}.`
-        : didYouMean(
-            typed,
-            known.map(({ name }) => name),
-          )
-      const whole = survey.offers.some(({ kind }) => kind === "declared")
-        ? " A declared plugin comes only as a whole, with -p."
-        : ""
-      const message = `${reading.label} has no skill named "${typed}".${hint}${whole} --list shows what it has.`
-      return new NotFound({ code: "not-found", message })
+        known.filter(({ name, plugin }) => typed === name || typed === `${plugin?.id}:${name}`),
+        known.filter(({ path }) => typed !== "" && asPath === path),
+        known.filter(({ name, path }) => asName === name || (typed !== "" && typed === lastPart(path))),
+      ].find((found) => found.length > 0) ?? []
+    const repeated = yield* copiesAmong(reading, matches)
+    const [first, ...others] = matches.filter(({ path }) => !repeated.has(path))
+    if (!first) {
+      return yield* noSuchSkill(
+        reading,
+        survey,
+        typed,
+        known.map(({ name }) => name),
+      )
     }
-    if (others.length === 0) return Effect.succeed({ kind: "skill", path: only.path })
-    return new Refused({
-      code: "needs-selection",
-      message: `${count(others.length + 1, "skill")} here are named ${typed}.\nGive -s one of these instead. Nothing was installed.`,
-      details: [only, ...others].map(({ path, plugin, name }) => ({
-        subject: plugin ? `${plugin}:${name}` : `./${path}`,
+    if (others.length > 0) {
+      const details = [first, ...others].map(({ path, plugin, name }) => ({
+        subject: plugin && !typed.includes(":") ? `${plugin.id}:${name}` : `./${path}`,
         note: path,
-      })),
-    })
-  })
+      }))
+      return yield* new Refused({
+        code: "needs-selection",
+        message: `${count(details.length, "skill")} here are named ${typed}.\nNothing was installed.`,
+        details,
+        facts: { name: typed },
+        remedies: [retryWith("take the first", { skills: [details[0]?.subject] })],
+      })
+    }
+    named.push({ kind: "skill", path: first.path })
+    copies.push(...repeated)
+  }
+  return { named, copies }
 })
 
-const namedPlugin = (reading: Reading, survey: Survey, typed: string): Effect.Effect<Offer, NotFound> => {
+const namedPlugin = (reading: Reading, survey: Survey, typed: string): Effect.Effect<Offer, NotFound<"not-found">> => {
   const plugins = survey.offers.filter((offer) => offer.kind !== "skill")
   const matches = [
     ...plugins.filter(({ id }) => id === typed),
@@ -88,37 +117,32 @@ const namedPlugin = (reading: Reading, survey: Survey, typed: string): Effect.Ef
   )
   return new NotFound({
     code: "not-found",
-    message: `${reading.label} has no plugin named "${typed}".${hint} --list shows what it has.`,
+    message: `${reading.label} has no plugin named "${typed}".${hint}`,
+    facts: { source: reading.label, name: typed },
+    remedies: [seeAll],
   })
 }
 
-export const descriptionOf = (offer: PluginOffer): string | undefined => {
-  if (offer.kind === "unusable") return offer.error.message
-  return (
-    offer.kind === "declared" ? offer.manifest : offer.kind === "remote" ? offer.entry.described : offer.described
-  ).description
-}
+/** The picker's lines for one offer. A plugin's skills follow it, and each can be taken alone. */
+const choicesOf = Effect.fnUntraced(function* (reading: Reading, offer: Offer, copies: ReadonlySet<string>) {
+  const choices: Array<Choice & { readonly offer: Offer }> = []
+  if (offer.kind !== "skill") {
+    const kind = offer.kind === "remote" ? "remote" : "plugin"
+    choices.push({ kind, offer, name: offer.id, description: descriptionOf(offer) })
+  }
+  const plugin = offer.kind === "ecosystem" ? offer : undefined
+  for (const path of offer.kind === "skill" ? [offer.path] : (plugin?.skillFolders ?? [])) {
+    if (copies.has(path)) continue
+    const { name, description } = yield* summaryOf(reading, path)
+    choices.push({ kind: "skill", offer: { kind: "skill", path }, name, description, plugin: plugin?.id })
+  }
+  return choices
+})
 
-const choiceOf = (reading: Reading, offer: Offer): Effect.Effect<Choice & { readonly offer: Offer }> =>
-  offer.kind === "skill"
-    ? Effect.map(glance(reading, offer.path), (seen) => ({ kind: "skill", offer, ...seen }))
-    : Effect.succeed({
-        kind: offer.kind === "remote" ? "remote" : "plugin",
-        offer,
-        name: offer.id,
-        description: descriptionOf(offer),
-      })
-
-/** What there is to choose from, the local things first. */
-const candidatesOf = ({ offers }: Survey) =>
-  offers
-    .filter((offer) => offer.kind !== "unusable" || offer.broken)
-    .sort((a, b) => Number(a.kind === "remote") - Number(b.kind === "remote"))
-
-/** What a source gives without being asked: its one skill or plugin, or the plugin that it is. */
-export const obviousOffer = (survey: Survey): Offer | undefined => {
-  const candidates = candidatesOf(survey)
-  const [first, ...others] = candidates.length > 0 ? candidates : survey.offers
+/** What a source gives without being asked: its one skill or plugin, or the plugin or skill that its root is. */
+const defaultOffer = (survey: Survey, choosable: ReadonlyArray<Offer>): Offer | undefined => {
+  if (survey.isOneSkill) return survey.offers.find(({ path }) => path === "")
+  const [first, ...others] = choosable.length > 0 ? choosable : survey.offers
   if (!first || first.kind === "remote") return undefined
   return others.every((other) => first.path === "" && first.kind !== "skill" && other.kind === "skill")
     ? first
@@ -133,35 +157,47 @@ const needsSelection = (reading: Reading, offers: ReadonlyArray<Offer>) => {
   })
   return new Refused({
     code: "needs-selection",
-    message: `${reading.label} holds ${holds.join(" and ")}.\nSee them with --list, choose with -s NAME or -p NAME, or take what is local with --all. Nothing was installed.`,
+    message: `${reading.label} holds ${holds.join(" and ")}.\nNothing was installed.`,
     details: offers.map((offer) => ({
-      subject: offer.kind === "skill" ? offer.path : offer.id,
+      subject: offer.kind === "skill" ? offer.path || "." : offer.id,
       note: `(${nouns[offer.kind]})`,
     })),
+    facts: { source: reading.label },
+    remedies: [
+      seeAll,
+      retryWith("choose skills", { skills: null }),
+      ...(offers.some(({ kind }) => kind !== "skill") ? [retryWith("choose plugins", { plugins: null })] : []),
+      retryWith("take all that is local", { all: true }),
+    ],
   })
 }
 
-/** The offers that were asked for by name. A fault in one of these refuses the add, where `all` would pass over it. */
-export const select = Effect.fnUntraced(function* (
-  reading: Reading,
-  survey: Survey,
-  { skills = [], plugins = [], all }: Selection,
-) {
-  if (skills.length + plugins.length > 0) {
-    const named = yield* Effect.forEach(plugins, (typed) => namedPlugin(reading, survey, typed.trim()))
-    return [
-      ...named,
-      ...(yield* namedSkills(
-        reading,
-        survey,
-        skills.map((typed) => typed.trim()),
-      )),
-    ]
+/** Resolves a selection to offers. Where there is none and the source needs one, it asks. */
+export const select = Effect.fnUntraced(function* (reading: Reading, survey: Survey, selection: Selection) {
+  const trimmed = (names: ReadonlyArray<string> = []) => names.map((typed) => typed.trim())
+  const base: Selected = { named: [], all: selection.all === true, byDefault: false, several: false, copies: [] }
+  const selected = (fields: Partial<Selected>): Selected => ({ ...base, ...fields })
+
+  if (selection.skills?.length || selection.plugins?.length) {
+    const plugins = yield* Effect.forEach(trimmed(selection.plugins), (typed) => namedPlugin(reading, survey, typed))
+    const { named, copies } = yield* namedSkills(reading, survey, trimmed(selection.skills))
+    return selected({ named: [...plugins, ...named], copies })
   }
-  const [obvious, candidates] = [obviousOffer(survey), candidatesOf(survey)]
-  if (obvious && (!all || candidates.length <= 1)) return [obvious]
-  if (all || candidates.length === 0) return []
-  const choices = Effect.forEach(candidates, (offer) => choiceOf(reading, offer))
-  const picked = yield* (yield* Questions).pick(choices, needsSelection(reading, candidates))
-  return picked.map(({ offer }) => offer)
+
+  const copies = base.all ? new Set<string>() : yield* copiesAmong(reading, survey.skills)
+  const choosable = survey.offers
+    .filter((offer) => (offer.kind === "skill" ? !copies.has(offer.path) : offer.kind !== "unusable" || offer.broken))
+    .sort((a, b) => Number(a.kind === "remote") - Number(b.kind === "remote"))
+  const only = defaultOffer(survey, choosable)
+  if (base.all || (selection.allIfSeveral && (selection.list || !only)))
+    return selected({ all: true, named: only && choosable.length <= 1 ? [only] : [], several: !only })
+  if (only) return selected({ named: [only], byDefault: true, copies: survey.isOneSkill ? [] : [...copies] })
+  if (choosable.length === 0) return base
+
+  const choices = Effect.forEach(choosable, (offer) => choicesOf(reading, offer, copies))
+  const picked = yield* (yield* Questions).pick(
+    Effect.map(choices, (lines) => lines.flat()),
+    needsSelection(reading, choosable),
+  )
+  return selected({ named: picked.map(({ offer }) => offer), several: true })
 })

@@ -1,12 +1,13 @@
 import * as Effect from "effect/Effect"
 import type { Skipped } from "../../catalog/plugin/read/draft.js"
 import { invalidPlugin } from "../../catalog/plugin/read/json-file.js"
-import { parentOf } from "../../files/tree/path.js"
-import type { Tree } from "../../files/tree/tree.js"
+import { lastPart, parentOf } from "../../files/tree/path.js"
+import { type TreeFile, unsafeEntry } from "../../files/tree/tree.js"
+import type { OpenSource } from "../../source/sources.js"
 import { type Layout, layoutOf } from "./layout.js"
 import { type Listed, listedPlugins } from "./listed-plugins.js"
-import { inPathOrder, join, type Listing, listingOf, nearest } from "./listing.js"
-import type { Offer, PluginOffer } from "./offer.js"
+import { agentFolderOf, inPathOrder, isWithin, join, type Listing, listingOf, nearest } from "./listing.js"
+import type { EcosystemOffer, Offer, PluginOffer } from "./offer.js"
 import { type Candidate, pluginOffer } from "./plugin-offer.js"
 
 /** What a source holds. Only manifests and marketplaces have been read. */
@@ -15,7 +16,10 @@ export interface Survey {
   /** Plugins, and the skills that no plugin takes, in path order. */
   readonly offers: ReadonlyArray<Offer>
   /** Every skill that can be taken by itself, with the ecosystem plugin that it would otherwise come in. */
-  readonly skills: ReadonlyArray<{ readonly path: string; readonly plugin: string | undefined }>
+  readonly skills: ReadonlyArray<{ readonly path: string; readonly plugin: EcosystemOffer | undefined }>
+  /** Whether the root has a SKILL.md, and is neither a plugin nor a marketplace. */
+  readonly isOneSkill: boolean
+  readonly geminiManifests: ReadonlyArray<TreeFile>
   readonly skipped: ReadonlyArray<Skipped>
 }
 
@@ -38,7 +42,8 @@ const candidatesOf = (
     })
   }
   const holds = (path: string, folder: string) => listing.filesUnder(join(path, folder)).length > 0
-  for (const [path, manifests] of layout.manifests) {
+  const inAgentFolder = ([path]: readonly [string, unknown]) => Number(agentFolderOf(`${path}/`) !== undefined)
+  for (const [path, manifests] of [...layout.manifests].sort((a, b) => inAgentFolder(a) - inAgentFolder(b))) {
     // A bare plugin.json deep in a repository, with no assets beside it, is not worth reading.
     const isOurs =
       manifests[0]?.path !== join(path, "plugin.json") ||
@@ -52,7 +57,7 @@ const candidatesOf = (
 }
 
 /** Of two plugins with one id, the first is offered: a listed one before an unlisted one, and a local before a remote. */
-const withoutTwins = (plugins: ReadonlyArray<PluginOffer>): ReadonlyArray<PluginOffer> => {
+const withoutRepeatedIds = (plugins: ReadonlyArray<PluginOffer>): ReadonlyArray<PluginOffer> => {
   const firsts = new Map<string, PluginOffer>()
   return plugins.map((offer) => {
     if (offer.kind === "unusable") return offer
@@ -68,9 +73,12 @@ const withoutTwins = (plugins: ReadonlyArray<PluginOffer>): ReadonlyArray<Plugin
 }
 
 /** `root` says that the whole tree is one plugin, as when a marketplace elsewhere points at it. */
-export const survey = Effect.fn("survey")(function* (tree: Tree, root?: Candidate["entries"][number]) {
-  const listing = listingOf(tree)
-  const layout = layoutOf(tree)
+export const survey = Effect.fn("survey")(function* (
+  { tree, origin }: OpenSource,
+  root?: Candidate["entries"][number],
+) {
+  const layout = layoutOf(tree, Boolean(origin.path))
+  const listing = listingOf(tree, layout.skillFolders)
   const { entries, collections, skipped } = yield* listedPlugins(listing, layout)
   const candidates = root
     ? [{ path: "", manifests: layout.manifests.get("") ?? [], entries: [root], shared: false }]
@@ -95,7 +103,7 @@ export const survey = Effect.fn("survey")(function* (tree: Tree, root?: Candidat
   const elsewhere = entries.filter((entry) => entry.kind !== "listed").filter(({ path }) => !root && isOpen(path))
   const owners = new Map(
     outermost.flatMap((offer) =>
-      offer.kind === "ecosystem" ? offer.skillFolders.map((path) => [path, offer.id] as const) : [],
+      offer.kind === "ecosystem" ? offer.skillFolders.map((path) => [path, offer] as const) : [],
     ),
   )
   const skills = layout.skillFolders.filter(isOpen).map((path) => ({ path, plugin: owners.get(path) }))
@@ -104,6 +112,23 @@ export const survey = Effect.fn("survey")(function* (tree: Tree, root?: Candidat
     .filter(isOpen)
     .map((path) => ({ path, reason: "A runnable package comes in only by itself. Add its own folder." }))
 
-  const offers = [...withoutTwins([...outermost, ...elsewhere]), ...loose].sort((a, b) => inPathOrder(a.path, b.path))
-  return { listing, offers, skills, skipped: [...skipped, ...runnable] } satisfies Survey
+  const offers = [...withoutRepeatedIds([...outermost, ...elsewhere]), ...loose].sort((a, b) =>
+    inPathOrder(a.path, b.path),
+  )
+  // A broken link where a skill should be has no SKILL.md to mark it.
+  const unreachable = tree.unsafe
+    .filter(({ path }) => [path, parentOf(path)].map(lastPart).includes("skills") && !listing.skillHolding(path))
+    .filter(({ path }) => !local.some((plugin) => isWithin(plugin.path, path)))
+    .map((entry) => ({ path: entry.path, reason: unsafeEntry(entry).message }))
+  const isOneSkill =
+    loose[0]?.path === "" && !collections.has("") && offers.every(({ kind, path }) => kind === "skill" || path !== "")
+  const { geminiManifests } = layout
+  return {
+    listing,
+    offers,
+    skills,
+    isOneSkill,
+    geminiManifests,
+    skipped: [...skipped, ...runnable, ...unreachable],
+  } satisfies Survey
 })

@@ -2,9 +2,9 @@ import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import { maxJsonBytes } from "../../catalog/plugin/read/json-file.js"
 import { type Limits, tooManyBytes, tooManyFiles } from "../../files/tree/limits.js"
-import { type LoadedFile, type TreeFile, unsafeIn } from "../../files/tree/tree.js"
+import type { LoadedFile, TreeFile } from "../../files/tree/tree.js"
 import type { Refused } from "../../kernel/errors.js"
-import { type Listing, relativeTo } from "../discover/listing.js"
+import { relativeTo } from "../discover/listing.js"
 
 /** Reads files for one plugin or skill, and refuses before reading once their sum would pass its limits. */
 export const loaderFor = (subject: string, limits: Omit<Limits, "archiveBytes">) => {
@@ -26,11 +26,11 @@ export const loaderFor = (subject: string, limits: Omit<Limits, "archiveBytes">)
 }
 export type Loader = ReturnType<typeof loaderFor>
 
-export const refuseUnsafe = (listing: Listing, folder: string) =>
-  unsafeIn({ files: listing.filesUnder(folder), unsafe: listing.unsafeUnder(folder) }) ?? Effect.void
-
 /** Reads a JSON file with `parse`. A file that is wrong is a result; a source that cannot be read is a failure. */
 export const loadJson = <A>(file: TreeFile, parse: (bytes: Uint8Array, path: string) => Either.Either<A, Refused>) =>
   file.size > maxJsonBytes
     ? Effect.succeed<Either.Either<A, Refused>>(Either.left(tooManyBytes(file.path, maxJsonBytes)))
-    : Effect.map(file.read, (bytes) => parse(bytes, file.path))
+    : file.read.pipe(
+        Effect.map((bytes) => parse(bytes, file.path)),
+        Effect.catchTag("Refused", (error) => Effect.succeed<Either.Either<A, Refused>>(Either.left(error))),
+      )

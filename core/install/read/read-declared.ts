@@ -9,20 +9,20 @@ import { isEntry } from "../../catalog/skill/read/entry.js"
 import { isScript } from "../../catalog/skill/read/scripts.js"
 import { packageLimits, tooManyBytes } from "../../files/tree/limits.js"
 import { lastPart, parentOf } from "../../files/tree/path.js"
-import type { LoadedFile, TreeFile } from "../../files/tree/tree.js"
+import { type LoadedFile, type TreeFile, unsafeIn } from "../../files/tree/tree.js"
 import { Refused } from "../../kernel/errors.js"
 import { join, nearest, relativeTo, resolve } from "../discover/listing.js"
 import type { DeclaredOffer } from "../discover/offer.js"
-import { loaderFor, refuseUnsafe } from "./load.js"
+import { fileWarnings, somePaths } from "./file-warnings.js"
+import { loaderFor } from "./load.js"
 import { draftOfFile, draftOfFolder } from "./read-skill.js"
 import type { Reading } from "./reading.js"
 
 type Kinds = ReadonlyMap<string, DeclaredManifest["assets"][number]["kind"]>
 
-const refuseAny = (id: string, paths: ReadonlyArray<string>, fault: string, way: string) => {
+const refuseAny = (id: string, paths: ReadonlyArray<string>, fault: string, advice: string) => {
   if (paths.length === 0) return Either.void
-  const more = paths.length > 5 ? ` and ${paths.length - 5} more` : ""
-  return Either.left(invalidPlugin(`Plugin ${id} ${fault}: ${paths.slice(0, 5).join(", ")}${more}. ${way}`))
+  return Either.left(invalidPlugin(`Plugin ${id} ${fault}: ${somePaths(paths)}. ${advice}`))
 }
 
 const kindsOf = ({ id, assets }: DeclaredManifest): Either.Either<Kinds, Refused> => {
@@ -69,7 +69,7 @@ const checkData = (id: string, files: ReadonlyArray<LoadedFile>) => {
   const pathsOf = (test: (file: LoadedFile) => boolean) => files.filter(test).map(({ path }) => path)
   const scripts = pathsOf((file) => isScript({ ...file, executable: false }))
   return Either.all([
-    refuseAny(id, scripts, "holds a script", "A declared plugin is data only, whatever --scripts says."),
+    refuseAny(id, scripts, "holds a script", "A declared plugin is data only, even with consent to scripts."),
     refuseAny(
       id,
       pathsOf((file) => file.executable),
@@ -118,7 +118,8 @@ export const readDeclared = Effect.fnUntraced(function* (
   if (root === "" && (reading.source.archiveBytes ?? 0) > packageLimits.archiveBytes) {
     return yield* tooManyBytes(`The archive of plugin ${id}`, packageLimits.archiveBytes)
   }
-  yield* refuseUnsafe(reading.listing, root)
+  const unsafe = unsafeIn({ files: reading.listing.filesUnder(root), unsafe: reading.listing.unsafeUnder(root) })
+  if (unsafe) return yield* unsafe
   const kinds = yield* kindsOf(manifest)
   const found = reading.listing.filesUnder(root).map((file) => ({ ...file, path: relativeTo(root, file.path) }))
   yield* checkFiles(id, kinds, found)
@@ -134,6 +135,6 @@ export const readDeclared = Effect.fnUntraced(function* (
     format: "declared",
     ...assets,
     skipped: [],
-    warnings: [],
+    warnings: fileWarnings(root, assets.files),
   } satisfies PluginDraft
 })

@@ -7,13 +7,14 @@ import { readSites } from "../../catalog/plugin/read/sites-file.js"
 import { policyPath } from "../../catalog/skill/read/companions.js"
 import type { Draft } from "../../catalog/skill/read/draft.js"
 import { collectionLimits } from "../../files/tree/limits.js"
-import type { LoadedFile, TreeFile } from "../../files/tree/tree.js"
-import type { Refused } from "../../kernel/errors.js"
-import { join, relativeTo } from "../discover/listing.js"
-import { isWiring, strayCommands, wiringOf } from "../discover/not-imported.js"
+import { type LoadedFile, type TreeFile, unsafeEntry, unsafeReasons } from "../../files/tree/tree.js"
+import { Refused, remedy } from "../../kernel/errors.js"
+import { isWithin, join, relativeTo } from "../discover/listing.js"
+import { isWiring, misplacedCommands, wiringOf } from "../discover/not-imported.js"
 import type { EcosystemOffer } from "../discover/offer.js"
-import { loaderFor, refuseUnsafe } from "./load.js"
-import { draftOfFile, draftOfFolder } from "./read-skill.js"
+import { fileWarnings } from "./file-warnings.js"
+import { loaderFor } from "./load.js"
+import { draftOfFile, draftOfFolder, entriesFault } from "./read-skill.js"
 import type { Reading } from "./reading.js"
 import { type Referrer, referencedFiles } from "./references.js"
 
@@ -22,14 +23,25 @@ export const readEcosystem = Effect.fnUntraced(function* (reading: Reading, offe
   const { listing, profile } = reading
   const { id, path: root, described } = offer
   if (profile !== "default") {
-    return yield* invalidPlugin(
-      `Plugin ${id} does not declare its assets, so --strict refuses it. Leave out --strict, or declare them with "skillbook plugin pack".`,
-    )
+    return yield* new Refused({
+      code: "invalid-plugin",
+      message: `Plugin ${id} does not declare its assets, so a strict add refuses it.`,
+      facts: { plugin: id },
+      remedies: [remedy("declare them", "plugin pack")],
+    })
   }
-  for (const folder of offer.shared ? offer.skillFolders : [root]) yield* refuseUnsafe(listing, folder)
+  const ownSkills = new Set(offer.skillFolders)
+  const unsafe = listing.unsafeUnder(root).filter(({ path }) => {
+    const skill = listing.skillHolding(path)
+    return skill !== undefined && isWithin(root, skill) ? ownSkills.has(skill) : !offer.shared
+  })
+  const leaving = unsafe.find(({ reason }) => reason === unsafeReasons.outside)
+  if (leaving) return yield* unsafeEntry(leaving)
 
   const load = loaderFor(`Plugin ${id}`, collectionLimits)
-  const unusable: Array<Skipped> = []
+  const unusable: Array<Skipped> = unsafe
+    .filter(({ path }) => !offer.skillFolders.some((folder) => isWithin(folder, path)))
+    .map((entry) => ({ path: entry.path, reason: unsafeEntry(entry).message }))
   const skills: Array<PlacedDraft> = []
   const assets: Array<Referrer> = []
   const usable = <A>(path: string, read: Either.Either<A, Refused>) => {
@@ -47,7 +59,14 @@ export const readEcosystem = Effect.fnUntraced(function* (reading: Reading, offe
     // A skill that is its plugin's whole folder must not carry the plugin's wiring in with it.
     const isOwn = ({ path }: TreeFile) =>
       folder !== root || path === join(root, policyPath) || !isWiring(relativeTo(root, path))
-    const files = yield* load(listing.filesUnder(folder).filter(isOwn), folder)
+    const entries = listing.skillAt(folder)
+    const own = entries.files.filter(isOwn)
+    const fault = entriesFault(folder || reading.label, { ...entries, files: own })
+    if (fault) {
+      unusable.push({ path: folder, reason: fault.message })
+      continue
+    }
+    const files = yield* load(own, folder)
     const home = relativeTo(root, folder)
     const referrers = files.map((file) => ({ file: { ...file, path: join(home, file.path) }, home }))
     take(folder, draftOfFolder(reading, folder, files), referrers)
@@ -95,7 +114,10 @@ export const readEcosystem = Effect.fnUntraced(function* (reading: Reading, offe
     presets,
     sites,
     files: [...dataFiles, ...referenced],
-    skipped: [...offer.skipped, ...unusable, ...strayCommands(listing, offer, seen), ...wiringOf(listing, offer)],
-    warnings: changed ? [{ code: "name-changed", message: `The plugin "${described.name}" gets the id ${id}.` }] : [],
+    skipped: [...offer.skipped, ...unusable, ...misplacedCommands(listing, offer, seen), ...wiringOf(listing, offer)],
+    warnings: [
+      ...(changed ? [{ code: "name-changed", message: `The plugin "${described.name}" gets the id ${id}.` }] : []),
+      ...fileWarnings(root, referenced),
+    ],
   } satisfies PluginDraft
 })

@@ -10,11 +10,19 @@ export interface Reading {
   readonly profile: Profile
   /** What messages call the source's top folder or its one file. */
   readonly label: string
+  /** The folders, such as `.cursor`, whose copy of a skill is preferred to other agents'. */
+  readonly agentFolders: ReadonlyArray<string>
 }
 
-export const readingOf = (source: OpenSource, listing: Listing, strict = false): Reading => ({
+export const readingOf = (
+  source: OpenSource,
+  listing: Listing,
+  strict = false,
+  agentFolders: ReadonlyArray<string> = [],
+): Reading => ({
   source,
   listing,
   profile: strict ? "panelot" : "default",
   label: sourceRef(source.origin),
+  agentFolders,
 })

@@ -3,10 +3,12 @@ import * as Either from "effect/Either"
 import type { Draft } from "../../catalog/skill/read/draft.js"
 import { parentOf } from "../../files/tree/path.js"
 import type { LoadedFile, TreeFile } from "../../files/tree/tree.js"
-import type { Warning } from "../../kernel/errors.js"
+import { retryWith, type Warning } from "../../kernel/errors.js"
 import { textOf } from "../../kernel/text.js"
 import { isWithin, join, type Listing, relativeTo, resolve } from "../discover/listing.js"
 import { isWiring } from "../discover/not-imported.js"
+import type { EcosystemOffer } from "../discover/offer.js"
+import { somePaths } from "./file-warnings.js"
 import type { Loader } from "./load.js"
 
 /** A path from the plugin's root, a path that climbs, a link in angle brackets, or any other link. */
@@ -75,15 +77,20 @@ export const referencedFiles = Effect.fnUntraced(function* (
 })
 
 /** Warns of the files of its plugin that a skill refers to, and loses by coming in alone. */
-export const leftBehind = (
+export const missingSharedFiles = (
   listing: Listing,
-  home: string,
+  folder: string,
   draft: Draft,
-  plugin: string | undefined,
+  plugin: EcosystemOffer | undefined,
 ): ReadonlyArray<Warning> => {
-  if (plugin === undefined) return []
-  const places = draft.files.flatMap((file) => placesIn({ file: { ...file, path: join(home, file.path) }, home }))
-  const lost = [...new Set(places)].filter((place) => !isWithin(home, place) && listing.file(place))
-  const message = `${draft.name} refers to files outside its folder: ${lost.slice(0, 5).join(", ")}. Add its plugin with -p ${plugin} to get them.`
-  return lost.length === 0 ? [] : [{ code: "missing-companions", message }]
+  if (!plugin) return []
+  const home = relativeTo(plugin.path, folder)
+  const missing = draft.files
+    .flatMap((file) => placesIn({ file: { ...file, path: join(home, file.path) }, home }))
+    .map((place) => join(plugin.path, place))
+    .filter((path) => listing.skillHolding(`${path}/`) !== folder)
+    .filter((path) => listing.file(path) || listing.filesUnder(path).length > 0)
+  if (missing.length === 0) return []
+  const message = `${draft.name} refers to files outside its folder: ${somePaths([...new Set(missing)])}.`
+  return [{ code: "missing-companions", message, remedies: [retryWith("get them too", { plugins: [plugin.id] })] }]
 }

@@ -13,10 +13,17 @@ const onTerminal = (cli: Cli): Asking => ({
   pick: (load) =>
     Effect.gen(function* () {
       const choices = yield* load
-      const options = choices.map(({ kind, name, description }, value) => ({
+      const options = choices.map(({ kind, name, description, plugin }, value) => ({
         value,
-        label: oneLine(kind === "skill" ? name : `${name} (${kind === "remote" ? "remote plugin" : kind})`, 80),
-        hint: description && oneLine(description, process.stderr.columns - name.length - 30),
+        label: oneLine(
+          kind === "skill"
+            ? plugin
+              ? `  ${name} (in ${plugin})`
+              : name
+            : `${name} (${kind === "remote" ? "remote plugin" : kind})`,
+          80,
+        ),
+        hint: description && oneLine(description, process.stderr.columns - name.length - (plugin?.length ?? 0) - 36),
       }))
       const message = "What do you want to add?"
       const picked = yield* ask(cli, (prompts, output) =>

@@ -1,9 +1,12 @@
 import type { Command } from "commander"
 import * as Effect from "effect/Effect"
 import type { AddInput } from "../../../core/app/add.js"
-import { addFrom, openFor } from "../../../core/app/add-from.js"
+import { call } from "../../../core/app/client.js"
+import { agents } from "../../../core/delivery/agents/agents.js"
 import { collectionLimits } from "../../../core/files/tree/limits.js"
+import type { Report } from "../../../core/install/report.js"
 import { STDIN } from "../../../core/source/lone.js"
+import { remedySentence } from "../../node/command-line.js"
 import { withDecisions } from "../add/options.js"
 import { asking } from "../add/questions.js"
 import { renderReport } from "../add/render.js"
@@ -12,7 +15,7 @@ import { placementLines } from "../folders/placements.js"
 import { readBytes } from "../input.js"
 import { examples } from "../options.js"
 
-interface Options extends Omit<AddInput, "source" | "upload" | "skills" | "plugins"> {
+interface Options extends Omit<AddInput, "source" | "upload" | "skills" | "plugins" | "agentFolders"> {
   readonly skill?: ReadonlyArray<string>
   readonly plugin?: ReadonlyArray<string>
   readonly agent?: ReadonlyArray<string>
@@ -20,16 +23,32 @@ interface Options extends Omit<AddInput, "source" | "upload" | "skills" | "plugi
   readonly yes?: boolean
 }
 
-const addTyped = Effect.fnUntraced(function* (typed: string, { skill, plugin, ...options }: Options) {
+/** Where a publisher would put the copy of a skill for the one agent named: `.cursor` for cursor, then `.agents`. */
+const agentFoldersOf = (ids: ReadonlyArray<string> = []) => {
+  const agent = new Set(ids).size === 1 ? agents.find(({ id }) => id === ids[0]) : undefined
+  if (!agent) return undefined
+  const folders = [`.${agent.id.split("-")[0]}`, ...agent.user.split("/"), ...agent.project.split("/")]
+  return folders.filter((folder) => folder.startsWith("."))
+}
+
+const withWordedRemedies = <R extends Report>(report: R): R => ({
+  ...report,
+  skipped: report.skipped.map((entry) => ({
+    ...entry,
+    reason: [entry.reason, ...(entry.remedies ?? []).map(remedySentence)].join(" "),
+  })),
+})
+
+const addTyped = Effect.fnUntraced(function* (typed: string, { skill, plugin, agent, global, yes: _, ...options }: Options) {
   const from =
     typed === "-"
       ? { upload: { name: STDIN, bytes: yield* readBytes("-", collectionLimits.archiveBytes) } }
       : { source: typed }
-  const input = { ...options, ...from, skills: skill, plugins: plugin }
+  const input = { ...options, ...from, skills: skill, plugins: plugin, agentFolders: agentFoldersOf(agent) }
 
-  if (!options.agent && !options.global) return { ...(yield* addFrom(yield* openFor(input), input)), linked: undefined }
+  if (!agent && !global) return withWordedRemedies({ ...(yield* call("add", input)), linked: undefined })
   const { addAndLink } = yield* Effect.promise(() => import("../folders/add-and-link.js"))
-  return yield* addAndLink(input, { agents: options.agent, global: options.global })
+  return withWordedRemedies(yield* addAndLink(input, { agents: agent, global }))
 })
 
 export const register = (program: Command, cli: Cli): void => {

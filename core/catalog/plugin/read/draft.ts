@@ -1,13 +1,13 @@
 import * as Schema from "effect/Schema"
 import type { LoadedFile } from "../../../files/tree/tree.js"
-import type { Warning } from "../../../kernel/errors.js"
+import { Warning } from "../../../kernel/errors.js"
 import type { Draft } from "../../skill/read/draft.js"
 import type { Skill } from "../../skill/skill.js"
 import type { PresetData } from "./preset-file.js"
 import type { SiteData } from "./sites-file.js"
 
 /** Something in a source that was not taken. */
-export const Skipped = Schema.Struct({ path: Schema.String, reason: Schema.String })
+export const Skipped = Schema.Struct({ path: Schema.String, reason: Schema.String, remedies: Warning.fields.remedies })
 export type Skipped = typeof Skipped.Type
 
 export interface PlacedDraft {

@@ -6,7 +6,7 @@ import { checkJson, Filled, maybe, parseJson, Text } from "./json-file.js"
 
 export const declaredManifestPath = ".codex-plugin/plugin.json"
 
-/** Where a plugin's manifests may be. Where they disagree, the earlier one is believed. */
+/** Where a plugin's manifests may be. Where they disagree, the earlier one wins. */
 export const manifestPaths = [
   declaredManifestPath,
   ".claude-plugin/plugin.json",
@@ -65,7 +65,8 @@ export interface EcosystemManifest extends Schema.Schema.Type<typeof Described> 
 export type Manifest =
   ({ readonly format: "declared" } & DeclaredManifest) | ({ readonly format: "ecosystem" } & EcosystemManifest)
 
-const hasContent = (value: unknown) => (Predicate.isObject(value) ? Object.keys(value).length > 0 : Boolean(value))
+export const hasContent = (value: unknown) =>
+  Predicate.isObject(value) ? Object.keys(value).length > 0 : Boolean(value)
 
 /** Reads the fields that manifests and marketplace entries share. */
 export const describedBy = (json: unknown, where: string): Either.Either<EcosystemManifest, Refused> =>

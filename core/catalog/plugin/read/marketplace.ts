@@ -86,7 +86,7 @@ const sourceOf = (written: unknown, pluginRoot: string, where: string): Either.E
   })
 }
 
-/** The entries of a marketplace file. One that is wrong spoils only itself. */
+/** The entries of a marketplace file. An invalid entry does not affect the others. */
 export const entriesIn = (marketplace: unknown, path: string): Either.Either<ReadonlyArray<Entry>, Refused> =>
   Either.gen(function* () {
     const { plugins, metadata } = yield* checkJson(Marketplace, marketplace, path)
