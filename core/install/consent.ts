@@ -6,14 +6,9 @@ import type { LoadedFile } from "../files/tree/tree.js"
 import { Refused, retryWith } from "../kernel/errors.js"
 import { count } from "../kernel/text.js"
 import type { Plan, Planned } from "./plan.js"
+import type { Carrier } from "./questions.js"
 
 export type Consent = typeof ScriptConsent.Type
-
-/** A skill, or a plugin outside its skills, with the paths of its scripts. */
-export interface Carrier {
-  readonly name: string
-  readonly scripts: ReadonlyArray<string>
-}
 
 export const scriptsOf = (files: ReadonlyArray<LoadedFile>): ReadonlyArray<string> =>
   files.filter(isScript).map(({ path }) => path)

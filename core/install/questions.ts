@@ -1,8 +1,14 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import type { OnConflict } from "../catalog/skill/admit.js"
+import type { ScriptConsent } from "../catalog/skill/skill.js"
 import type { Refused } from "../kernel/errors.js"
-import type { Carrier, Consent } from "./consent.js"
+
+/** A skill, or a plugin outside its skills, with the paths of its scripts. */
+export interface Carrier {
+  readonly name: string
+  readonly scripts: ReadonlyArray<string>
+}
 
 export interface Choice {
   readonly kind: "skill" | "plugin" | "remote"
@@ -18,7 +24,10 @@ export interface Asking {
     choices: Effect.Effect<ReadonlyArray<A>>,
     unanswered: Refused,
   ) => Effect.Effect<ReadonlyArray<A>, Refused>
-  readonly scripts: (carriers: ReadonlyArray<Carrier>, unanswered: Refused) => Effect.Effect<Consent, Refused>
+  readonly scripts: (
+    carriers: ReadonlyArray<Carrier>,
+    unanswered: Refused,
+  ) => Effect.Effect<typeof ScriptConsent.Type, Refused>
   readonly conflicts: (unanswered: Refused) => Effect.Effect<OnConflict, Refused>
 }
 

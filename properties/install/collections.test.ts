@@ -21,7 +21,10 @@ const addAll = async (files: Parameters<typeof scratch>[0], options = {}) =>
 describe("a folder of skills", () => {
   it("needs a selection once it holds several", async () => {
     const [library, source] = [await openLibrary(), scratch(skillsNamed("a", "b"))]
-    await expect(library.add({ source })).rejects.toMatchObject({ code: "needs-selection", remedies: expect.arrayContaining([expect.objectContaining({ input: { all: true } })]) })
+    await expect(library.add({ source })).rejects.toMatchObject({
+      code: "needs-selection",
+      remedies: expect.arrayContaining([expect.objectContaining({ input: { all: true } })]),
+    })
     await expect(library.add({ source, skills: ["aa"] })).rejects.toMatchObject(
       refusal("not-found", 'Did you mean "a"'),
     )

@@ -4,7 +4,19 @@ import { describe, expect, it } from "vitest"
 import { newUser } from "../support/cli.js"
 import { openLibrary } from "../support/library.js"
 import { scratch, skillText } from "../support/scratch.js"
-import { declared, ecosystem, type Files, idsOf, json, namesOf, pathsOf, refusal, skillsNamed, under, zipOf } from "./samples.fixture.js"
+import {
+  declared,
+  ecosystem,
+  type Files,
+  idsOf,
+  json,
+  namesOf,
+  pathsOf,
+  refusal,
+  skillsNamed,
+  under,
+  zipOf,
+} from "./samples.fixture.js"
 
 const add = async (files: Files, options = {}) => (await openLibrary()).add({ source: scratch(files), ...options })
 const adapted = (...folders: string[]) =>
@@ -35,7 +47,10 @@ describe("a skill that a source repeats", () => {
   })
 
   it("is a plugin's before all others", async () => {
-    const files = { ...adapted(".claude/skills", ".cursor/skills", "src"), ...under("kit", ecosystem("kit", adapted("skills"))) }
+    const files = {
+      ...adapted(".claude/skills", ".cursor/skills", "src"),
+      ...under("kit", ecosystem("kit", adapted("skills"))),
+    }
     expect((await add(files, { all: true })).skills).toMatchObject([{ name: "notes", plugin: "kit" }])
   })
 
@@ -54,7 +69,10 @@ describe("a skill that a source repeats", () => {
       ...under("c", ecosystem("cc", skillsNamed("shared"))),
     })
     const { skills, plugins } = await library.add({ source, all: true })
-    expect([namesOf(skills), idsOf(plugins)]).toEqual([["own", "shared"], ["aa", "bb"]])
+    expect([namesOf(skills), idsOf(plugins)]).toEqual([
+      ["own", "shared"],
+      ["aa", "bb"],
+    ])
     expect((await library.add({ source, plugins: ["bb"] })).plugins).toMatchObject([{ outcome: "unchanged" }])
   })
 
@@ -95,18 +113,29 @@ describe("a SKILL.md at the root", () => {
 
   it("is a skill of the plugin there, beside those in skills/", async () => {
     const { skills } = await add(ecosystem("kit", { "SKILL.md": skillText("router"), ...skillsNamed("a") }))
-    expect(skills).toMatchObject([{ name: "router", plugin: "kit" }, { name: "a", plugin: "kit" }])
+    expect(skills).toMatchObject([
+      { name: "router", plugin: "kit" },
+      { name: "a", plugin: "kit" },
+    ])
   })
 })
 
 describe("a manifest that lists its skills", () => {
-  const skills = { ...skillsNamed("direct"), "skills/live/a/SKILL.md": skillText("a"), "skills/old/b/SKILL.md": skillText("b"), "skills/old/c/SKILL.md": skillText("c") }
+  const skills = {
+    ...skillsNamed("direct"),
+    "skills/live/a/SKILL.md": skillText("a"),
+    "skills/old/b/SKILL.md": skillText("b"),
+    "skills/old/c/SKILL.md": skillText("c"),
+  }
   const files = ecosystem("kit", skills, { skills: ["./skills/live/a"] })
 
   it("gives those and the children of skills/, and says how to take the rest", async () => {
     for (const flags of [[], ["-p", "kit"]]) {
       const { skills, skipped } = await newUser().json(["add", scratch(files), ...flags])
-      expect([namesOf(skills), pathsOf(skipped)]).toEqual([["a", "direct"], ["skills/old/b", "skills/old/c"]])
+      expect([namesOf(skills), pathsOf(skipped)]).toEqual([
+        ["a", "direct"],
+        ["skills/old/b", "skills/old/c"],
+      ])
       expect(skipped[0].reason).toMatch(/^2 more skills lie outside the plugin.+--skill.+--all/)
     }
     expect((await add(files, { all: true })).skills).toHaveLength(4)
@@ -130,13 +159,18 @@ describe.each([
       const { skills, skipped } = await addFrom(source, { all: true })
       expect([namesOf(skills), pathsOf(skipped)]).toEqual([["good"], ["skills/bad"]])
     }
-    await expect(addFrom(declared({ ...skillsNamed("a"), ...clash }))).rejects.toMatchObject(refusal("unsafe-path", "A.md and a.md"))
+    await expect(addFrom(declared({ ...skillsNamed("a"), ...clash }))).rejects.toMatchObject(
+      refusal("unsafe-path", "A.md and a.md"),
+    )
   })
 
   it("an LFS pointer and a name that Windows cannot hold draw warnings", async () => {
     const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${"0".repeat(64)}\nsize 9\n`
     const files = { "SKILL.md": skillText("a"), "logo.png": pointer, "aux.md": "", "a:b": "", "auxiliary.md": "" }
-    expect((await addFrom(files)).warnings).toMatchObject([refusal("lfs-pointer", "logo.png"), refusal("windows-name", "a:b, aux.md.")])
+    expect((await addFrom(files)).warnings).toMatchObject([
+      refusal("lfs-pointer", "logo.png"),
+      refusal("windows-name", "a:b, aux.md."),
+    ])
     await expect(addFrom({ "SKILL.md": pointer })).rejects.toMatchObject(refusal("invalid-skill", "Git LFS"))
     const { problems } = await (await openLibrary()).validate({ path: scratch(files) })
     expect(problems.map(({ code }) => code)).toEqual(["lfs-pointer", "windows-name"])
@@ -144,7 +178,11 @@ describe.each([
 })
 
 it("says what is left out of a Gemini extension", async () => {
-  const extension = { "gemini-extension.json": json({ name: "kit", mcpServers: { a: {} } }), "GEMINI.md": "", "commands/a/b.toml": "" }
+  const extension = {
+    "gemini-extension.json": json({ name: "kit", mcpServers: { a: {} } }),
+    "GEMINI.md": "",
+    "commands/a/b.toml": "",
+  }
   const said = "GEMINI.md, 1 TOML command, MCP servers"
   expect((await add({ ...extension, ...skillsNamed("a") })).warnings).toMatchObject([refusal("gemini-extension", said)])
   await expect(add(extension)).rejects.toMatchObject({ details: [{ note: expect.stringContaining(said) }] })

@@ -10,7 +10,14 @@ import { onPath, seed } from "../support/needs.js"
 import { scratch, skillText } from "../support/scratch.js"
 import { ecosystem, type Files, marketplace, namesOf, under } from "./samples.fixture.js"
 
-const plain = ["skills", "skills/deep/er", "docs/mirror", "plugins/a/skills", "plugins/a/skills/old", "plugins/b/skills"]
+const plain = [
+  "skills",
+  "skills/deep/er",
+  "docs/mirror",
+  "plugins/a/skills",
+  "plugins/a/skills/old",
+  "plugins/b/skills",
+]
 const agents = [".claude/skills", ".cursor/skills", ".agents/skills", "dist/x/.gemini/skills"]
 
 const repositories = fc.record({
@@ -52,7 +59,8 @@ const build = ({ skills, manifests, listsSkills, listed, rootSkill, linkedFolder
     const manifest = ecosystem(`kit-${folder.at(-1) ?? "root"}`, {}, listsSkills ? { skills: [] } : {})
     Object.assign(files, folder ? under(folder, manifest) : manifest)
   }
-  if (listed.length > 0) Object.assign(files, marketplace(...listed.map((path) => ({ name: `kit-${path.at(-1)}`, source: `./${path}` }))))
+  if (listed.length > 0)
+    Object.assign(files, marketplace(...listed.map((path) => ({ name: `kit-${path.at(-1)}`, source: `./${path}` }))))
   if (rootSkill) files["SKILL.md"] = skillText("router")
   return { files, links, names: [...(rootSkill ? ["router"] : []), ...skills.map((_, n) => `s${n}`)] }
 }

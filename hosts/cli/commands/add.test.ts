@@ -24,7 +24,7 @@ describe("add", () => {
   it("lists the scripts it refuses, and takes --yes for no answer", async () => {
     const { status, stderr } = await newUser().run(["add", scratch(scripted), "--all", "--yes"])
     expect(status).toBe(3)
-    expect(stderr).toMatch(/^error: beta carries scripts: run\.sh and 1 more\.\nKeep them with --scripts keep/)
+    expect(stderr).toMatch(/^error: beta carries scripts: run\.sh and 1 more\.\n.+\nTo keep them, use --scripts keep/)
   })
 
   it("previews a source, with its control characters made harmless", async () => {

@@ -39,7 +39,10 @@ const withWordedRemedies = <R extends Report>(report: R): R => ({
   })),
 })
 
-const addTyped = Effect.fnUntraced(function* (typed: string, { skill, plugin, agent, global, yes: _, ...options }: Options) {
+const addTyped = Effect.fnUntraced(function* (
+  typed: string,
+  { skill, plugin, agent, global, yes: _, ...options }: Options,
+) {
   const from =
     typed === "-"
       ? { upload: { name: STDIN, bytes: yield* readBytes("-", collectionLimits.archiveBytes) } }
