@@ -83,7 +83,7 @@ it.each<[string, Uint8Array, string[], object?]>([
 it.each<[string, string | Uint8Array, string]>([
   ["undescribed.md", text("name: inbox"), "description"],
   ["wide.md", Buffer.from(`\ufeff${text()}`, "utf16le"), "UTF-8"],
-  ["scripted.zip", scripted, "--scripts"],
+  ["scripted.zip", scripted, "carries scripts"],
   ["login-page.zip", "<!doctype html><title>Sign in</title>", "ZIP"],
 ])("refuses %s", async (name, content, words) => {
   await expect(add(name, { [name]: content })).rejects.toMatchObject({
