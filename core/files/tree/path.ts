@@ -63,3 +63,15 @@ export const lastPart = (path: string): string => path.slice(path.lastIndexOf("/
 
 /** The folder that holds `path`; empty at the root. */
 export const parentOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf("/")))
+
+/** Where a path, as someone wrote it, leads from `folder`; undefined if it is absolute or leaves the tree. */
+export const resolve = (folder: string, written: string): string | undefined => {
+  const path = written.trim().replaceAll("\\", "/")
+  if (/^(?:\/|~|[a-z]:)/i.test(path)) return undefined
+  const parts = folder === "" ? [] : folder.split("/")
+  for (const part of path.split("/")) {
+    if (part === ".." && parts.pop() === undefined) return undefined
+    if (part !== ".." && part !== "." && part !== "") parts.push(part)
+  }
+  return parts.join("/")
+}

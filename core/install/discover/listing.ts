@@ -19,17 +19,7 @@ export const nearest = (folders: { has: (folder: string) => boolean }, path: str
   }
 }
 
-/** Where a path, as someone wrote it, leads from `folder`; undefined if it is absolute or leaves the tree. */
-export const resolve = (folder: string, written: string): string | undefined => {
-  const path = written.trim().replaceAll("\\", "/")
-  if (/^(?:\/|~|[a-z]:)/i.test(path)) return undefined
-  const parts = folder === "" ? [] : folder.split("/")
-  for (const part of path.split("/")) {
-    if (part === ".." && parts.pop() === undefined) return undefined
-    if (part !== ".." && part !== "." && part !== "") parts.push(part)
-  }
-  return parts.join("/")
-}
+export { resolve } from "../../files/tree/path.js"
 
 /** Orders folders as the files in them are ordered. */
 export const inPathOrder = (a: string, b: string): number =>

@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect"
-import * as Either from "effect/Either"
+import { mayMention, mentionsIn } from "../../catalog/plugin/read/mentions.js"
 import type { Draft } from "../../catalog/skill/read/draft.js"
 import { parentOf } from "../../files/tree/path.js"
 import type { LoadedFile, TreeFile } from "../../files/tree/tree.js"
@@ -11,17 +11,6 @@ import type { EcosystemOffer } from "../discover/offer.js"
 import { somePaths } from "./file-warnings.js"
 import type { Loader } from "./load.js"
 
-/** A path from the plugin's root, a path that climbs, a link in angle brackets, or any other link. */
-const reference =
-  /\]\(<(?<bracketed>[^<>\n#]+)|(?<lead>PLUGIN_ROOT\}?"?\/|(?=\.\.\/)|\]\((?!\$))(?<path>[^\s"'`()<>[\]|*,;#?]+)/g
-const readable = /\.(?:md|markdown|mdx|txt|json|ya?ml|sh|py|[cm]?js|ts)$/i
-
-const unescaped = (path: string) =>
-  Either.getOrElse(
-    Either.try(() => decodeURI(path)),
-    () => path,
-  )
-
 /** A file at its path within the plugin, with the folder of the skill that it is part of. */
 export interface Referrer {
   readonly file: LoadedFile
@@ -30,13 +19,10 @@ export interface Referrer {
 
 /** The places within a plugin that a file mentions, whether or not anything is there. */
 export const placesIn = ({ file, home }: Referrer): ReadonlyArray<string> => {
-  if (!readable.test(file.path)) return []
+  if (!mayMention(file.path)) return []
   const places = new Set<string>()
-  for (const { groups } of textOf(file.bytes).matchAll(reference)) {
-    const path = unescaped(groups?.bracketed ?? groups?.path ?? "")
-      .slice(0, 1024)
-      .replace(/[.:!]{1,8}$/, "")
-    const bases = groups?.lead?.startsWith("PLUGIN_ROOT") ? [""] : [parentOf(file.path), home ?? parentOf(file.path)]
+  for (const { path, root } of mentionsIn(textOf(file.bytes))) {
+    const bases = root ? [""] : [parentOf(file.path), home ?? parentOf(file.path)]
     for (const base of bases) {
       const place = resolve(base, path)
       // A mention of a folder above the file says where things are; it does not ask for all of them.
