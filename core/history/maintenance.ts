@@ -4,10 +4,10 @@ import { operation } from "../kernel/operation.js"
 import { Moment } from "../ledger/past/moment.js"
 import { Damage } from "./verify/chain.js"
 
-// The operations on a whole store. They are rare and large, so the work of each loads at first use.
+// The operations on a whole store. The work of each loads at first use, to stay out of the web app's first load.
 
 export const verify = operation({
-  summary: "Check the hash chains, every blob, and the rows against the log",
+  summary: "Check the hash chains, every blob, and the rows and indexes against the log",
   access: "admin",
   input: Schema.Struct({}),
   output: Schema.Struct({
@@ -16,6 +16,8 @@ export const verify = operation({
     blobs: Schema.Number,
     head: Schema.String,
     problems: Schema.Array(Damage),
+    /** What another version of Skillbook wrote, and this one cannot judge. */
+    notChecked: Schema.Array(Schema.String),
   }),
   run: () =>
     Effect.flatMap(
@@ -25,10 +27,15 @@ export const verify = operation({
 })
 
 export const rebuild = operation({
-  summary: "Make every row again from the log, and write those that differ",
+  summary: "Make every row and index again from the log, and write those that differ",
   access: "admin",
   input: Schema.Struct({}),
-  output: Schema.Struct({ events: Schema.Number, streams: Schema.Number, repaired: Schema.Number }),
+  output: Schema.Struct({
+    events: Schema.Number,
+    streams: Schema.Number,
+    repaired: Schema.Number,
+    notRebuilt: Schema.Array(Schema.String),
+  }),
   run: () =>
     Effect.flatMap(
       Effect.promise(() => import("./verify/rebuild.js")),
@@ -36,18 +43,16 @@ export const rebuild = operation({
     ),
 })
 
-export const PurgeRequest = Schema.Struct({
-  name: Schema.String,
-  at: Schema.optional(
-    Moment.annotations({ description: "Only the version that was current at this position or time" }),
-  ),
-  dryRun: Schema.optional(Schema.Boolean),
-})
-
 export const purge = operation({
   summary: "Erase the content of a skill, or of one earlier version, from the store for good. The chain stays valid",
   access: "admin",
-  input: PurgeRequest,
+  input: Schema.Struct({
+    name: Schema.String,
+    at: Schema.optional(
+      Moment.annotations({ description: "Only the version that was current at this position or time" }),
+    ),
+    dryRun: Schema.optional(Schema.Boolean),
+  }),
   output: Schema.Struct({
     name: Schema.String,
     versions: Schema.Number,
@@ -55,21 +60,23 @@ export const purge = operation({
     /** Files that stay because something else has the same bytes, or began as a copy. */
     kept: Schema.Array(Schema.Struct({ path: Schema.String, heldBy: Schema.Array(Schema.String) })),
   }),
-  run: (request) =>
+  run: ({ name, at, dryRun = false }) =>
     Effect.flatMap(
       Effect.promise(() => import("./purge/purge.js")),
-      ({ purgeSkill }) => purgeSkill(request),
+      ({ purgeSkill }) => purgeSkill(name, at, dryRun),
     ),
 })
-
-/** The last frame of a backup. It lets a restore tell that no whole frame was lost. */
-export const Totals = Schema.Struct({ format: Schema.Number, events: Schema.Number, blobs: Schema.Number })
 
 export const backup = operation({
   summary: "Give the whole library as one file that any store can restore",
   access: "admin",
   input: Schema.Struct({}),
-  output: Schema.Struct({ ...Totals.fields, bytes: Schema.Uint8ArrayFromBase64 }),
+  output: Schema.Struct({
+    format: Schema.Number,
+    events: Schema.Number,
+    blobs: Schema.Number,
+    bytes: Schema.Uint8ArrayFromBase64,
+  }),
   run: () =>
     Effect.flatMap(
       Effect.promise(() => import("./backup/backup.js")),

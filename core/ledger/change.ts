@@ -4,6 +4,7 @@ import { Caller } from "../kernel/caller.js"
 import { type Blob, type Digest, Sha256 } from "../kernel/digest.js"
 import { newId } from "../kernel/ids.js"
 import type { Fact } from "./events/definition.js"
+import { eventIndexOf, indexEvents, indexedIn } from "./events/event-index.js"
 import { FORMAT, formatOf, newerData } from "./events/format.js"
 import { seal } from "./events/seal.js"
 import { schemaVersion } from "./events/upcast.js"
@@ -65,6 +66,21 @@ const rowsToCommit = Effect.fnUntraced(function* (view: View, facts: ReadonlyArr
   return mergeChanges([changes, yield* indexChanges(view.catalog, changes, hash)])
 })
 
+/** An event index that lags is left to the next search, which brings it up to date. */
+const eventIndexChanges = Effect.fnUntraced(function* (
+  facts: ReadonlyArray<Fact>,
+  { stream, version: last, change }: SealedEvent,
+  blobs: ReadonlyArray<Blob>,
+) {
+  const none: RowChanges = { clear: [], remove: [], put: [] }
+  if (stream !== CATALOG) return none
+  const [store, { domains }] = [yield* Store, yield* Library]
+  const indexed = indexedIn(domains, (yield* store.read([], [eventIndexOf(domains).indexed])).rows)
+  if (indexed.version !== last - facts.length) return none
+  const events = facts.map((fact, n) => ({ ...fact, change, version: indexed.version + n + 1 }))
+  return { ...none, put: (yield* indexEvents({ store, domains }, indexed, events, blobs)).rows }
+})
+
 /**
  * The command loop: read, decide, and commit against the versions read; on a conflict, again.
  * `decide` may therefore run several times. Slow work belongs before it.
@@ -94,7 +110,7 @@ export const commitChange = <A, E, R>(
         events,
         blobs,
         erase,
-        ...(yield* rowsToCommit(view, facts, last)),
+        ...mergeChanges([yield* rowsToCommit(view, facts, last), yield* eventIndexChanges(facts, last, blobs)]),
       })
       return { facts, result, change: id }
     })

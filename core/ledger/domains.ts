@@ -1,5 +1,6 @@
 import type * as Effect from "effect/Effect"
 import * as Predicate from "effect/Predicate"
+import type { Digest } from "../kernel/digest.js"
 import type { EventDefinition } from "./events/definition.js"
 import type { Index, Table } from "./rows/table.js"
 
@@ -15,6 +16,8 @@ export interface Domains {
   /** Rises when a row's shape or an existing event's projection changes. Rows of an older version are rebuilt. */
   readonly rowVersion: number
   readonly indexes: ReadonlyArray<Index<unknown>>
+  /** The blobs that a file list names. */
+  readonly filesIn: (list: Uint8Array) => ReadonlyArray<Digest>
   /** An Effect, so that a command that reads no event need not load them. */
   readonly definitions: Effect.Effect<Definitions>
 }

@@ -57,7 +57,7 @@ describe("versions", () => {
     expect(files.map(({ path }) => path)).toEqual(["SKILL.md", "references/a.md"])
     expect(files[0].patch).toContain("\n-First.\n+Second.\n")
     expect((await book.diff({ change: 2 })).files).toEqual([files[0]])
-    await expect(book.diff({ change: 2, from: 1 })).rejects.toThrow("--change POSITION alone")
+    await expect(book.diff({ change: 2, from: 1 })).rejects.toThrow("a change alone")
   })
 
   it("are restored under the same id, even after a removal", async () => {

@@ -1,3 +1,4 @@
+import { bytesOf, textOf } from "../../kernel/text.js"
 import * as Effect from "effect/Effect"
 import type { Hashing } from "../../kernel/digest.js"
 import { type Failed, Refused } from "../../kernel/errors.js"
@@ -21,11 +22,8 @@ export interface BackupFile {
 const HEADER = /^(blob|events|end) (\d{1,9}) ([0-9a-f]{64})\n/
 const LONGEST_HEADER = 96
 const LARGEST_FRAME = 256 * 1024 * 1024
-const encoder = new TextEncoder()
-const decoder = new TextDecoder()
-
 export const frameOf = ({ kind, hash, bytes }: Frame): ReadonlyArray<Uint8Array> => [
-  encoder.encode(`${kind} ${bytes.length} ${hash}\n`),
+  bytesOf(`${kind} ${bytes.length} ${hash}\n`),
   bytes,
 ]
 
@@ -40,7 +38,7 @@ export const scanFrames = <E, R>(
 ) =>
   Effect.gen(function* () {
     const textAt = (offset: number) =>
-      Effect.map(file.read(offset, Math.min(LONGEST_HEADER, file.size - offset)), (bytes) => decoder.decode(bytes))
+      Effect.map(file.read(offset, Math.min(LONGEST_HEADER, file.size - offset)), (bytes) => textOf(bytes))
     const opening = yield* textAt(0)
     if (!opening.startsWith(SIGNATURE)) {
       const fault = opening.startsWith(SIGNATURE.replace("\n", "\r"))

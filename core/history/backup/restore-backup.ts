@@ -1,48 +1,49 @@
+import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
 import { type Blob, Digest, Sha256 } from "../../kernel/digest.js"
-import { Failed, Refused } from "../../kernel/errors.js"
+import { Failed, Refused, retryWith } from "../../kernel/errors.js"
 import { newId } from "../../kernel/ids.js"
 import { Progress } from "../../kernel/progress.js"
+import { textOf } from "../../kernel/text.js"
 import type { Event, Fact } from "../../ledger/events/definition.js"
 import { isUnknown } from "../../ledger/events/definition.js"
 import { FORMAT, formatOf, newerData } from "../../ledger/events/format.js"
 import { Library } from "../../ledger/library.js"
-import { markRowVersion } from "../../ledger/rows/compatibility.js"
+import { compatibilityOf, markRowVersion, requiredEvents } from "../../ledger/rows/compatibility.js"
 import { mergeChanges, project, rowChanges } from "../../ledger/rows/project.js"
 import type { Write } from "../../ledger/rows/table.js"
 import { type Head, Store, type StoredEvent } from "../../ledger/store/port.js"
-import { SkillPurged } from "../events.js"
-import { Totals } from "../maintenance.js"
-import { erasedBy } from "../purge/purged.js"
 import { BATCH_BYTES } from "../stored-blobs.js"
 import { chainFault, headHasher } from "../verify/chain.js"
+import { stateOf } from "../verify/replay.js"
 import { type BackupFile, invalidBackup, scanFrames } from "./frames.js"
 
-const decoder = new TextDecoder()
+/** The last frame of a backup. It lets a restore tell that no whole frame was lost. */
+const Totals = Schema.Struct({ format: Schema.Number, events: Schema.Number, blobs: Schema.Number })
 
 const eventsIn = (bytes: Uint8Array, after: number): ReadonlyArray<StoredEvent> =>
-  decoder
-    .decode(bytes)
+  textOf(bytes)
     .split("\n")
     .map((line, n) => {
       const [stream = "", version, type = "", change = "", hash = "", payload = ""] = line.split("\t")
       return { position: after + n + 1, stream, version: Number(version), type, change, hash, payload }
     })
 
-const erasures = (event: Event) => (SkillPurged.is(event) ? [...erasedBy([event])] : [])
+const erasures = ({ definition, data }: Event) => definition.erases?.(data) ?? []
 
 /** Reads the whole backup and writes nothing. The library must be empty, or hold the start of this very backup. */
 const check = Effect.fnUntraced(function* (file: BackupFile) {
   const [store, sha256, progress] = yield* Effect.all([Store, Sha256, Progress])
   const decode = yield* (yield* Library).decoder
-  const { position: present } = yield* store.read([], [])
+  const { position: present, format = FORMAT } = yield* store.read([], [])
+  if (format > FORMAT) return yield* newerData(`data in format ${format}`)
   const notEmpty = new Refused({
     code: "not-empty",
-    message:
-      "This library already has a history of its own. Restore into a new one, which --store can name. Nothing was restored.",
+    message: "This library already has a history of its own. Nothing was restored.",
+    remedies: [retryWith("restore into a new one", { store: null })],
   })
   const heads = new Map<string, Head>()
   const seen = { events: 0, blobs: 0 }
@@ -75,7 +76,7 @@ const check = Effect.fnUntraced(function* (file: BackupFile) {
       if (kind === "blob") seen.blobs++
       else if (kind === "events") yield* checkEvents(eventsIn(bytes, seen.events))
       else {
-        const totals = Option.getOrUndefined(Schema.decodeOption(Schema.parseJson(Totals))(decoder.decode(bytes)))
+        const totals = Option.getOrUndefined(Schema.decodeOption(Schema.parseJson(Totals))(textOf(bytes)))
         if (totals?.events !== seen.events || totals.blobs !== seen.blobs)
           return yield* invalidBackup(file, "has lost a part")
         if (totals.format > FORMAT) return yield* newerData(`data in format ${totals.format}`)
@@ -115,8 +116,17 @@ const commit = Effect.fnUntraced(function* (
     facts.push(event)
     for (const digest of erasures(event)) if (purged.has(digest)) erase.push(digest)
   }
-  const changes = Array.from(writes, ([stream, run]) => rowChanges(stream, run))
-  const position = yield* (yield* Store)
+  const store = yield* Store
+  const begun = [...expected].flatMap(([stream, version]) => (version > 0 ? [compatibilityOf(stream)] : []))
+  const marks = Arr.groupBy((yield* store.read([], begun)).rows, ({ stream }) => stream)
+  const changes = Array.from(writes, ([stream, run]) => {
+    const version = expected.get(stream) ?? 0
+    const isOwn = version === 0 || stateOf(domains.rowVersion, stream, marks[stream] ?? [], version) === "current"
+    // Rows of another version are left as they are, as in any commit.
+    const isShared = (write: Write) => write.op === "put" && write.key.startsWith(requiredEvents.prefix)
+    return rowChanges(stream, isOwn ? run : run.filter(isShared))
+  })
+  const position = yield* store
     .commit({
       id: yield* newId,
       format: domains.rowVersion > 1 ? FORMAT : formatOf(facts),

@@ -1,60 +1,124 @@
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
+import type { Plugin } from "../../catalog/plugin/plugin.js"
+import { plugins } from "../../catalog/plugin/tables.js"
 import type { Skill } from "../../catalog/skill/skill.js"
 import { skills } from "../../catalog/skill/tables.js"
-import { hexOf } from "../../kernel/digest.js"
-import { NotFound, Refused } from "../../kernel/errors.js"
+import { NotFound, Refused, remedy, retryWith } from "../../kernel/errors.js"
 import type { Event } from "../../ledger/events/definition.js"
+import { findEvents } from "../../ledger/events/find-events.js"
+import { referencesOf } from "../../ledger/events/references.js"
 import { pointOf } from "../../ledger/past/catalog-at.js"
 import type { Moment } from "../../ledger/past/moment.js"
-import type { Catalog } from "../../ledger/rows/rows.js"
-import type { SkillPurged } from "../events.js"
-import { type PluginSpan, readPluginSpans, spansOf } from "../versions/spans.js"
-import { historiesNamed, readHistories, skillAt } from "../versions/versions.js"
+import {
+  endsAs,
+  historiesNamed,
+  noHistory,
+  notThereThen,
+  readHistories,
+  rowsPut,
+  skillAt,
+  type Version,
+  wasCurrent,
+} from "../versions/versions.js"
 
-const refuse = (message: string) => new Refused({ code: "read-only", message })
+/** What a purge takes. */
+export interface Targets {
+  readonly name: string
+  readonly skills: ReadonlyArray<Version<Skill>>
+  /** The other versions of the same skills, which stay. */
+  readonly spared: ReadonlyArray<Version<Skill>>
+  /** A plugin's version cannot come back without one of its skills, so it goes with the first of them. */
+  readonly plugins: ReadonlyArray<Version<Plugin>>
+  /** The events that stored copies on their way to or from folders: renamed, edited, or whole in a lock entry. */
+  readonly deliveries: ReadonlyArray<Event>
+}
+
+export const deliveredBy = ({ definition, data }: Event) => definition.delivers?.(data)
+
+/** The deliveries under a name that are of these versions. With `all`: any that are not of another skill of that name. */
+const deliveriesOf = Effect.fnUntraced(function* (
+  kind: "skill" | "plugin",
+  name: string,
+  versions: ReadonlyArray<Version<Skill | Plugin>>,
+  all: boolean,
+) {
+  const others = (kind === "skill" && all ? (yield* historiesNamed(name)).flat() : []).filter(
+    ({ row }) => row.name === name && !versions.some((version) => version.row.id === row.id),
+  )
+  return (yield* findEvents([name])).filter((event) => {
+    const delivered = deliveredBy(event)
+    if (delivered?.kind !== kind || delivered.name !== name) return false
+    const during = (version: Version<unknown>) => wasCurrent(version, { position: event.position })
+    const named = referencesOf(event).map(({ digest }) => digest)
+    return (
+      (all ? !others.some(during) : versions.some(during)) || versions.some(({ row }) => named.includes(row.digest))
+    )
+  })
+})
+
+/** For a skill or plugin that came only through a project's lock file, and was never in the library. */
+const deliveredOnly = Effect.fnUntraced(function* (name: string, at: Moment | undefined) {
+  const wasPlugin = (yield* readHistories(plugins, [name])).length > 0
+  const deliveries = [
+    ...(yield* deliveriesOf("skill", name, [], true)),
+    ...(wasPlugin ? [] : yield* deliveriesOf("plugin", name, [], true)),
+  ]
+  if (deliveries.length > 0) {
+    const targets: Targets = { name, skills: [], spared: [], plugins: [], deliveries }
+    return at === undefined ? targets : yield* notThereThen(name, at)
+  }
+  const renamed = (yield* historiesNamed(name))[0]?.at(-1)?.row.name
+  if (renamed === undefined) return yield* noHistory(name)
+  return yield* new NotFound({
+    code: "not-found",
+    message: `${name} was renamed ${renamed}. Its whole history is purged by that name.`,
+    facts: { name, renamed },
+  })
+})
 
 /**
- * Sorts all versions into those that a purge takes and those that keep their content. It takes one that is no longer
- * current, or all that ever went by the name, even if purged before: what held their content then may have gone since.
+ * A purge takes one version that is no longer current, or every skill whose last name this was. It takes them even if
+ * they were purged before: what held their content then may have gone since.
  */
-export const chooseDoomed = Effect.fnUntraced(function* (
-  catalog: Catalog,
-  purges: ReadonlyArray<Event<typeof SkillPurged>>,
-  name: string,
-  at: Moment | undefined,
-) {
-  const histories = yield* readHistories
-  const named = yield* historiesNamed(catalog, histories, name)
-  const current = catalog.all(skills).get(named[0].latest.id)
-  const one = at === undefined ? undefined : skillAt(named, yield* pointOf(at))
-  if (at !== undefined && !one) {
-    const message = `${name} was not in the library at ${at}. "skillbook log ${name}" shows when it was.`
-    return yield* new NotFound({ code: "not-found", message })
-  }
+export const chooseTargets = Effect.fnUntraced(function* (name: string, at: Moment | undefined) {
+  const histories = (yield* historiesNamed(name)).filter((history) => endsAs(history, name))
+  const last = histories[0]?.at(-1)
+  if (!last) return yield* deliveredOnly(name, at)
+  const current = last.until ? undefined : last.row
+  const one = at === undefined ? undefined : skillAt(histories, name, yield* pointOf(at))
+  if (at !== undefined && !one) return yield* notThereThen(name, at)
   if (current?.plugin && (!one || one.digest === current.digest)) {
     const { id } = current.plugin
-    return yield* refuse(
-      `${name} belongs to plugin ${id}.\nRemove that with "skillbook plugin remove ${id}" first, or purge an earlier version with --at.`,
-    )
+    return yield* new Refused({
+      code: "read-only",
+      message: `${name} belongs to plugin ${id}.`,
+      facts: { name, plugin: id },
+      remedies: [
+        remedy("remove the plugin first", "pluginRemove", { id }),
+        retryWith("purge an earlier version", { at: null }),
+      ],
+    })
   }
   if (one && one.digest === current?.digest) {
-    return yield* refuse(`That is the current version of ${name}.\nEdit it first, or purge the whole skill.`)
+    const message = `That is the current version of ${name}.\nEdit it first, or purge the whole skill.`
+    return yield* new Refused({ code: "read-only", message, facts: { name } })
   }
 
-  const ids = new Set(named.map(({ latest }) => latest.id))
-  const goes = ({ id, digest }: Skill) => ids.has(id) && (!one || digest === one.digest)
-  const went = ({ id, digest }: Skill, from: number) =>
-    purges.some(({ position, data }) => position > from && data.id === id && data.versions.includes(hexOf(digest)))
-  const [others, doomed] = Arr.partition(histories.flatMap(spansOf), ({ skill }) => goes(skill))
-  // A plugin's version cannot come back without one of its skills, so it goes with the first of them.
-  const [otherPlugins, doomedPlugins] = Arr.partition(yield* readPluginSpans, ({ skills }) => skills.some(goes))
-  const isWhole = ({ skills, from }: PluginSpan) => !skills.some((skill) => went(skill, from))
-  return {
-    name: named[0].latest.name,
-    doomed,
-    doomedPlugins,
-    remaining: others.filter(({ skill, from }) => !went(skill, from)),
-    remainingPlugins: otherPlugins.filter(isWhole),
+  const [spared, taken] = Arr.partition(histories.flat(), ({ row }) => !one || row.digest === one.digest)
+  const isTaken = ({ id, digest }: Skill) => taken.some(({ row }) => row.id === id && row.digest === digest)
+  const owners = yield* readHistories(plugins, Arr.dedupe(taken.flatMap(({ row }) => row.plugin?.id ?? [])))
+  const takenPlugins = owners.flat().filter(({ event }) => rowsPut(skills, event).some(isTaken))
+  const deliveries = yield* Effect.all([
+    ...Arr.dedupe(taken.map(({ row }) => row.name)).map((name) => deliveriesOf("skill", name, taken, !one)),
+    ...owners.map(([{ row }]) => deliveriesOf("plugin", row.id, takenPlugins, !one)),
+  ])
+  const targets: Targets = {
+    name: last.row.name,
+    skills: taken,
+    spared,
+    plugins: takenPlugins,
+    deliveries: deliveries.flat(),
   }
+  return targets
 })

@@ -1,26 +1,21 @@
 import * as Either from "effect/Either"
 import * as Predicate from "effect/Predicate"
 import { plugins } from "../../catalog/plugin/tables.js"
-import { skills } from "../../catalog/skill/tables.js"
-import type { Fact, Opposite } from "../../ledger/events/definition.js"
+import { skills, skillsByName, skillsByPlugin } from "../../catalog/skill/tables.js"
+import type { Remedy } from "../../kernel/errors.js"
+import type { Fact } from "../../ledger/events/definition.js"
+import { idOf, keysWritten } from "../../ledger/events/event-index.js"
 import { evolve, project, rowChanges } from "../../ledger/rows/project.js"
 import { CATALOG, type Catalog } from "../../ledger/rows/rows.js"
+import type { Need } from "../../ledger/rows/table.js"
+import { oppositeOf } from "../changes.js"
+import { clashOf } from "../versions/decide-restore.js"
 
 /** Why a change cannot be taken back. `keys` are the rows through which a later change stands in the way. */
 export interface Obstacle {
   readonly reason: string
-  readonly keys: ReadonlyArray<string>
-}
-
-/** The facts that take back a whole change, last first, or why one of its events is final. */
-export const oppositeOf = (facts: ReadonlyArray<Fact>): Opposite => {
-  const undoing: Array<Fact> = []
-  for (const { definition, data } of facts.toReversed()) {
-    const opposite = definition.opposite(data)
-    if ("final" in opposite) return opposite
-    undoing.push(...opposite)
-  }
-  return undoing
+  readonly keys?: ReadonlyArray<string>
+  readonly remedies?: ReadonlyArray<Remedy> | undefined
 }
 
 const withSortedKeys = (_: string, value: unknown) =>
@@ -41,21 +36,45 @@ const changedSince = (catalog: Catalog, facts: ReadonlyArray<Fact>) => {
   ].map(({ key }) => key)
 }
 
+/** The skills that these facts put in the catalog, and the plugins that they take out. */
+const effectOf = (facts: ReadonlyArray<Fact>) => {
+  const { put, remove } = rowChanges(CATALOG, facts.flatMap(project))
+  return {
+    arriving: put.flatMap(({ key, value }) => (key.startsWith(skills.prefix) ? [skills.parse(value)] : [])),
+    leaving: remove.flatMap(({ key }) => (key.startsWith(plugins.prefix) ? [idOf(key)] : [])),
+  }
+}
+
 /** What no catalog may hold: two skills with one name or command, or a skill without its plugin. */
-const brokenRule = (catalog: Catalog): Obstacle | undefined => {
-  const holders = new Map<string, string>()
-  for (const { id, name, command, plugin } of catalog.all(skills).values()) {
-    const key = skills.key(id)
-    if (plugin && !catalog.all(plugins).has(plugin.id)) {
-      return { reason: `${name} would be left without its plugin`, keys: [key, plugins.key(plugin.id)] }
-    }
-    for (const taken of command ? [name, command] : [name]) {
-      const holder = holders.get(taken)
-      if (holder) return { reason: `${taken} has been taken since`, keys: [key, holder] }
-      holders.set(taken, key)
+const brokenRule = (catalog: Catalog, undoing: ReadonlyArray<Fact>): Obstacle | undefined => {
+  const [after, { arriving, leaving }] = [evolve(catalog, undoing), effectOf(undoing)]
+  for (const skill of arriving) {
+    const clash = clashOf(after, skill)
+    if (clash) return { reason: `${clash.taken} has been taken since`, keys: [skills.key(clash.holder.id)] }
+  }
+  const members = [...after.idsBy(skillsByPlugin).values()].flat().flatMap((id) => after.get(skills, id) ?? [])
+  for (const { id, name, plugin } of [
+    ...arriving,
+    ...members.filter(({ plugin }) => leaving.includes(plugin?.id ?? "")),
+  ]) {
+    if (plugin && !after.get(plugins, plugin.id)) {
+      return { reason: `${name} would be left without its plugin`, keys: [skills.key(id), plugins.key(plugin.id)] }
     }
   }
   return undefined
+}
+
+/** The rows that `decideUndo` reads. */
+export const rowsToUndo = (facts: ReadonlyArray<Fact>): ReadonlyArray<Need> => {
+  const undoing = oppositeOf(facts)
+  if ("final" in undoing) return []
+  const { arriving, leaving } = effectOf(undoing)
+  return [
+    ...facts.flatMap(keysWritten).map((key): Need => ({ kind: "row", key })),
+    ...arriving.flatMap((skill) => skillsByName.valuesOf(skill).map(skillsByName.where)),
+    ...arriving.flatMap(({ plugin }) => (plugin ? [plugins.row(plugin.id)] : [])),
+    ...leaving.map((id) => skillsByPlugin.startingWith(`${id}:`)),
+  ]
 }
 
 /** A change can be taken back while the rows it wrote are as it left them, and the result is a sound catalog. */
@@ -64,10 +83,9 @@ export const decideUndo = (
   facts: ReadonlyArray<Fact>,
 ): Either.Either<ReadonlyArray<Fact>, Obstacle> => {
   const undoing = oppositeOf(facts)
-  if ("final" in undoing) return Either.left({ reason: undoing.final, keys: [] })
-  if (undoing.length === 0) return Either.left({ reason: "it only records what happened", keys: [] })
+  if ("final" in undoing) return Either.left({ reason: undoing.final, remedies: undoing.remedies })
+  if (undoing.length === 0) return Either.left({ reason: "it only records what happened" })
   const keys = changedSince(catalog, facts)
-  if (keys.length > 0) return Either.left({ reason: "a later change depends on it", keys })
-  const obstacle = brokenRule(evolve(catalog, undoing))
+  const obstacle = keys.length > 0 ? { reason: "a later change depends on it", keys } : brokenRule(catalog, undoing)
   return obstacle ? Either.left(obstacle) : Either.right(undoing)
 }

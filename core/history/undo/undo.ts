@@ -1,27 +1,129 @@
 import * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
 import * as Schema from "effect/Schema"
-import { operation } from "../../kernel/operation.js"
+import { type Actor, Caller } from "../../kernel/caller.js"
+import { type Failed, Misused, Refused, remedy } from "../../kernel/errors.js"
+import { operation, requireAccess } from "../../kernel/operation.js"
+import { change } from "../../ledger/change.js"
+import { describe, type Event } from "../../ledger/events/definition.js"
+import { idOf, keysWritten } from "../../ledger/events/event-index.js"
+import { changeSizes, findEvents } from "../../ledger/events/find-events.js"
+import { readEvents } from "../../ledger/events/read-log.js"
+import type { Library } from "../../ledger/library.js"
 import { Moment } from "../../ledger/past/moment.js"
+import { CATALOG } from "../../ledger/rows/rows.js"
+import { EVERYTHING, selecting } from "../../ledger/rows/selection.js"
+import type { Store } from "../../ledger/store/port.js"
+import { type Change, changeAt, changeWithId, Extent, extentOf, oppositeOf, startOf } from "../changes.js"
+import { ChangeUndone } from "../events.js"
+import { lacksContent, neededBy } from "../purge/purged.js"
+import { decideUndo, type Obstacle, rowsToUndo } from "./decide.js"
 
-export const UndoRequest = Schema.Struct({
-  position: Schema.optional(Moment.annotations({ description: "Of any event of the change" })),
+/** Beyond this, one read of the whole catalog is quicker than reading by key. */
+const MOST_KEYS = 5000
+
+/** Callers of a server go by their names. Those who open the store themselves count as one person. */
+const isOwn = (caller: Actor, { who, host }: Actor) => who === caller.who || (host !== "http" && caller.host !== "http")
+
+/** Whether an event did something to the library, rather than only record something. */
+const matters = (event: Event) => {
+  const undoing = oppositeOf([event])
+  return "final" in undoing || undoing.length > 0
+}
+
+/** The caller's newest change to the library, before a position if given. */
+const lastOwnChange = Effect.fnUntraced(function* (before?: number) {
+  const { actor } = yield* Caller
+  for (let limit = 4; ; limit = Math.min(limit * 4, 256)) {
+    const page = yield* readEvents({ stream: CATALOG, before, newestFirst: true, limit })
+    const own = page.find((event) => isOwn(actor, event.actor) && matters(event))
+    const last = own ?? page.at(-1)
+    if (!last) return undefined
+    const position = startOf(last, yield* changeSizes([last.change]))
+    if (own) return { id: own.change, position }
+    before = isOwn(actor, last.actor) ? last.position : position
+  }
+})
+
+/** The undo that took a change back, unless that was undone in its turn. */
+const undoOf = (id: string): Effect.Effect<Event | undefined, Failed, Store | Library> =>
+  Effect.gen(function* () {
+    const last = (yield* findEvents([id])).findLast((event) => ChangeUndone.is(event) && event.data.change === id)
+    return last && !(yield* undoOf(last.change)) ? last : undefined
+  })
+
+/** Names the later events that wrote the rows in the way. */
+const refusal = Effect.fnUntraced(function* ([first]: Change, { reason, keys = [], remedies }: Obstacle) {
+  const contested = new Set(keys)
+  const later = (keys.length > 0 ? yield* findEvents(keys.map(idOf)) : [])
+    .filter((event) => event.position > first.position && event.change !== first.change)
+    .filter((event) => keysWritten(event).some((key) => contested.has(key)))
+    .reverse()
+  const advice = later.length > 0 ? "Undo those first, newest first. " : ""
+  return yield* new Refused({
+    code: "cannot-undo",
+    message: `The change at ${first.position} cannot be undone: ${reason}.\n${advice}Nothing was changed.`,
+    details: later.map((event) => ({ subject: String(event.position), note: describe(event).summary })),
+    facts: { position: first.position, change: first.change },
+    remedies,
+  })
+})
+
+const chosenChange = Effect.fnUntraced(function* (position: Moment | undefined, id: string | undefined) {
+  if (position !== undefined && id !== undefined) {
+    return yield* new Misused({ code: "usage", message: "Give either a position or the id of a change, not both." })
+  }
+  if (position !== undefined) return yield* changeAt(position)
+  const chosen = id ?? (yield* lastOwnChange())?.id
+  if (chosen !== undefined) return yield* changeWithId(chosen)
+  return yield* new Refused({ code: "cannot-undo", message: "You have made no change to undo." })
 })
 
 export const undo = operation({
-  summary: "Take back the last change to the library, or the one at a position, by adding its opposite",
+  summary: "Take back your last change to the library, or the one with an id or position, by adding its opposite",
   access: "write",
-  input: UndoRequest,
+  input: Schema.Struct({
+    position: Schema.optional(Moment.annotations({ description: "Of any event of the change" })),
+    change: Schema.optional(Schema.String.annotations({ description: "The id of the change" })),
+  }),
   output: Schema.Struct({
     /** Where the undone change starts. */
     position: Schema.Number,
     change: Schema.String,
     undone: Schema.Array(Schema.String),
-    /** Where the change before it starts, to go further back. */
+    extent: Schema.optional(Extent),
+    /** Where the caller's change before it starts, to go further back. */
     earlier: Schema.optional(Schema.Number),
   }),
-  run: (request) =>
-    Effect.flatMap(
-      Effect.promise(() => import("./take-back.js")),
-      ({ takeBack }) => takeBack(request),
-    ),
+  run: Effect.fn("undo")(function* (input) {
+    const events = yield* chosenChange(input.position, input.change)
+    for (const access of new Set(events.map(({ definition }) => definition.undoAccess))) yield* requireAccess(access)
+    const undone = { change: events[0].change, position: events[0].position }
+    const size = (yield* changeSizes([undone.change])).get(undone.change)
+    const result = {
+      ...undone,
+      undone: events.map((event) => describe(event).summary),
+      extent: size && extentOf(size),
+      earlier: (yield* lastOwnChange(undone.position))?.position,
+    }
+    const needs = rowsToUndo(events)
+    return yield* change(
+      Effect.fnUntraced(function* ({ catalog }) {
+        const earlierUndo = yield* undoOf(undone.change)
+        if (earlierUndo) {
+          return yield* refusal(events, {
+            reason: `it was already undone at ${earlierUndo.position}`,
+            remedies: [remedy("redo it", "undo", { position: earlierUndo.position })],
+          })
+        }
+        const decided = decideUndo(catalog, events)
+        if (Either.isLeft(decided)) return yield* refusal(events, decided.left)
+        if (yield* lacksContent(decided.right.flatMap(({ definition, data }) => neededBy(definition.data, data)))) {
+          return yield* refusal(events, { reason: "the content it would bring back has been purged" })
+        }
+        return { facts: [ChangeUndone.make(undone), ...decided.right], result }
+      }),
+      { catalog: needs.length > MOST_KEYS ? selecting(EVERYTHING) : selecting(...needs) },
+    )
+  }),
 })

@@ -1,22 +1,23 @@
 import * as Effect from "effect/Effect"
-import { type Digest, digestOf, Sha256 } from "../../kernel/digest.js"
+import { parseFileList } from "../../files/file-list.js"
+import { type Digest, digestOf, hexOf, Sha256 } from "../../kernel/digest.js"
 import { Progress } from "../../kernel/progress.js"
 import type { Event } from "../../ledger/events/definition.js"
-import { describe } from "../../ledger/events/definition.js"
+import { describe, isUnknown } from "../../ledger/events/definition.js"
 import { referencesOf } from "../../ledger/events/references.js"
-import { SkillPurged } from "../events.js"
-import { contentsOf, erasedBy } from "../purge/purged.js"
+import { Store } from "../../ledger/store/port.js"
 import { scanBlobs } from "../stored-blobs.js"
 import type { Damage } from "./chain.js"
 
 /** Hashes every blob, then follows the events to see that each blob they name is there or was purged. */
 export const auditBlobs = Effect.fnUntraced(function* (report: (damage: Damage) => void) {
-  const [sha256, progress] = yield* Effect.all([Sha256, Progress])
+  const [store, sha256, progress] = yield* Effect.all([Store, Sha256, Progress])
   const sound = new Set<Digest>()
   /** With the first event that names each, once one has. */
   const damaged = new Map<Digest, Event | undefined>()
   const missing = new Map<Digest, Event>()
-  const purges: Array<Event<typeof SkillPurged>> = []
+  /** As bare hex. */
+  const erased = new Set<string>()
   const lists = new Map<Digest, Event>()
 
   yield* scanBlobs((blobs) =>
@@ -45,7 +46,10 @@ export const auditBlobs = Effect.fnUntraced(function* (report: (damage: Damage) 
     count: sound.size + damaged.size,
     /** Outside the catalog a file list may be a host's builtin, which no store holds. */
     expect: (event: Event, withLists: boolean) => {
-      if (SkillPurged.is(event)) purges.push(event)
+      for (const digest of event.definition.erases?.(event.data) ?? []) erased.add(hexOf(digest))
+      // A newer build's purge names what it erased by bare hashes too.
+      if (isUnknown(event))
+        for (const hex of JSON.stringify(event.data)?.match(/(?<=")[0-9a-f]{64}/g) ?? []) erased.add(hex)
       for (const { digest, isList } of referencesOf(event)) {
         if (isList && !withLists) continue
         need(digest, event)
@@ -54,15 +58,17 @@ export const auditBlobs = Effect.fnUntraced(function* (report: (damage: Damage) 
     },
     checkLists: Effect.gen(function* () {
       if (lists.size === 0) return
-      const contents = yield* contentsOf([...lists.keys()])
-      for (const [list, event] of lists) for (const digest of contents(list)) need(digest, event)
+      const found = yield* store.blobs([...lists.keys()])
+      for (const [list, event] of lists) {
+        const bytes = found.get(list)
+        for (const { digest } of bytes ? parseFileList(bytes) : []) need(digest, event)
+      }
       lists.clear()
     }),
     reportMissing: () => {
-      const erased = erasedBy(purges)
       for (const [digest, event] of damaged) report(damage("damaged-blob", digest, event, "does not match its digest"))
       for (const [digest, event] of missing)
-        if (!erased.has(digest)) report(damage("missing-blob", digest, event, "is missing"))
+        if (!erased.has(hexOf(digest))) report(damage("missing-blob", digest, event, "is missing"))
     },
   }
 })

@@ -1,5 +1,6 @@
 import * as Schema from "effect/Schema"
 import type { Hashing } from "../../kernel/digest.js"
+import { Remedy } from "../../kernel/errors.js"
 import type { Event } from "../../ledger/events/definition.js"
 import { hashOf } from "../../ledger/events/seal.js"
 import type { Head, StoredEvent } from "../../ledger/store/port.js"
@@ -17,6 +18,7 @@ export const Damage = Schema.Struct({
   ),
   message: Schema.String,
   position: Schema.optional(Schema.Number),
+  remedies: Schema.optional(Schema.Array(Remedy)),
 })
 export type Damage = typeof Damage.Type
 

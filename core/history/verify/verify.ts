@@ -2,13 +2,17 @@ import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Fiber from "effect/Fiber"
 import { Sha256 } from "../../kernel/digest.js"
+import { remedy } from "../../kernel/errors.js"
+import { count } from "../../kernel/text.js"
+import { isUnknown } from "../../ledger/events/definition.js"
 import { FORMAT, newerData } from "../../ledger/events/format.js"
 import { Library } from "../../ledger/library.js"
 import { CATALOG } from "../../ledger/rows/rows.js"
 import { Store, type StoredEvent } from "../../ledger/store/port.js"
 import { auditBlobs } from "./blob-audit.js"
 import { chainFault, type Damage, headHasher } from "./chain.js"
-import { type Compared, replayStreams } from "./replay.js"
+import { compareIndexes } from "./indexes.js"
+import { type Compared, replayStreams, skippedRows } from "./replay.js"
 
 const MOST_PROBLEMS = 100
 
@@ -33,14 +37,16 @@ const positionSet = (last: number) => {
   }
 }
 
-const stale = (stream: string, key?: string): Damage => ({
+const stale = (what: string): Damage => ({
   code: "stale-projection",
-  message: `The rows of ${stream}${key ? `, ${key} among them,` : ""} do not match the log. "skillbook rebuild" mends that.`,
+  message: `${what} do not match the log.`,
+  remedies: [remedy("make them again", "rebuild")],
 })
 
 const unsound = (finding: string): Damage => ({
   code: "damaged-store",
-  message: `The store itself is damaged (${finding}). Try "skillbook backup", and restore it into a new one.`,
+  message: `The store itself is damaged (${finding}).`,
+  remedies: [remedy("save what it holds, and restore that into a new store", "backup", { out: null })],
 })
 
 const endFault = ({ last, head }: Compared): Damage | undefined => {
@@ -66,13 +72,17 @@ export const verifyLibrary = Effect.fn("verify")(function* () {
   const positions = positionSet(position)
   const head = headHasher(sha256)
   let events = 0
+  let unknown = 0
   /** Rows can be judged, and rebuilt, only from a stream that is whole. */
   const broken = new Set<string>()
   const reportIn = (stream: string, damage: Damage | undefined) => {
     if (damage) broken.add(stream)
     report(damage)
   }
-  const reportStale = (stream: string, key?: string) => broken.has(stream) || report(stale(stream, key))
+  const reportStale = (stream: string, key?: string) =>
+    broken.has(stream) || report(stale(`The rows of ${stream}${key ? `, ${key} among them,` : ""}`))
+  const skipped: Array<Pick<Compared, "state"> & { readonly stream: string }> = []
+  let catalog: Compared | undefined
 
   const read = (stored: StoredEvent, before: StoredEvent | undefined) => {
     const decoded = decode(stored)
@@ -86,6 +96,7 @@ export const verifyLibrary = Effect.fn("verify")(function* () {
     if (event) blobs.expect(event, stored.stream === CATALOG)
     positions.add(stored.position)
     events++
+    if (event && isUnknown(event)) unknown++
     return event
   }
 
@@ -96,12 +107,21 @@ export const verifyLibrary = Effect.fn("verify")(function* () {
       if (stream.head && stream.head.position > position) continue
       reportIn(stream.last.stream, endFault(stream))
       if (stream.staleKey !== undefined) reportStale(stream.last.stream, stream.staleKey)
+      if (stream.state !== "current") skipped.push({ stream: stream.last.stream, state: stream.state })
+      else if (stream.last.stream === CATALOG) catalog = stream
     }
     return blobs.checkLists
   })
   for (const gap of positions.gaps()) report(gap)
   for (const stream of orphans) reportStale(stream)
   blobs.reportMissing()
+  // The indexes derive from the log and the file lists, so they can be judged only if those are sound.
+  const indexes = catalog && problems.length === 0 ? yield* compareIndexes(catalog) : undefined
+  if (indexes?.differ) report(stale("The indexes"))
   for (const finding of yield* Fiber.join(selfCheck)) report(unsound(finding))
-  return { ok: problems.length === 0, events, blobs: blobs.count, head: head.hex(), problems }
+  const notChecked = [
+    ...(unknown > 0 ? [`The content that ${count(unknown, "event")} of a newer Skillbook may name.`] : []),
+    ...skippedRows(skipped),
+  ]
+  return { ok: problems.length === 0, events, blobs: blobs.count, head: head.hex(), problems, notChecked }
 })

@@ -1,28 +1,88 @@
+import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import { FileDiff } from "../../catalog/file-diff.js"
+import { readFileList } from "../../catalog/content.js"
+import { diffFiles, FileDiff } from "../../catalog/file-diff.js"
+import type { Skill } from "../../catalog/skill/skill.js"
+import { skills } from "../../catalog/skill/tables.js"
+import { Misused, remedy } from "../../kernel/errors.js"
 import { operation } from "../../kernel/operation.js"
+import { PURGED } from "../../kernel/text.js"
+import type { Fact } from "../../ledger/events/definition.js"
+import { pointOf } from "../../ledger/past/catalog-at.js"
 import { Moment } from "../../ledger/past/moment.js"
+import { evolve } from "../../ledger/rows/project.js"
+import { Rows } from "../../ledger/rows/rows.js"
+import { changeAt, oppositeOf } from "../changes.js"
+import { isBy, requireHistories, skillAt } from "./versions.js"
 
-export const DiffRequest = Schema.Struct({
-  name: Schema.optional(Schema.String),
-  from: Schema.optional(Moment),
-  to: Schema.optional(Moment),
-  change: Schema.optional(Moment.annotations({ description: "The position of a change, instead of a name" })),
+const MOST_SKILLS = 25
+
+type Pair = readonly [before: Skill | undefined, after: Skill | undefined]
+
+const filesOf = (skill: Skill | undefined) => (skill ? readFileList(skill.digest, skill.name) : Effect.succeed([]))
+
+const compare = ([before, after]: Pair) =>
+  Effect.all([filesOf(before), filesOf(after)]).pipe(
+    Effect.flatMap(([old, next]) => diffFiles(old, next)),
+    Effect.catchTag("NotFound", () =>
+      Effect.succeed([FileDiff.make({ path: "", status: "changed", patch: `${PURGED}\n` })]),
+    ),
+    Effect.map((files) => files.map((file) => ({ skill: (after ?? before)?.name ?? "", ...file }))),
+  )
+
+/** By default the last version, against the last one before it that differs. */
+const pairOfSkill = Effect.fnUntraced(function* (name: string, from: Moment | undefined, to: Moment | undefined) {
+  const histories = yield* requireHistories(name)
+  const end = to === undefined ? undefined : yield* pointOf(to)
+  const after = end ? skillAt(histories, name, end) : Arr.lastNonEmpty(histories[0]).row
+  if (from !== undefined) return [skillAt(histories, name, yield* pointOf(from)), after] satisfies Pair
+  const history = histories.find(([{ row }]) => row.id === after?.id) ?? histories[0]
+  const earlier = history.findLast(({ row, from }) => (!end || isBy(from, end)) && row.digest !== after?.digest)
+  return [earlier?.row ?? after, after] satisfies Pair
+})
+
+/** A change's opposite holds each skill as it was before. */
+const pairsOfChange = Effect.fnUntraced(function* (where: Moment) {
+  const events = yield* changeAt(where)
+  const skillsAfter = (facts: ReadonlyArray<Fact>) => evolve(Rows.empty, facts).all(skills)
+  const undoing = events.toReversed().flatMap((event) => {
+    const opposite = oppositeOf([event])
+    return "final" in opposite ? [] : opposite
+  })
+  const [before, after] = [skillsAfter(undoing), skillsAfter(events)]
+  return Array.from(new Set([...after.keys(), ...before.keys()]), (id): Pair => [before.get(id), after.get(id)])
 })
 
 export const diff = operation({
   summary: "Compare two versions of a skill, or show what one change did, file by file",
   access: "read",
-  input: DiffRequest,
+  input: Schema.Struct({
+    name: Schema.optional(Schema.String),
+    from: Schema.optional(Moment),
+    to: Schema.optional(Moment),
+    change: Schema.optional(Moment.annotations({ description: "The position or id of a change, instead of a name" })),
+  }),
   output: Schema.Struct({
     files: Schema.Array(Schema.Struct({ skill: Schema.String, ...FileDiff.fields })),
     /** How many more skills the change touched. */
     omitted: Schema.Number,
   }),
-  run: (request) =>
-    Effect.flatMap(
-      Effect.promise(() => import("./compare-versions.js")),
-      ({ compareVersions }) => compareVersions(request),
-    ),
+  run: Effect.fn("diff")(function* ({ name, from, to, change }) {
+    if (change === undefined ? name === undefined : (name ?? from ?? to) !== undefined) {
+      return yield* new Misused({
+        code: "usage",
+        message: "Give either the name of a skill, with any two points, or a change alone.",
+        remedies: [
+          remedy("compare a skill's versions", "diff", { name: name ?? null }),
+          remedy("see what a change did", "diff", { change: change ?? null }),
+        ],
+      })
+    }
+    const all =
+      name === undefined ? yield* pairsOfChange(change ?? 0) : [yield* pairOfSkill(name.normalize(), from, to)]
+    const pairs = all.filter(([before, after]) => before?.digest !== after?.digest)
+    const files = yield* Effect.forEach(pairs.slice(0, MOST_SKILLS), compare)
+    return { files: files.flat(), omitted: Math.max(0, pairs.length - MOST_SKILLS) }
+  }),
 })

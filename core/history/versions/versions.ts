@@ -1,77 +1,111 @@
+import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
-import * as Either from "effect/Either"
-import { lookUp } from "../../catalog/skill/find.js"
 import type { Skill } from "../../catalog/skill/skill.js"
-import { skills } from "../../catalog/skill/tables.js"
+import { skills, skillsByPlugin } from "../../catalog/skill/tables.js"
 import { didYouMean } from "../../kernel/did-you-mean.js"
-import { NotFound } from "../../kernel/errors.js"
-import type { Event } from "../../ledger/events/definition.js"
-import { scanEvents } from "../../ledger/events/read-log.js"
-import type { Point } from "../../ledger/past/moment.js"
+import { NotFound, remedy } from "../../kernel/errors.js"
+import type { Event, Fact } from "../../ledger/events/definition.js"
+import { idOf } from "../../ledger/events/event-index.js"
+import { changeSizes, findEvents } from "../../ledger/events/find-events.js"
+import { readCatalog } from "../../ledger/library.js"
+import type { Moment, Point } from "../../ledger/past/moment.js"
 import { project } from "../../ledger/rows/project.js"
-import { CATALOG, type Catalog } from "../../ledger/rows/rows.js"
+import { selecting } from "../../ledger/rows/selection.js"
+import type { Table } from "../../ledger/rows/table.js"
+import { startOf } from "../changes.js"
 
-/** A skill as one change left it; undefined if the change removed it. `position` is where the change starts. */
-export interface Version extends Pick<Event, "position" | "change" | "time"> {
-  readonly skill: Skill | undefined
+/** When a change was made, and the position at which it starts. */
+type When = Pick<Event, "position" | "time">
+
+/** A row as one event wrote it. The present version has no `until`. */
+export interface Version<A> {
+  readonly id: string
+  readonly row: A
+  readonly event: Event
+  readonly from: When
+  until?: When
 }
 
-export interface History {
-  /** Its last record, whether or not it is still in the library. */
-  readonly latest: Skill
-  readonly versions: ReadonlyArray<Version>
-}
+/** The versions of one row, oldest first. */
+export type History<A> = Arr.NonEmptyReadonlyArray<Version<A>>
 
-/** The history of every skill there has been, from the rows that each event wrote, whatever its type. */
-export const readHistories = Effect.gen(function* () {
-  const byKey = new Map<string, History>()
-  let start: Event | undefined
-  const note = (event: Event) => {
-    if (start?.change !== event.change) start = event
-    const { position, change, time } = start
-    for (const write of project(event)) {
-      if (write.op === "clear" || !write.key.startsWith(skills.prefix)) continue
-      const skill = write.op === "put" ? skills.parse(write.value) : undefined
-      const history = byKey.get(write.key)
-      const latest = skill ?? history?.latest
-      const earlier = history?.versions.filter((version) => version.change !== change) ?? []
-      if (latest) byKey.set(write.key, { latest, versions: [...earlier, { position, change, time, skill }] })
-    }
-  }
-  yield* scanEvents({ stream: CATALOG }, (page) => Effect.sync(() => page.forEach(note)))
-  return [...byKey.values()]
-})
-
-const namesOf = ({ name, plugin, asked }: Skill) => (plugin ? [name, `${plugin.id}:${asked}`] : [name])
-const lastPosition = ({ versions }: History) => versions.at(-1)?.position ?? 0
-
-/** The skills that go or went by a name: the present one first, then removed ones, the last to go first. */
-export const historiesNamed = (
-  catalog: Catalog,
-  histories: ReadonlyArray<History>,
-  name: string,
-): Either.Either<readonly [History, ...ReadonlyArray<History>], NotFound> => {
-  const id = lookUp(catalog, name)?.id
-  const removed = histories.filter(({ latest, versions }) => !versions.at(-1)?.skill && namesOf(latest).includes(name))
-  const [first, ...rest] = [
-    ...histories.filter(({ latest }) => latest.id === id),
-    ...removed.sort((a, b) => lastPosition(b) - lastPosition(a)),
-  ]
-  if (first) return Either.right([first, ...rest])
-  const renamed = histories.findLast(({ versions }) => versions.some(({ skill }) => skill?.name === name))?.latest
-  const member = histories.find(({ latest }) => latest.plugin?.id === name)?.latest
-  const none = (message: string) => Either.left(new NotFound({ code: "not-found", message }))
-  if (renamed) return none(`${name} was renamed ${renamed.name}. Its whole history goes by that name.`)
-  if (member) return none(`${name} is a plugin. Name one of its skills, such as ${name}:${member.asked}.`)
-  const hint = didYouMean(name, new Set(histories.map(({ latest }) => latest.name)))
-  return none(`No skill named "${name}" has a history.${hint}`)
-}
-
-export const versionAt = ({ versions }: History, point: Point): Version | undefined =>
-  versions.findLast((version) =>
-    "position" in point ? version.position <= point.position : version.time <= point.time,
+/** The rows of a table that a fact puts. */
+export const rowsPut = <A>(table: Table<A>, fact: Fact): ReadonlyArray<A> =>
+  project(fact).flatMap((write) =>
+    write.op === "put" && write.key.startsWith(table.prefix) ? [table.parse(write.value)] : [],
   )
 
-/** Whichever skill of the name was in the library at that point, as it was then. */
-export const skillAt = (histories: ReadonlyArray<History>, point: Point): Skill | undefined =>
-  histories.map((history) => versionAt(history, point)?.skill).find((skill) => skill !== undefined)
+/** The histories of some rows, from what each event wrote, whatever its type. */
+export const readHistories = Effect.fnUntraced(function* <A>(table: Table<A>, ids: ReadonlyArray<string>) {
+  const histories = new Map(ids.map((id): [string, Array<Version<A>>] => [table.key(id), []]))
+  const events = ids.length > 0 ? yield* findEvents(ids) : []
+  const sizes = yield* changeSizes(events.map(({ change }) => change))
+  for (const event of events) {
+    const when = { position: startOf(event, sizes), time: event.time }
+    for (const write of project(event)) {
+      const versions = write.op === "clear" ? undefined : histories.get(write.key)
+      const last = versions?.at(-1)
+      if (last) last.until ??= when
+      if (write.op === "put") versions?.push({ id: idOf(write.key), row: table.parse(write.value), event, from: when })
+    }
+  }
+  const found: ReadonlyArray<History<A>> = [...histories.values()].filter(Arr.isNonEmptyArray)
+  return found
+})
+
+export const isBy = (when: When, point: Point): boolean =>
+  "position" in point ? when.position <= point.position : when.time <= point.time
+
+export const wasCurrent = ({ from, until }: Version<unknown>, point: Point): boolean =>
+  isBy(from, point) && !(until && isBy(until, point))
+
+export const isNamed = (skill: Skill, name: string): boolean =>
+  skill.name === name || skillsByPlugin.valuesOf(skill).includes(name)
+
+/** Whether a history ends under this name. */
+export const endsAs = (history: History<Skill>, name: string): boolean => isNamed(Arr.lastNonEmpty(history).row, name)
+
+/** The skills that ever had a name: the one that has it now, then those removed with it, then renamed ones. */
+export const historiesNamed = Effect.fnUntraced(function* (name: string) {
+  const named = (yield* findEvents([name, name.split(":")[0] ?? name]))
+    .flatMap((event) => rowsPut(skills, event))
+    .filter((skill) => isNamed(skill, name))
+  const rank = (history: History<Skill>) => {
+    const { row, until } = Arr.lastNonEmpty(history)
+    if (!isNamed(row, name)) return 0
+    // Where a plugin's skill and command share a name, it is the skill's.
+    return (until?.position ?? 2 ** 50) * 2 + Number(row.kind === "skill")
+  }
+  const histories = yield* readHistories(skills, [...new Set(named.map(({ id }) => id))].reverse())
+  return histories.toSorted((a, b) => rank(b) - rank(a))
+})
+
+export const noHistory = Effect.fnUntraced(function* (name: string) {
+  const all = [...(yield* readCatalog(selecting(skills.all))).all(skills).values()]
+  const former = (yield* findEvents([name])).flatMap((event) => rowsPut(skills, event))
+  const member = former.find(({ plugin }) => plugin?.id === name)
+  const message = member
+    ? `${name} is a plugin. Name one of its skills, such as ${name}:${member.asked}.`
+    : `No skill named "${name}" has a history.${didYouMean(name, new Set(all.map((skill) => skill.name)))}`
+  return yield* new NotFound({ code: "not-found", message, facts: { name } })
+})
+
+/** The same, where there must be one. */
+export const requireHistories = (name: string) =>
+  Effect.flatMap(historiesNamed(name), (found) =>
+    Arr.isNonEmptyReadonlyArray(found) ? Effect.succeed(found) : noHistory(name),
+  )
+
+/** The skill that had the name at that point. Failing that, one that had it at another time, as it was then. */
+export const skillAt = (histories: ReadonlyArray<History<Skill>>, name: string, point: Point): Skill | undefined => {
+  const then = histories.flat().flatMap((version) => (wasCurrent(version, point) ? [version.row] : []))
+  return then.find((skill) => isNamed(skill, name)) ?? then[0]
+}
+
+export const notThereThen = (name: string, at: Moment) =>
+  new NotFound({
+    code: "not-found",
+    message: `${name} was not in the library at ${at}.`,
+    facts: { name, at },
+    remedies: [remedy("see when it was", "log", { name })],
+  })

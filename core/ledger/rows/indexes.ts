@@ -37,9 +37,9 @@ const entriesOf = (indexes: ReadonlyArray<Index<unknown>>, key: string, value: s
 
 const entry = (key: string) => ({ stream: INDEXES, key, value: "" })
 
-/** Replaces all indexes with those of a whole catalog. */
+/** Replaces these indexes with those of a whole catalog. */
 export const buildIndexes = (indexes: ReadonlyArray<Index<unknown>>, catalog: Catalog, head: string): RowChanges => ({
-  clear: [{ stream: INDEXES, prefix: "" }],
+  clear: indexes.map(({ name }) => ({ stream: INDEXES, prefix: `${name}/` })),
   remove: [],
   put: [
     ...Array.from(catalog.entries(), ([key, value]) => entriesOf(indexes, key, value).map(entry)).flat(),

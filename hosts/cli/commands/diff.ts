@@ -1,6 +1,5 @@
 import type { Command } from "commander"
-import { diff } from "../../../core/history/versions/diff.js"
-import { perform } from "../../../core/kernel/operation.js"
+import { call, type InputOf } from "../../../core/app/client.js"
 import { count } from "../../../core/kernel/text.js"
 import type { Cli } from "../cli.js"
 import { examples } from "../options.js"
@@ -13,17 +12,16 @@ export const register = (program: Command, cli: Cli): void => {
     .description("compare two versions of a skill; by default, the last two")
     .option("--from <position|time>", "the older side")
     .option("--to <position|time>", "the newer side")
-    .option("--change <position>", "what one change did, in place of a name")
+    .option("--change <position|id>", "what one change did, in place of a name")
     .addHelpText("after", examples("diff release-notes", "diff release-notes --from 3 --to 12", "diff --change 12"))
-    .action(
-      (name: string | undefined, from: string | undefined, to: string | undefined, options: typeof diff.input.Type) =>
-        cli.run(perform(diff, { name, from, to, ...options }), ({ files, omitted }) => {
-          if (files.length === 0) return "No differences."
-          const parts = files.map(({ skill, patch }, n) => {
-            const opens = name === undefined && skill !== files[n - 1]?.skill
-            return (opens ? `${paint.yellow(skill)}\n` : "") + paintPatch(patch)
-          })
-          return [...parts, ...(omitted > 0 ? [`and ${count(omitted, "more skill")}`] : [])].join("\n")
-        }),
+    .action((name: string | undefined, from: string | undefined, to: string | undefined, options: InputOf<"diff">) =>
+      cli.run(call("diff", { name, from, to, ...options }), ({ files, omitted }) => {
+        if (files.length === 0) return "No differences."
+        const parts = files.map(({ skill, patch }, n) => {
+          const opens = name === undefined && skill !== files[n - 1]?.skill
+          return (opens ? `${paint.yellow(skill)}\n` : "") + paintPatch(patch)
+        })
+        return [...parts, ...(omitted > 0 ? [`and ${count(omitted, "more skill")}`] : [])].join("\n")
+      }),
     )
 }

@@ -1,7 +1,6 @@
 import type { Command } from "commander"
 import * as Effect from "effect/Effect"
-import { purge } from "../../../core/history/maintenance.js"
-import { perform } from "../../../core/kernel/operation.js"
+import { call, type OutputOf } from "../../../core/app/client.js"
 import { count } from "../../../core/kernel/text.js"
 import { confirm } from "../ask.js"
 import type { Cli } from "../cli.js"
@@ -17,17 +16,17 @@ interface Options {
 
 const confirmed = Effect.fnUntraced(function* (cli: Cli, name: string, { at, dryRun, yes }: Options) {
   if (!dryRun && !yes) {
-    const plan = yield* perform(purge, { name, at, dryRun: true })
+    const plan = yield* call("purge", { name, at, dryRun: true })
     yield* confirm(
       cli,
       yes,
       `Erase ${count(plan.versions, "version")} of ${plan.name} for good? This cannot be undone.`,
     )
   }
-  return yield* perform(purge, { name, at, dryRun })
+  return yield* call("purge", { name, at, dryRun })
 })
 
-const render = ({ name, versions, erased, kept }: typeof purge.output.Type, dryRun: boolean | undefined) =>
+const render = ({ name, versions, erased, kept }: OutputOf<"purge">, dryRun: boolean | undefined) =>
   [
     `${dryRun ? "Would purge" : "Purged"} ${count(versions, "version")} of ${name}: ${count(erased, "blob")}.`,
     ...(kept.length === 0

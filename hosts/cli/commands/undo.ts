@@ -1,16 +1,15 @@
 import type { Command } from "commander"
-import { undo } from "../../../core/history/undo/undo.js"
-import { restore } from "../../../core/history/versions/restore.js"
-import { perform } from "../../../core/kernel/operation.js"
+import { call, type OutputOf } from "../../../core/app/client.js"
 import type { Cli } from "../cli.js"
 import { examples } from "../options.js"
 import { paint } from "../terminal.js"
+import { extentText } from "./log.js"
 
 const MOST_LINES = 8
 
-const renderUndo = ({ position, undone, earlier }: typeof undo.output.Type) =>
+const renderUndo = ({ position, undone, extent, earlier }: OutputOf<"undo">) =>
   [
-    `Undid the change at ${position}:`,
+    `Undid the change at ${position}${extent && (extent.events > 1 || extent.plugins > 0) ? `, to ${extentText(extent)}` : ""}:`,
     ...undone.slice(0, MOST_LINES).map((summary) => `  ${summary}`),
     ...(undone.length > MOST_LINES ? [`  and ${undone.length - MOST_LINES} more`] : []),
     paint.dim(`"skillbook undo" redoes it${earlier ? `; "skillbook undo ${earlier}" goes further back` : ""}.`),
@@ -18,20 +17,22 @@ const renderUndo = ({ position, undone, earlier }: typeof undo.output.Type) =>
 
 export const register = (program: Command, cli: Cli): void => {
   program
-    .command("undo [position]")
-    .description("take back the last change, or the one at a position in the log")
+    .command("undo [position|id]")
+    .description("take back your last change, or the one with a position or id from the log")
     .option("-y, --yes", "accepted for scripts; undoing never asks, as it can be undone")
     .addHelpText("after", examples("undo", "undo 12"))
-    .action((position: string | undefined) => cli.run(perform(undo, { position }), renderUndo))
+    .action((position: string | undefined) => cli.run(call("undo", { position }), renderUndo))
 
   program
     .command("restore <name>")
-    .description("make a skill, present or removed, what it once was")
+    .description("make a skill, present, renamed or removed, what it once was")
     .requiredOption("--to <position|time>", "when")
+    .option("--as <name>", "give it another name, where another skill has taken its own")
     .addHelpText("after", examples("restore release-notes --to 12", "restore release-notes --to 2d"))
-    .action((name: string, { to }: { to: string }) =>
-      cli.run(perform(restore, { name, to }), (skill) =>
-        skill.changed ? `${skill.name} is as it was at ${to}.` : `${skill.name} has not changed since ${to}.`,
-      ),
+    .action((name: string, { to, as }: { to: string; as?: string }) =>
+      cli.run(call("restore", { name, to, as }), (skill) => {
+        if (!skill.changed) return `${skill.name} has not changed since ${to}.`
+        return `${skill.name} is as it was at ${to}.${skill.renamedFrom ? ` It is no longer named ${skill.renamedFrom}.` : ""}`
+      }),
     )
 }
