@@ -94,7 +94,9 @@ it("erases a plugin's skill with the file names and shared files of that version
   write(source, "KEYS.md", "None.")
   write(source, "skills/pdf/SKILL.md", skillText("pdf", "No [keys](../../KEYS.md)."))
   await book.pluginUpgrade({ id: "kit" })
-  await expect(book.purge({ name: "kit:pdf" })).rejects.toThrow("plugin remove kit")
+  await expect(book.purge({ name: "kit:pdf" })).rejects.toMatchObject({
+    remedies: [{ operation: "pluginRemove", input: { id: "kit" } }, { input: { at: null } }],
+  })
   await book.purge({ name: "kit:pdf", at: 1 })
   expect(holdsSecret(folder)).toBe(false)
   expect((await book.readFile({ name: "pdf", path: "../../KEYS.md" })).content).toBe("None.")

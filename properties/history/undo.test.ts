@@ -1,6 +1,9 @@
 import { describe, expect, it } from "vitest"
+import { memoryStore } from "../../adapters/memory/store.js"
 import { openLibrary } from "../support/library.js"
 import { scratch, skillText } from "../support/scratch.js"
+
+const many = (length, entry) => Object.fromEntries(Array.from({ length }, (_, n) => entry(n)))
 
 /** Positions: 1 created, 2 edited, 3 a file added, 4 disabled. */
 const withHistory = async () => {
@@ -40,6 +43,53 @@ describe("undo", () => {
     await book.load({ name: "pdf", thread: "t" })
     await expect(book.undo({ position: 2 })).rejects.toMatchObject({ code: "cannot-undo" })
     expect(await book.undo()).toMatchObject({ position: 1, undone: ["created pdf"] })
+  })
+
+  it("takes a change by the id that its command gave, and only once", async () => {
+    const book = await withHistory()
+    const { changeId } = await book.enable({ name: "pdf" })
+    expect((await book.enable({ name: "pdf" })).changeId).toBeUndefined()
+    await book.create({ text: skillText("notes") })
+    const undone = await book.undo({ change: changeId })
+    expect(undone).toMatchObject({ change: changeId, undone: ["enabled pdf"] })
+    await expect(book.undo({ change: changeId })).rejects.toThrow("already undone at 7")
+    await book.undo({ change: undone.changeId })
+    await book.undo({ position: changeId })
+    // The rows are again as that change left them, but through a later one.
+    await book.enable({ name: "pdf" })
+    await expect(book.undo({ change: changeId })).rejects.toThrow("already undone")
+    expect(await book.list()).toMatchObject([{ name: "notes" }, { name: "pdf", enabled: true }])
+    await expect(book.undo({ change: "none" })).rejects.toMatchObject({ code: "not-found" })
+    await expect(book.undo({ change: changeId, position: 1 })).rejects.toMatchObject({ code: "usage" })
+  })
+
+  it("takes a server's caller back through their own changes only", async () => {
+    const store = memoryStore()
+    const [ann, bob, eve] = await Promise.all(
+      ["ann", "bob", "eve"].map((who) => openLibrary({ store, who, host: "http" })),
+    )
+    await ann.create({ text: skillText("first") })
+    await bob.create({ text: skillText("second") })
+    await ann.create({ text: skillText("third") })
+    await bob.add({ source: scratch(many(30, (n) => [`s${n}/SKILL.md`, skillText(`s${n}`)])), all: true })
+    await expect(eve.undo()).rejects.toThrow("no change to undo")
+    expect(await ann.undo()).toMatchObject({ undone: ["created third"], earlier: 1 })
+    expect(await bob.undo()).toMatchObject({ extent: { skills: 30 }, earlier: 2 })
+  })
+
+  it("says the whole extent of a change, as does the log of one of its skills", async () => {
+    const book = await openLibrary()
+    const listed = Array.from({ length: 3 }, (_, n) => ({ name: `kit${n}`, source: `./kit${n}` }))
+    const source = scratch({
+      ".claude-plugin/marketplace.json": JSON.stringify({ name: "shop", plugins: listed }),
+      ...many(3, (n) => [`kit${n}/.claude-plugin/plugin.json`, `{"name": "kit${n}"}`]),
+      ...many(3, (n) => [`kit${n}/skills/s${n}/SKILL.md`, skillText(`s${n}`)]),
+    })
+    await book.add({ source, all: true })
+    const extent = { events: 3, plugins: 3, skills: 3 }
+    const entries = await book.log({ name: "s1" })
+    expect(entries).toMatchObject([{ extent }])
+    expect(await book.undo({ change: entries[0].change })).toMatchObject({ extent, undone: { length: 3 } })
   })
 
   it("says when there is nothing to undo, or no such position", async () => {
@@ -86,10 +136,29 @@ describe("versions", () => {
     expect(await book.restore({ name: "pdf", to: 1 })).toMatchObject({ source: "user", changed: true })
   })
 
-  it("go by the skill's last name, which an earlier one points to", async () => {
+  it("go by any name that the skill has had", async () => {
     const book = await withHistory()
-    await book.edit({ name: "pdf", text: skillText("docs") })
-    await expect(book.diff({ name: "pdf" })).rejects.toThrow("pdf was renamed docs")
+    const { id } = await book.edit({ name: "pdf", text: skillText("docs") })
+    expect(await book.diff({ name: "pdf" })).toEqual(await book.diff({ name: "docs" }))
+    await expect(book.purge({ name: "pdf" })).rejects.toThrow("pdf was renamed docs")
+    expect(await book.restore({ name: "pdf", to: 1 })).toMatchObject({ id, name: "pdf", renamedFrom: "docs" })
+    expect(await book.list()).toHaveLength(1)
+  })
+
+  it.each(["removed", "renamed"])("of a %s skill never replace the one that has its name now", async (fate) => {
+    const book = await withHistory()
+    const { id } = await book.show({ name: "pdf" })
+    await (fate === "removed" ? book.remove({ name: "pdf" }) : book.edit({ name: "pdf", text: skillText("docs") }))
+    await book.create({ text: skillText("pdf", "Another.") })
+    const other = await book.show({ name: "pdf" })
+    await expect(book.restore({ name: "pdf", to: 1 })).rejects.toMatchObject({
+      code: "name-taken",
+      remedies: [{ input: { as: "pdf-old" } }],
+    })
+    await expect(book.restore({ name: "pdf", to: 1, as: "../x" })).rejects.toMatchObject({ code: "usage" })
+    await book.restore({ name: "pdf", to: 1, as: "pdf-old" })
+    expect(await book.show({ name: "pdf-old" })).toMatchObject({ id, command: "/pdf-old", body: "First.\n" })
+    expect(await book.show({ name: "pdf" })).toEqual(other)
   })
 })
 

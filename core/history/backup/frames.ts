@@ -1,7 +1,7 @@
-import { bytesOf, textOf } from "../../kernel/text.js"
 import * as Effect from "effect/Effect"
 import type { Hashing } from "../../kernel/digest.js"
 import { type Failed, Refused } from "../../kernel/errors.js"
+import { bytesOf, textOf } from "../../kernel/text.js"
 
 /** A backup is this line, then frames: `<kind> <size> <sha256>`, a line break, and that many bytes. */
 export const SIGNATURE = "skillbook backup 1\n"

@@ -1,18 +1,8 @@
-import {
-  closeSync,
-  existsSync,
-  fstatSync,
-  fsyncSync,
-  openSync,
-  readSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs"
+import { closeSync, existsSync, fstatSync, openSync, readSync, realpathSync } from "node:fs"
 import { resolve } from "node:path"
 import type { Command } from "commander"
 import * as Effect from "effect/Effect"
+import { openAtomically } from "../../../adapters/filesystem/write-atomically.js"
 import { concatBytes } from "../../../core/files/archive/concat.js"
 import { writeBackup } from "../../../core/history/backup/backup.js"
 import { readBackup } from "../../../core/history/backup/restore-backup.js"
@@ -23,9 +13,6 @@ import type { Cli } from "../cli.js"
 import { onFile, refuseExisting } from "../files.js"
 import { examples } from "../options.js"
 
-const opened = (doing: string, shown: string, open: () => number) =>
-  Effect.acquireRelease(onFile(doing, shown, open), (file) => Effect.sync(() => closeSync(file)))
-
 const realPath = (path: string) => (existsSync(path) ? realpathSync(path) : undefined)
 
 /** The file takes its name only once it is whole and on disk, so a failure cannot spoil an earlier backup. */
@@ -34,23 +21,20 @@ const backUp = Effect.fnUntraced(function* (store: string, out: string, force: b
     return yield* new Refused({ code: "unsafe-path", message: `${out} is the library itself. Name another file.` })
   }
   if (!force) yield* refuseExisting([out])
-  const partial = `${out}.${process.pid}.partial`
-  yield* Effect.addFinalizer(() => Effect.ignore(Effect.try(() => rmSync(partial))))
-  const totals = yield* Effect.scoped(
-    Effect.flatMap(
-      opened("write", out, () => openSync(partial, "w", 0o600)),
-      (file) =>
-        writeBackup((chunks) => onFile("write", out, () => writeFileSync(file, concatBytes(chunks)))).pipe(
-          Effect.tap(onFile("write", out, () => fsyncSync(file))),
-        ),
-    ),
+  const file = yield* Effect.acquireRelease(
+    onFile("write", out, () => openAtomically(out, { mode: 0o600, forceMode: true })),
+    ({ close }) => Effect.ignore(Effect.try(close)),
   )
-  yield* onFile("write", out, () => renameSync(partial, out))
+  const totals = yield* writeBackup((chunks) => onFile("write", out, () => file.write(concatBytes(chunks))))
+  yield* onFile("write", out, file.finish)
   return { path: resolve(out), ...totals }
 })
 
 const restoreFrom = Effect.fnUntraced(function* (path: string) {
-  const file = yield* opened("read", path, () => openSync(path, "r"))
+  const file = yield* Effect.acquireRelease(
+    onFile("read", path, () => openSync(path, "r")),
+    (file) => Effect.sync(() => closeSync(file)),
+  )
   const stats = fstatSync(file)
   if (!stats.isFile()) {
     const message = `${path} is not a regular file. A backup is read twice, to check it first, so give a saved one.`

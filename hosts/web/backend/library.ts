@@ -56,14 +56,12 @@ export const retryWithInput = (refusal: Error, input: object, retry: () => Promi
 /** A call that writes. A refusal refreshes too, as its cause may be a change that the page has not seen. */
 export const change = <N extends Name>(name: N, input: Input<N>) => call(name, input).finally(refresh)
 
-export const undo = async (position: number) => {
-  await change("undo", { position })
-  toast({ text: common().undone })
+/** Takes a change back. `what` is how the page described it. */
+export const undo = async (id: string, what: string) => {
+  await change("undo", { change: id })
+  toast({ text: `${common().undone} · ${what}` })
 }
 
-/** Says what was just changed, and offers to undo it. Others may have written since, so the change is found by name. */
-export const announce = async (text: string, ...changed: ReadonlyArray<string>) => {
-  const recent = await call("log", { limit: 10, library: true })
-  const own = recent.findLast(({ names }) => names.some((name) => changed.includes(name)))
-  toast({ text, action: own && { label: common().undo, run: () => undo(own.position) } })
-}
+/** Says what a call has just changed, and offers to undo it. */
+export const announce = (text: string, { changeId }: { readonly changeId?: string | undefined }) =>
+  toast({ text, action: changeId ? { label: common().undo, run: () => undo(changeId, text) } : undefined })

@@ -1,5 +1,6 @@
 import { template } from "../../../core/catalog/skill/template.js"
 import { validTextOf } from "../../../core/kernel/text.js"
+import type { Output } from "../backend/backend.js"
 import { announce, call, change } from "../backend/library.js"
 import { useRead } from "../backend/query.js"
 import { go, href, releaseGuard } from "../shell/route.js"
@@ -9,10 +10,11 @@ import { common } from "../ui/text.js"
 import { words } from "./text.js"
 import { Workbench } from "./workbench.js"
 
-const finish = async ({ name, changed }: { name: string; changed: boolean }, file?: string) => {
+const finish = (saved: Output<"edit">, file?: string) => {
+  const { name, changed } = saved
   releaseGuard()
   go(href(["skills", name], file ? { file } : {}))
-  if (changed) await announce(common().saved(file ?? name), name)
+  if (changed) announce(common().saved(file ?? name), saved)
 }
 
 /** A file that the skill does not have yet is empty. */

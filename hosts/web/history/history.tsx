@@ -9,7 +9,7 @@ import { Page } from "../ui/page.js"
 import { common } from "../ui/text.js"
 import { Diff } from "../views/diff.js"
 import { PastLibrary } from "./past-library.js"
-import { type Change, readChanges, undoneAmong } from "./read-changes.js"
+import { type Change, readChanges } from "./read-changes.js"
 import { words } from "./text.js"
 
 const PAGE = 30
@@ -42,16 +42,20 @@ const Moment = ({ events, undone, name }: { events: Change; undone: boolean; nam
   const [first] = events
   const told = events.filter(({ type }) => type !== "ChangeUndone" && type !== "SkillRenamedOnConflict")
   const last = events.at(-1) ?? first
+  const { extent } = first
+  const headline = words().describe(told[0] ?? first)
+  const isLarge = extent && (extent.skills + extent.plugins > 1 || extent.events > events.length)
+  const whole = isLarge ? words().extent(extent) : undefined
   return (
     <li class="moment stack tight">
       <div class="row wrap">
         <div class="headline">
           <p>
-            {first.type === "ChangeUndone" && <span class="badge accent">{common().undo}</span>}{" "}
-            {words().describe(told[0] ?? first)}{" "}
+            {first.type === "ChangeUndone" && <span class="badge accent">{common().undo}</span>} {headline}{" "}
             {told.length > 1 && <span class="muted">{words().more(told.length - 1)}</span>}{" "}
             {undone && <span class="badge">{words().wasUndone}</span>}
           </p>
+          {whole && <p class="small">{whole}</p>}
           <p class="muted small">
             {formatClock(first.time)} · {words().by(first.actor.who, first.actor.host)} · #{first.position}
           </p>
@@ -65,7 +69,7 @@ const Moment = ({ events, undone, name }: { events: Change; undone: boolean; nam
         <Button
           icon="undo"
           disabled={undone}
-          onClick={() => undo(first.position).then(() => setFailure(undefined), setFailure)}
+          onClick={() => undo(first.change, whole ?? headline).then(() => setFailure(undefined), setFailure)}
         >
           {common().undo}
         </Button>
@@ -93,9 +97,8 @@ const Timeline = ({ name }: { name: string | undefined }) => {
       actions={name && <Button onClick={() => go(href(["history"]))}>{words().everything}</Button>}
     >
       <Answered to={answer}>
-        {({ changes, more }) => {
+        {({ changes, more, undone }) => {
           if (changes.length === 0) return <Empty icon="history" title={words().none} text={words().noneHint} />
-          const undone = undoneAmong(changes)
           const dayOf = ([{ time }]: Change) => formatDay(time)
           return (
             <>

@@ -15,8 +15,8 @@ import { VirtualList } from "../ui/virtual-list.js"
 import { words } from "./text.js"
 
 const restore = async (name: string, to: string) => {
-  const { changed } = await change("restore", { name, to })
-  if (changed) await announce(words().restored(name), name)
+  const restored = await change("restore", { name, to })
+  if (restored.changed) announce(words().restored(name), restored)
 }
 
 const EventAt = ({ position }: { position: number }) => {

@@ -4,8 +4,8 @@ import { call } from "../backend/library.js"
 /** The events of one command, oldest first. */
 export type Change = [LogEntry, ...Array<LogEntry>]
 
-/** The newest `count` changes, each whole however many events it has, newest first. */
-export const readChanges = async (name: string | undefined, count: number) => {
+/** The newest `count` changes, newest first, each with all its events that are about `name`, if given. */
+const newestChanges = async (name: string | undefined, count: number) => {
   const changes: Array<Change> = []
   let before: number | undefined
   for (let limit = count * 2; ; limit = Math.min(limit * 4, 2000)) {
@@ -21,11 +21,15 @@ export const readChanges = async (name: string | undefined, count: number) => {
   }
 }
 
-/** The ids of the changes that stand undone: an undo that was itself undone counts for nothing. */
-export const undoneAmong = (newestFirst: ReadonlyArray<Change>) => {
+/** The same, with the ids of those that stand undone: an undo that was itself undone counts for nothing. */
+export const readChanges = async (name: string | undefined, count: number) => {
+  const { changes, more } = await newestChanges(name, count)
+  const since = (changes.at(-1)?.[0].position ?? 1) - 1
+  // One skill's events leave out those that say what was undone.
+  const undos = await call("log", { library: true, type: "ChangeUndone", since, limit: 0 })
   const undone = new Set<unknown>()
-  for (const [{ type, change, data }] of newestFirst) {
-    if (type === "ChangeUndone" && !undone.has(change)) undone.add(new Map(Object.entries(data ?? {})).get("change"))
+  for (const { change, data } of undos.toReversed()) {
+    if (!undone.has(change)) undone.add(new Map(Object.entries(data ?? {})).get("change"))
   }
-  return undone
+  return { changes, more, undone }
 }

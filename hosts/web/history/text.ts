@@ -38,6 +38,16 @@ const inChinese = ({ type, summary, names, data }: LogEntry) => {
   return action ? `${action} ${names[0] ?? fields.get("pattern") ?? ""}` : summary
 }
 
+type Extent = NonNullable<LogEntry["extent"]>
+
+/** The plugins and skills of a change, or for a change to neither, its events. */
+const partsOf = ({ events, skills, plugins }: Extent) => {
+  const parts = [["plugin", plugins] as const, ["skill", skills] as const].filter(([, count]) => count > 0)
+  return parts.length > 0 ? parts : [["event", events] as const]
+}
+
+const nouns = { plugin: "个插件", skill: "个技能", event: "个事件" }
+
 export const words = translated(
   {
     title: "History",
@@ -60,6 +70,10 @@ export const words = translated(
     describe: ({ summary }: LogEntry) => summary.charAt(0).toUpperCase() + summary.slice(1),
     by: (who: string, host: string) => `${who} through ${host}`,
     more: (count: number) => `and ${count.toLocaleString("en")} more`,
+    extent: (extent: Extent) =>
+      `The whole change: ${partsOf(extent)
+        .map(([noun, count]) => counted(count, noun))
+        .join(" and ")}`,
     omitted: (count: number) => `${counted(count, "more skill")} changed too.`,
     restored: (name: string) => `Restored ${name}`,
   },
@@ -84,6 +98,10 @@ export const words = translated(
     describe: inChinese,
     by: (who, host) => `${who}，通过 ${host}`,
     more: (count) => `另有 ${count} 项`,
+    extent: (extent) =>
+      `整项更改涉及 ${partsOf(extent)
+        .map(([noun, count]) => `${count} ${nouns[noun]}`)
+        .join("和 ")}`,
     omitted: (count) => `另有 ${count} 个技能也有改动。`,
     restored: (name) => `已还原 ${name}`,
   },

@@ -1,5 +1,6 @@
 import { useEffect, useMemo, useState } from "preact/hooks"
 import type { Report } from "../../../core/install/report.js"
+import type { Output } from "../backend/backend.js"
 import { announce, call, change } from "../backend/library.js"
 import { go, href } from "../shell/route.js"
 import { closeDialog } from "../ui/dialog.js"
@@ -66,7 +67,7 @@ const Selection = ({ request, report, onBack }: Props) => {
   )
 }
 
-const conclude = async (report: Report) => {
+const conclude = (report: Output<"add">) => {
   const { plugins, skills, notStored = [] } = report
   closeDialog()
   const places = [
@@ -81,9 +82,9 @@ const conclude = async (report: Report) => {
   go(href(places.length === 1 ? [first.section, first.name] : [first.section]))
   const names = places.map(({ name }) => name)
   const dropped = droppedIn(report)
-  await announce(
+  announce(
     [words().installed(names), ...(dropped.length > 0 ? [words().droppedFiles(dropped)] : [])].join(" · "),
-    ...names,
+    report,
   )
 }
 

@@ -48,9 +48,9 @@ const Assets = ({ plugin, kind }: { plugin: Plugin; kind: Kind }) => {
 }
 
 const uninstall = async (id: string) => {
-  await change("pluginRemove", { id })
+  const removed = await change("pluginRemove", { id })
   go(href(["plugins"]))
-  await announce(common().removed(id), id)
+  announce(common().removed(id), removed)
 }
 
 export const PluginDetail = ({ id }: { id: string }) => (

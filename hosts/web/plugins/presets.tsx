@@ -40,7 +40,7 @@ const PresetCard = ({ preset }: { preset: Preset }) => (
     onCopy={() => change("presetCopy", { id: preset.id }).then(edit)}
     onEdit={() => edit(preset)}
     onRemove={() =>
-      change("presetRemove", { id: preset.id }).then(() => announce(common().removed(preset.name), preset.id))
+      change("presetRemove", { id: preset.id }).then((removed) => announce(common().removed(preset.name), removed))
     }
   >
     <Facts

@@ -25,8 +25,7 @@ const edit = (initial: { pattern: string; prompt: string }, own?: string) =>
     const save = async () => {
       const saved = await change("siteAdd", { pattern, prompt })
       closeDialog()
-      const stored = saved.held ?? saved.pattern
-      if (saved.status !== "unchanged") await announce(common().saved(stored), stored)
+      if (saved.status !== "unchanged") announce(common().saved(saved.held ?? saved.pattern), saved)
     }
     return (
       <Dialog title={own ?? words().editing} onClose={closeDialog}>
@@ -108,8 +107,8 @@ export const Sites = () => (
                 onCopy={() => edit(site)}
                 onEdit={() => edit(site, site.pattern)}
                 onRemove={() =>
-                  change("siteRemove", { id: site.id }).then(() =>
-                    announce(common().removed(site.pattern), site.pattern),
+                  change("siteRemove", { id: site.id }).then((removed) =>
+                    announce(common().removed(site.pattern), removed),
                   )
                 }
               >

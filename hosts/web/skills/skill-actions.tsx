@@ -27,9 +27,9 @@ const exportSkill = async (name: string) => {
 }
 
 const remove = async (name: string) => {
-  await change("remove", { name })
+  const removed = await change("remove", { name })
   go(href(["skills"]))
-  await announce(common().removed(name), name)
+  announce(common().removed(name), removed)
 }
 
 export const SkillActions = ({ skill }: { skill: Shown }) => {

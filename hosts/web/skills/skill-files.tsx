@@ -73,9 +73,9 @@ export const FileView = ({ skill, path }: { skill: Shown; path: string }) => {
   const { name } = skill
   const back = () => go(href(["skills", name]))
   const remove = async () => {
-    await change("edit", { name, path, text: null, digest: skill.digest })
+    const removed = await change("edit", { name, path, text: null, digest: skill.digest })
     back()
-    await announce(common().removed(path), name)
+    announce(common().removed(path), removed)
   }
   return (
     <Answered to={useQuery("showFile", { name, path })}>
