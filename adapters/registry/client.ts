@@ -19,7 +19,7 @@ const baseUrl = (text: string, from?: URL) => {
     url.pathname = url.pathname.replace(/\/?$/, "/")
     return Effect.succeed(url)
   }
-  const message = `A registry is an http:// or https:// URL. Check ${from ? publicUrl(from) : "SKILLS_REGISTRY or --registry"}.`
+  const message = `A registry is an http:// or https:// URL. Check ${from ? publicUrl(from) : "SKILLS_REGISTRY, or the registry that you named"}.`
   return new Refused({ code: "invalid-source", message })
 }
 

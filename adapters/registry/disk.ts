@@ -1,8 +1,8 @@
-import { randomUUID } from "node:crypto"
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs"
+import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs"
 import { dirname } from "node:path"
 import * as Effect from "effect/Effect"
 import { Failed, reasonOf } from "../../core/kernel/errors.js"
+import { writeAtomically } from "../filesystem/write-atomically.js"
 
 const failed = (doing: string, path: string) => (cause: unknown) =>
   new Failed({
@@ -19,13 +19,7 @@ export const writeWhole = (path: string, content: Uint8Array | string, mode = 0o
     try: () => {
       // A private file may be the first thing in SKILLBOOK_HOME, which must be private too.
       mkdirSync(dirname(path), { recursive: true, mode: mode & 0o077 ? 0o777 : 0o700 })
-      const draft = `${path}.${randomUUID()}`
-      try {
-        writeFileSync(draft, content, { mode, flush: true })
-        renameSync(draft, path)
-      } finally {
-        rmSync(draft, { force: true })
-      }
+      writeAtomically(path, content, { mode })
     },
     catch: failed("write", path),
   })

@@ -1,6 +1,7 @@
 import * as Either from "effect/Either"
 import * as ParseResult from "effect/ParseResult"
 import * as Schema from "effect/Schema"
+import { textOf } from "../../core/kernel/text.js"
 import { PublicKey } from "../../core/runnable/package/registry.js"
 
 // The files of a registry. They are all static, so any web server can be one.
@@ -31,7 +32,7 @@ export const ListFile = Schema.Struct({ packages: Schema.Array(Listed) })
 
 /** A registry's file, or what is wrong with it. */
 export const parseFile = <A, I>(schema: Schema.Schema<A, I>, bytes: Uint8Array): Either.Either<A, string> =>
-  Either.try((): unknown => JSON.parse(new TextDecoder().decode(bytes))).pipe(
+  Either.try((): unknown => JSON.parse(textOf(bytes))).pipe(
     Either.mapLeft(() => "it is not JSON"),
     Either.flatMap((json) =>
       Either.mapLeft(Schema.decodeUnknownEither(schema)(json), (error) => {

@@ -1,6 +1,6 @@
 import { request } from "node:http"
 import * as Effect from "effect/Effect"
-import type { Warning } from "../../core/kernel/errors.js"
+import { type Remedy, remedy, type Warning } from "../../core/kernel/errors.js"
 import { hasLocalKey, localToken } from "../filesystem/local-token.js"
 
 /** Undefined where SKILLS_RUNTIME_PORT is not a port. */
@@ -46,14 +46,15 @@ export const sendReload = Effect.fnUntraced(function* (home: string, port: numbe
 
 export const notifyRuntime = (home: string, env: NodeJS.ProcessEnv): Effect.Effect<ReadonlyArray<Warning>> => {
   const port = runtimePort(env)
-  const notice = (what: string): ReadonlyArray<Warning> => [
-    { code: "runtime-not-notified", message: `Notify: ${what}` },
+  const notice = (what: string, next: Remedy): ReadonlyArray<Warning> => [
+    { code: "runtime-not-notified", message: `Notify: ${what}`, remedies: [next] },
   ]
   const none = notice(
-    `no runtime is running on port ${port}. Start one with "skillbook serve"; invoke, chain and mcp need none.`,
+    `no runtime is running on port ${port}. Only calls over HTTP need one.`,
+    remedy("start one", "serve"),
   )
   const lost = (why: string) =>
-    notice(`${why}. A runtime on this library sees the skill anyway; "skillbook doctor" checks.`)
+    notice(`${why}. A runtime on this library sees the skill anyway.`, remedy("check the runtime", "doctor"))
   if (port === undefined) return Effect.succeed(lost("SKILLS_RUNTIME_PORT is not a port"))
   // A server makes this key as it starts. Without it, whatever has the default port is not ours to call.
   if (!env.SKILLS_RUNTIME_PORT && !hasLocalKey(home)) return Effect.succeed(none)

@@ -5,7 +5,8 @@ import * as Either from "effect/Either"
 import type * as Schema from "effect/Schema"
 import { writeTarGz } from "../../core/files/archive/write.js"
 import type { LoadedFile } from "../../core/files/tree/tree.js"
-import { Refused } from "../../core/kernel/errors.js"
+import { Refused, retryWith } from "../../core/kernel/errors.js"
+import { textOf } from "../../core/kernel/text.js"
 import { namespaceOf } from "../../core/runnable/package/manifest.js"
 import { readPackage } from "../../core/runnable/package/read-package.js"
 import { readFolder } from "../filesystem/read-folder.js"
@@ -38,13 +39,17 @@ const readOwn = Effect.fnUntraced(function* <A, I>(schema: Schema.Schema<A, I>, 
 
 const isSecret = ({ path, bytes }: LoadedFile) =>
   /(^|\/)\.env(\.(local|production|development))?$/.test(path) ||
-  /^\s*-----BEGIN [A-Z ]*PRIVATE KEY-----/.test(new TextDecoder().decode(bytes.subarray(0, 80)))
+  /^\s*-----BEGIN [A-Z ]*PRIVATE KEY-----/.test(textOf(bytes.subarray(0, 80)))
 
 const pack = Effect.fnUntraced(function* ({ folder, out }: Publication) {
   const tree = yield* readFolder(folder)
   const registry = `${relative(folder, out).replaceAll(sep, "/")}/`
   if (registry === "/") {
-    return yield* new Refused({ code: "invalid-input", message: "--out is the package's own folder. Name another." })
+    return yield* new Refused({
+      code: "invalid-input",
+      message: "The registry cannot be the package's own folder.",
+      remedies: [retryWith("name another", { out: null })],
+    })
   }
   const { draft, manifest } = yield* readPackage({
     ...tree,
@@ -76,8 +81,12 @@ export const publishPackage = Effect.fn("publishPackage")(function* (publication
 
   const known = yield* readOwn(NamespaceFile, namespaceFile)
   if (known && known.publicKey !== publicKey && !publication.rotate) {
-    const message = `${namespaceFile} has another key.\nSign with that one (--key), or replace it with --rotate, which every user must then accept.`
-    return yield* new Refused({ code: "key-changed", message })
+    const message = `${namespaceFile} has another key.`
+    const remedies = [
+      retryWith("sign with that one", { key: null }),
+      retryWith("replace it with a key that every user must then accept", { rotate: true }),
+    ]
+    return yield* new Refused({ code: "key-changed", message, facts: { namespace: name }, remedies })
   }
   const before = (yield* readOwn(ListFile, listFile))?.packages ?? []
   const listed = known && known.publicKey !== publicKey ? signAgain(before, known.publicKey, key) : before

@@ -195,7 +195,10 @@ describe("add", () => {
       (await openRuntime({ SKILLS_RUNTIME_PORT: `${port}` }, { notify: true }).put("acme/a")).warnings.at(-1)
     expect((await notice(runtime.port)).code).toBe("untrusted")
     expect(runtime.requests).toMatchObject([{ url: "/api/v1/reload" }])
-    expect((await notice(await freePort())).message).toMatch(/^Notify: no runtime is running.*skillbook serve/)
+    expect(await notice(await freePort())).toMatchObject({
+      message: expect.stringMatching(/^Notify: no runtime is running/),
+      remedies: [{ operation: "serve" }],
+    })
   })
 })
 

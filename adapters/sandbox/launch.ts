@@ -43,7 +43,7 @@ export const launchOf = (
   call: { readonly folder: CallFolder; readonly isModule: boolean; readonly limits: Limits; readonly stdin: string },
 ): Launch => {
   const { folder, limits } = call
-  const cell =
+  const confinement =
     bubblewrap && !grant.unconfined
       ? confine(bubblewrap, {
           folder,
@@ -57,13 +57,13 @@ export const launchOf = (
     process.execPath,
     "--no-warnings",
     `--max-old-space-size=${limits.memoryMiB}`,
-    ...(cell || grant.unconfined ? [] : nodePermissions(folder, grant.network)),
+    ...(confinement || grant.unconfined ? [] : nodePermissions(folder, grant.network)),
     folder.runner,
   ]
   return {
     command: [
       ...backstop(env, limits, grant.unconfined),
-      ...(cell ?? []),
+      ...(confinement ?? []),
       ...(call.isModule ? node : []),
       folder.entry,
     ],
@@ -75,6 +75,6 @@ export const launchOf = (
       TRACE_ID: traceId,
     },
     stdin: call.stdin,
-    namespaced: cell !== undefined,
+    namespaced: confinement !== undefined,
   }
 }

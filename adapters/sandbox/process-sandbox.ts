@@ -1,18 +1,33 @@
 import { tmpdir } from "node:os"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
-import { Denied, type Failed, Refused } from "../../core/kernel/errors.js"
+import { Denied, Failed, Refused } from "../../core/kernel/errors.js"
 import { isModule, type Job, type SandboxPort } from "../../core/runnable/call/sandbox.js"
-import type { Confinement } from "../../core/runnable/grant.js"
+import { type Confinement, unconfinedRemedy } from "../../core/runnable/grant.js"
 import { findBubblewrap } from "./bubblewrap.js"
 import { callFolder } from "./call-folder.js"
 import { resultOf } from "./ending.js"
 import { makeInputCheck, schemaProblems } from "./input-schema.js"
 import { launchOf } from "./launch.js"
-import { limitsFrom, MiB, variableOf } from "./limits.js"
+import { type Limits, limitsFrom, MiB, variableOf } from "./limits.js"
 import { makeProbe } from "./programs.js"
-import { makeQueue } from "./queue.js"
 import { supervise } from "./supervise.js"
+
+/** Lets a number of calls run and a number wait, and refuses the rest at once. */
+const makeQueue = ({ concurrency, queue }: Limits) => {
+  const turns = Effect.unsafeMakeSemaphore(concurrency)
+  let admitted = 0
+  const message = `Runtime: ${concurrency} calls are running and ${queue} waiting. Try again shortly, or raise ${variableOf("queue")}.`
+  const admit = Effect.suspend(() =>
+    admitted >= concurrency + queue ? new Failed({ code: "rate-limited", message }) : Effect.succeed(admitted++),
+  )
+  return <A, E>(call: Effect.Effect<A, E>): Effect.Effect<A, E | Failed> =>
+    Effect.acquireUseRelease(
+      admit,
+      () => turns.withPermits(1)(call),
+      () => Effect.sync(() => admitted--),
+    )
+}
 
 /** Runs each job as a process of its own, in the best confinement that this machine has. */
 export const makeProcessSandbox = Effect.fnUntraced(function* (
@@ -32,12 +47,12 @@ export const makeProcessSandbox = Effect.fnUntraced(function* (
     const files = yield* job.files
     const module = files.some((file) => file.path === job.entry && isModule(file))
     if (!module && !unconfined && machine.bubblewrap === undefined) {
-      const message = "Sandbox: only bubblewrap can confine an executable. Install it, or trust the skill --unconfined."
-      return yield* new Denied({ code: "untrusted", message })
+      const message = "Sandbox: only bubblewrap can confine an executable. Install it."
+      return yield* new Denied({ code: "untrusted", message, remedies: [unconfinedRemedy(job.id, job.grant)] })
     }
     const folder = yield* callFolder(env.TMPDIR || tmpdir(), files, job.entry)
     const ending = yield* supervise(launchOf(machine, job, { folder, isModule: module, limits, stdin }), limits)
-    return yield* resultOf(ending, module, limits)
+    return yield* resultOf(ending, module, limits, job)
   }, Effect.scoped)
 
   const run = Effect.fn("Sandbox.run")(function* (job: Job) {

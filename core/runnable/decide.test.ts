@@ -53,7 +53,7 @@ it("takes a registry's key once, and afterwards only the user's", () => {
     .emits()
   given(pinned("A"))
     .when((rows) => decideFirstUse(rows, key("B")))
-    .refuses("key-changed", "pin-key acme")
+    .refuses("key-changed", "namespace acme")
   given(pinned("A"))
     .when((rows) => decidePin(rows, key("B")))
     .emits(pinned("B", "A"))

@@ -3,7 +3,7 @@ import { SkillId } from "../catalog/skill/skill.js"
 import { FileListDigest } from "../kernel/digest.js"
 import type { Opposite } from "../ledger/events/definition.js"
 import { defineEvent } from "../ledger/events/definition.js"
-import { flagsOf } from "./grant.js"
+import { describeGrant } from "./grant.js"
 import { pinnedKeys, Trust, trusts } from "./tables.js"
 
 const skill = { id: SkillId, name: Schema.String }
@@ -21,7 +21,10 @@ export const SkillTrusted = defineEvent(
       ? SkillTrusted.make({ id, name, trust: previous, previous: trust })
       : SkillUntrusted.make({ id, name, previous: trust }),
   ],
-  describe: ({ name, trust }) => ({ summary: ["trusted", name, ...flagsOf(trust.grant)].join(" "), names: [name] }),
+  describe: ({ name, trust }) => {
+    const granted = describeGrant(trust.grant).join(", ")
+    return { summary: granted ? `trusted ${name} with ${granted}` : `trusted ${name}`, names: [name] }
+  },
 })
 
 export const SkillUntrusted = defineEvent(

@@ -1,5 +1,10 @@
 import * as Schema from "effect/Schema"
-import { Scope } from "./package/manifest.js"
+import { type Remedy, remedy } from "../kernel/errors.js"
+
+/** An OAuth scope, as RFC 6749 spells them. */
+export const Scope = Schema.String.pipe(
+  Schema.pattern(/^[!#-[\]-~]{1,200}$/, { message: () => "a scope is one word of ASCII, such as media:read" }),
+)
 
 /** What the user allows one exact content of a skill, beyond running confined. */
 export const Grant = Schema.Struct({
@@ -31,13 +36,27 @@ export const describeReach = ({ kind, reason }: Confinement, grant: Grant): stri
   return `Confined by Node's permission model (${reason}): it sees its package and a temporary folder and starts no programs, but the network is NOT confined.`
 }
 
-/** A grant as the options of `skillbook trust` that give it. */
-export const flagsOf = ({ network, unconfined, scopes, timeoutSeconds, memoryMiB }: Grant): ReadonlyArray<string> => [
-  ...(network ? ["--network"] : []),
-  ...(unconfined ? ["--unconfined"] : []),
-  ...scopes.map((scope) => `--scope ${/^[\w:./-]+$/.test(scope) ? scope : `'${scope.replaceAll("'", `'\\''`)}'`}`),
-  ...(timeoutSeconds === undefined ? [] : [`--timeout ${timeoutSeconds}`]),
-  ...(memoryMiB === undefined ? [] : [`--memory ${memoryMiB}`]),
+/** What a grant allows, for the log. */
+export const describeGrant = ({
+  network,
+  unconfined,
+  scopes,
+  timeoutSeconds,
+  memoryMiB,
+}: Grant): ReadonlyArray<string> => [
+  ...(network ? ["network"] : []),
+  ...(unconfined ? ["no confinement"] : []),
+  ...scopes.map((scope) => `scope ${scope}`),
+  ...(timeoutSeconds === undefined ? [] : [`a time limit of ${timeoutSeconds} s`]),
+  ...(memoryMiB === undefined ? [] : [`a memory limit of ${memoryMiB} MiB`]),
 ]
 
-export const trustCommand = (id: string, grant: Grant): string => ["skillbook trust", id, ...flagsOf(grant)].join(" ")
+/** Trusting again replaces a grant as a whole, so the remedy repeats what was granted before. */
+export const grantRemedy = (purpose: string, id: string, grant: Grant, more: Remedy["input"]): Remedy =>
+  remedy(purpose, "trust", { id, ...grant, ...more })
+
+export const unconfinedRemedy = (id: string, grant: Grant): Remedy =>
+  grantRemedy("run it outside the sandbox", id, grant, { unconfined: true })
+
+export const scopesRemedy = (id: string, grant: Grant, missing: ReadonlyArray<string>): Remedy =>
+  grantRemedy("grant its scopes", id, grant, { scopes: [...grant.scopes, ...missing] })

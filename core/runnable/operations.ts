@@ -3,16 +3,17 @@ import * as Schema from "effect/Schema"
 import { findSkill } from "../catalog/skill/find.js"
 import { operation } from "../kernel/operation.js"
 import { change } from "../ledger/change.js"
+import { selecting } from "../ledger/rows/selection.js"
+import { chainSkills, invokeSkill } from "./call/invoke.js"
+import { listRunnables } from "./call/readiness.js"
 import { Sandbox } from "./call/sandbox.js"
 import { decidePin, decideUntrust } from "./decide.js"
+import { runnableNamed } from "./installed.js"
 import { namespacePattern } from "./package/manifest.js"
 import { PublicKey } from "./package/registry.js"
 import { CallResult, ChainRequest, InvokeRequest, Runnable, TrustRequest, TrustResult } from "./schemas.js"
-
-// The work loads at first use: a page lists these operations too, and runs no skills.
-const readiness = Effect.promise(() => import("./call/readiness.js"))
-const calls = Effect.promise(() => import("./call/invoke.js"))
-const trusting = Effect.promise(() => import("./trust.js"))
+import { pinnedKeys } from "./tables.js"
+import { trustSkill } from "./trust.js"
 
 const Changed = Schema.Struct({ changed: Schema.Boolean })
 
@@ -21,7 +22,7 @@ export const runnables = operation({
   access: "read",
   input: Schema.Struct({}),
   output: Schema.Array(Runnable),
-  run: () => Effect.flatMap(readiness, ({ listRunnables }) => listRunnables),
+  run: () => listRunnables,
 })
 
 export const invocable = operation({
@@ -35,7 +36,7 @@ export const trust = operation({
   access: "admin",
   input: TrustRequest,
   output: TrustResult,
-  run: (request) => Effect.flatMap(trusting, ({ trustSkill }) => trustSkill(request)),
+  run: trustSkill,
 })
 
 export const untrust = operation({
@@ -44,11 +45,13 @@ export const untrust = operation({
   input: Schema.Struct({ id: Schema.String }),
   output: Changed,
   run: ({ id }) =>
-    change(({ catalog }) =>
-      Effect.map(findSkill(catalog, id), (skill) => {
-        const facts = decideUntrust(catalog, skill)
-        return { facts, result: { changed: facts.length > 0 } }
-      }),
+    change(
+      ({ catalog }) =>
+        Effect.map(findSkill(catalog, id.trim()), (skill) => {
+          const facts = decideUntrust(catalog, skill)
+          return { facts, result: { changed: facts.length > 0 } }
+        }),
+      { catalog: runnableNamed(id) },
     ),
 })
 
@@ -58,10 +61,13 @@ export const pinKey = operation({
   input: Schema.Struct({ namespace: Schema.String.pipe(Schema.pattern(namespacePattern)), publicKey: PublicKey }),
   output: Changed,
   run: (key) =>
-    change(({ catalog }) => {
-      const facts = decidePin(catalog, key)
-      return Effect.succeed({ facts, result: { changed: facts.length > 0 } })
-    }),
+    change(
+      ({ catalog }) => {
+        const facts = decidePin(catalog, key)
+        return Effect.succeed({ facts, result: { changed: facts.length > 0 } })
+      },
+      { catalog: selecting(pinnedKeys.row(key.namespace)) },
+    ),
 })
 
 export const invoke = operation({
@@ -69,7 +75,7 @@ export const invoke = operation({
   access: "invoke",
   input: InvokeRequest,
   output: CallResult,
-  run: (request) => Effect.flatMap(calls, ({ invokeSkill }) => invokeSkill(request)),
+  run: invokeSkill,
 })
 
 export const chain = operation({
@@ -77,7 +83,7 @@ export const chain = operation({
   access: "invoke",
   input: ChainRequest,
   output: CallResult,
-  run: (request) => Effect.flatMap(calls, ({ chainSkills }) => chainSkills(request)),
+  run: chainSkills,
 })
 
 /** It tells nothing but a number, as the server lets a token of no scope ask for it. */
@@ -88,7 +94,7 @@ export const reload = operation({
   output: Schema.Struct({ ready: Schema.Number }),
   run: () =>
     Effect.flatMap(Sandbox, (sandbox) => sandbox.forgetProbes).pipe(
-      Effect.flatMap(() => runnables.run({})),
+      Effect.zipRight(listRunnables),
       Effect.map((all) => ({ ready: all.filter(({ status }) => status === "ready").length })),
     ),
 })

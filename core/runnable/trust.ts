@@ -1,11 +1,12 @@
 import * as Effect from "effect/Effect"
 import { Refused, type Warning } from "../kernel/errors.js"
 import { change } from "../ledger/change.js"
-import { describeRunnable } from "./call/readiness.js"
+import { together } from "../ledger/rows/selection.js"
+import { runnableDescriber } from "./call/readiness.js"
 import { isModuleName, Sandbox } from "./call/sandbox.js"
 import { decideTrust } from "./decide.js"
-import { type Confinement, describeReach, type Grant, trustCommand } from "./grant.js"
-import { findInstalled } from "./installed.js"
+import { type Confinement, describeReach, type Grant, scopesRemedy, unconfinedRemedy } from "./grant.js"
+import { allRunnables, findInstalled, runnableNamed } from "./installed.js"
 import { type Manifest, scopesOf } from "./package/manifest.js"
 import type { TrustRequest, TrustResult } from "./schemas.js"
 
@@ -13,12 +14,12 @@ const warningsOf = (manifest: Manifest, grant: Grant, { kind }: Confinement): Re
   const warnings: Array<Warning> = []
   const missing = scopesOf(manifest).filter((scope) => !grant.scopes.includes(scope))
   if (missing.length > 0) {
-    const way = trustCommand(manifest.id, { ...grant, scopes: [...grant.scopes, ...missing] })
-    warnings.push({ code: "scopes-not-granted", message: `To call it without a token, grant its scopes: ${way}` })
+    const message = `It cannot be called without a token that has the scope ${missing.join(" and ")}.`
+    warnings.push({ code: "scopes-not-granted", message, remedies: [scopesRemedy(manifest.id, grant, missing)] })
   }
-  if (kind !== "bubblewrap" && !grant.unconfined && isModuleName(manifest.entry) && manifest.requires.length > 0) {
-    const message = "It cannot start the programs it requires. Install bubblewrap, or trust it with --unconfined."
-    warnings.push({ code: "no-programs", message })
+  if (kind !== "bubblewrap" && !grant.unconfined && (!isModuleName(manifest.entry) || manifest.requires.length > 0)) {
+    const message = "It needs to start programs, which only bubblewrap can confine. Install bubblewrap."
+    warnings.push({ code: "no-programs", message, remedies: [unconfinedRemedy(manifest.id, grant)] })
   }
   return warnings
 }
@@ -33,18 +34,23 @@ export const trustSkill = Effect.fn("trust")(function* ({ id, digest, dryRun, ..
     ...(memoryMiB && { memoryMiB }),
   }
   const confinement = yield* (yield* Sandbox).confinement
-  const installed = yield* change(({ catalog }) =>
-    Effect.gen(function* () {
-      const found = yield* findInstalled(catalog, id)
-      if (digest !== undefined && digest !== found.skill.digest) {
-        const message = `Trust: ${id} is now ${found.skill.digest}, not the content that was reviewed. Look at it again.`
-        return yield* new Refused({ code: "changed-meanwhile", message })
-      }
-      return { facts: dryRun ? [] : decideTrust(catalog, found.skill, grant), result: found }
-    }),
+  const { installed, describe } = yield* change(
+    ({ catalog }) =>
+      Effect.gen(function* () {
+        const found = yield* findInstalled(catalog, id)
+        if (digest !== undefined && digest !== found.skill.digest) {
+          const message = `Trust: ${id} is now ${found.skill.digest}, not the content that was reviewed. Look at it again.`
+          return yield* new Refused({ code: "changed-meanwhile", message })
+        }
+        return {
+          facts: dryRun ? [] : decideTrust(catalog, found.skill, grant),
+          result: { installed: found, describe: yield* runnableDescriber(catalog) },
+        }
+      }),
+    { catalog: together([runnableNamed(id), allRunnables]) },
   )
   return {
-    ...(yield* describeRunnable({ ...installed, grant: dryRun ? undefined : grant })),
+    ...(yield* describe({ ...installed, grant: dryRun ? undefined : grant })),
     confinement: unconfined ? "none" : confinement.kind,
     reach: describeReach(confinement, grant),
     warnings: warningsOf(installed.manifest, grant, confinement),

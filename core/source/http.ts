@@ -1,7 +1,11 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
-import { type Denied, Failed, NotFound, type Refused } from "../kernel/errors.js"
+import * as ParseResult from "effect/ParseResult"
+import * as Schema from "effect/Schema"
+import { Sha256 } from "../kernel/digest.js"
+import { type Denied, Failed, NotFound, Refused } from "../kernel/errors.js"
 import type { Progress } from "../kernel/progress.js"
+import { textOf } from "../kernel/text.js"
 import { publicUrl } from "./address.js"
 
 export interface HttpOptions {
@@ -47,8 +51,8 @@ export const retryTime = ({ header }: HttpResponse): string => {
   return /^\d{1,11}$/.test(reset) ? `after it resets at ${new Date(Number(reset) * 1000).toISOString()}` : "later"
 }
 
-/** What an unwelcome status means for the user. */
-export const statusError = (url: string, response: HttpResponse): NotFound | Failed => {
+/** What a failing status means for the user. */
+export const statusError = (url: string, response: HttpResponse): NotFound<"not-found"> | Failed => {
   const { status } = response
   const answer = `${publicUrl(url)} answered ${status}`
   if (status === 404 || status === 410) {
@@ -68,3 +72,25 @@ export const download = Effect.fn("download")(function* (url: string, limit: num
   const response = yield* http.get(url, { limit })
   return isOk(response) ? response.bytes : yield* statusError(url, response)
 })
+
+/** Refuses a download that is not what an index or a marketplace promised, with or without `sha256:` before it. */
+export const checkHash = Effect.fn("checkHash")(function* (url: string, bytes: Uint8Array, promised?: string) {
+  if (promised === undefined) return
+  const found = (yield* Sha256).hex(bytes)
+  if (found === promised.toLowerCase().replace(/^sha256:/, "")) return
+  const message = `${publicUrl(url)} has the digest sha256:${found}, not the promised ${promised}. Try again, or tell its publisher.`
+  return yield* new Refused({ code: "digest-mismatch", message })
+})
+
+export const jsonBody = <A, I>(
+  schema: Schema.Schema<A, I>,
+  response: HttpResponse,
+): Effect.Effect<A, Refused<"invalid-source">> =>
+  Schema.decodeUnknown(Schema.parseJson(schema))(textOf(response.bytes)).pipe(
+    Effect.mapError((error) => {
+      const [issue] = ParseResult.ArrayFormatter.formatErrorSync(error)
+      const fault = `${issue?.path.join(".") || "the JSON"}: ${issue?.message.slice(0, 200)}`
+      const message = `${publicUrl(response.url)} did not give the expected answer (${fault}). Check the address.`
+      return new Refused({ code: "invalid-source", message })
+    }),
+  )

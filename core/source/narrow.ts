@@ -7,7 +7,7 @@ import { type Origin, sourceRef } from "../kernel/origin.js"
 import { loneTree } from "./lone.js"
 import type { OpenSource } from "./sources.js"
 
-export const nothingAt = (origin: Origin): NotFound =>
+export const nothingAt = (origin: Origin) =>
   new NotFound({
     code: "not-found",
     message: `There is nothing at ${sourceRef(origin)}${origin.ref ? ` on ${origin.ref}` : ""}. Check the path.`,

@@ -7,9 +7,7 @@ import type { Tree } from "../files/tree/tree.js"
 import { Refused, type Warning } from "../kernel/errors.js"
 import { originOf } from "../kernel/origin.js"
 import { encodedPath, parseUrl, publicUrl } from "./address.js"
-import { checkHash } from "./check-hash.js"
-import { download, type HttpResponse } from "./http.js"
-import { jsonBody } from "./json-body.js"
+import { checkHash, download, type HttpResponse, jsonBody } from "./http.js"
 import { narrow } from "./narrow.js"
 
 /** Version 0.2.0 gives each skill a `type`, `url` and `digest`. The older index lists `files` below its name. */

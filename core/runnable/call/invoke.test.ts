@@ -11,9 +11,9 @@ import { Failed } from "../../kernel/errors.js"
 import { Store } from "../../ledger/store/port.js"
 import { openRuntime, packageFiles } from "../runtime.fixture.js"
 
-const failure = (code: string, message: RegExp) => ({
+const failure = (code: string, message: RegExp, ...remedies: object[]) => ({
   success: false,
-  error: { code, message: expect.stringMatching(message) },
+  error: { code, message: expect.stringMatching(message), ...(remedies.length > 0 && { remedies }) },
 })
 
 /** A program called `tool` that leaves a mark when it is started. */
@@ -45,7 +45,9 @@ describe("trust", () => {
     const library = openRuntime()
     const { digest } = await library.ready("acme/a", {}, "() => 'old'")
     await library.put("acme/a", {}, "() => 'new'")
-    expect(await library.invoke({ skill: "acme/a" })).toMatchObject(failure("untrusted", /skillbook trust acme\/a/))
+    expect(await library.invoke({ skill: "acme/a" })).toMatchObject(
+      failure("untrusted", /not trusted/, { operation: "trust", input: { id: "acme/a" } }),
+    )
     expect(await library.trust({ id: "acme/a", digest })).toMatchObject({ code: "changed-meanwhile" })
     await library.trust({ id: "acme/a" })
     expect(await library.invoke({ skill: "acme/a" })).toMatchObject({ data: "new" })
@@ -63,7 +65,10 @@ describe("trust", () => {
     const library = openRuntime({ PATH: pathWithoutBubblewrap() })
     expect((await library.ready("acme/a")).reach).toMatch(/bubblewrap is not installed.*network is NOT confined/)
     await library.add({ source: scratch({ ...packageFiles("acme/sh", { entry: "run" }), run: "#!/bin/sh\necho 1" }) })
-    expect((await library.trust({ id: "acme/sh" })).problems[0]).toMatch(/needs bubblewrap.*--unconfined/)
+    expect(await library.trust({ id: "acme/sh" })).toMatchObject({
+      problems: [expect.stringContaining("needs bubblewrap")],
+      warnings: [{ remedies: [{ operation: "trust", input: { unconfined: true } }] }],
+    })
     await library.trust({ id: "acme/sh", unconfined: true })
     expect(await library.invoke({ skill: "acme/sh" })).toMatchObject({ data: 1 })
   })
@@ -118,7 +123,7 @@ describe("a call", () => {
     expect(await call("acme/strikt")).toMatchObject(failure("not-found", /Did you mean "acme\/strict"/))
     expect(await call("notes")).toMatchObject(failure("not-found", /not a runnable skill/))
     await library.disable({ name: "acme/strict" })
-    expect(await call("acme/strict")).toMatchObject(failure("disabled", /skillbook enable/))
+    expect(await call("acme/strict")).toMatchObject(failure("disabled", /disabled/, { operation: "enable" }))
   })
 
   it("needs every scope: from the token if there is one, and otherwise from the grant", async () => {
@@ -126,7 +131,7 @@ describe("a call", () => {
     const skill = "acme/a"
     await library.ready(skill, { authorization: { type: "oauth2", scopes: ["a:read", "b:read"] } })
     expect(await library.invoke({ skill })).toMatchObject(
-      failure("forbidden", /^Authorization: .*--scope a:read --scope b:read/),
+      failure("forbidden", /^Authorization: /, { operation: "trust", input: { scopes: ["a:read", "b:read"] } }),
     )
     expect(await library.withScopes(["invoke", "a:read", "b:read"]).invoke({ skill })).toMatchObject({ success: true })
     await library.trust({ id: skill, scopes: ["a:read", "b:read"] })

@@ -3,22 +3,23 @@ import * as Either from "effect/Either"
 import { didYouMean } from "../../kernel/did-you-mean.js"
 import { Misused, NotFound, type SkillbookError } from "../../kernel/errors.js"
 import { newId } from "../../kernel/ids.js"
-import { currentCatalog } from "../../ledger/library.js"
-import type { Catalog } from "../../ledger/rows/rows.js"
-import { findInstalled, installedIn } from "../installed.js"
+import { readCatalog } from "../../ledger/library.js"
+import { allRunnables, readInstalled, runnablesIn, withManifests } from "../installed.js"
 import type { CallResult, ChainRequest, InvokeRequest } from "../schemas.js"
-import { clear, execute, recorded } from "./call.js"
+import { checkCallable, execute, recorded } from "./call.js"
 import { mapOutput } from "./output.js"
 import { prefixed } from "./phase.js"
-import { describeRunnable } from "./readiness.js"
-import { candidatesFor } from "./routing.js"
+import { readinessOf } from "./readiness.js"
 
-/** Where none is ready, the nearest to it is chosen, so that the caller learns what stands in its way. */
-const route = Effect.fnUntraced(function* (catalog: Catalog, capability: string) {
-  const enabled = (yield* installedIn(catalog)).filter((each) => each.enabled)
-  const candidates = candidatesFor(capability, enabled)
+/** The ready skill of highest priority, ties by id. If none is ready, one is still chosen, so that its error says why. */
+const route = Effect.fnUntraced(function* (capability: string) {
+  const catalog = yield* readCatalog(allRunnables)
+  const enabled = (yield* withManifests(catalog, runnablesIn(catalog))).filter((each) => each.enabled)
+  const candidates = enabled
+    .filter(({ manifest }) => manifest.capabilities.includes(capability))
+    .sort((a, b) => b.manifest.priority - a.manifest.priority)
   for (const candidate of candidates) {
-    if ((yield* describeRunnable(candidate)).status === "ready") return candidate
+    if ((yield* readinessOf(candidate)).status === "ready") return candidate
   }
   const nearest = candidates.find(({ grant }) => grant) ?? candidates[0]
   if (nearest) return nearest
@@ -28,10 +29,9 @@ const route = Effect.fnUntraced(function* (catalog: Catalog, capability: string)
 })
 
 const choose = Effect.fnUntraced(function* ({ skill, context, capability }: InvokeRequest) {
-  const catalog = yield* currentCatalog
-  if (skill !== undefined) return yield* findInstalled(catalog, skill)
+  if (skill !== undefined) return yield* readInstalled(skill)
   const wanted = capability ?? context?.capability
-  if (typeof wanted === "string") return yield* route(catalog, wanted.trim())
+  if (typeof wanted === "string") return yield* route(wanted.trim())
   return yield* new Misused({ code: "usage", message: "Routing: name a skill, or a capability to pick one by." })
 })
 
@@ -49,7 +49,6 @@ export const invokeSkill = Effect.fn("invoke")(function* (request: InvokeRequest
 
 export const chainSkills = Effect.fn("chain")(function* ({ skills, input = {}, context = {} }: ChainRequest) {
   const traceId = yield* newId
-  const catalog = yield* currentCatalog
   const inStep = (index: number) =>
     Effect.mapError((cause: SkillbookError): CallResult => {
       const [step, skill] = [index + 1, skills[index]]
@@ -62,11 +61,13 @@ export const chainSkills = Effect.fn("chain")(function* ({ skills, input = {}, c
       }
     })
 
-  // Every step is cleared first, so that none acts for a chain that could never finish.
-  const cleared = Effect.forEach(skills, (id, index) =>
-    findInstalled(catalog, id).pipe(
+  // Every step is checked first, so that none acts for a chain that could never finish.
+  const checked = Effect.forEach(skills, (id, index) =>
+    readInstalled(id).pipe(
       Effect.tap((step) =>
-        Effect.catchAll(clear(step), (error) => recorded(step, { traceId, step: index + 1 }, Effect.fail(error))),
+        Effect.catchAll(checkCallable(step), (error) =>
+          recorded(step, { traceId, step: index + 1 }, Effect.fail(error)),
+        ),
       ),
       inStep(index),
     ),
@@ -76,7 +77,7 @@ export const chainSkills = Effect.fn("chain")(function* ({ skills, input = {}, c
     let [next, result]: [unknown, CallResult] = [input, { success: true, data: input, skill: "", traceId }]
     for (const [index, id] of skills.entries()) {
       // Earlier steps may take long, and trust that was withdrawn meanwhile must stop this one.
-      const step = yield* inStep(index)(Effect.flatMap(currentCatalog, (now) => findInstalled(now, id)))
+      const step = yield* inStep(index)(readInstalled(id))
       const call = execute(step, { traceId, input: next, context })
       const data = yield* inStep(index)(recorded(step, { traceId, step: index + 1 }, call))
       next = mapOutput(step.manifest, data)
@@ -84,5 +85,5 @@ export const chainSkills = Effect.fn("chain")(function* ({ skills, input = {}, c
     }
     return result
   })
-  return yield* Effect.merge(Effect.zipRight(cleared, runAll))
+  return yield* Effect.merge(Effect.zipRight(checked, runAll))
 })

@@ -25,3 +25,19 @@ export const mapOutput = ({ output_mapping = {} }: Manifest, data: unknown): unk
     ...fields.filter(([key]) => renames.has(key)).map(([key, value]) => [renames.get(key), value]),
   ])
 }
+
+const maxDepth = 1_000
+/** The depths of all values, added up. Indented JSON grows with this sum, and a string's length is limited. */
+const maxTotalDepth = 32_000_000
+
+/** Why a value cannot safely be written as JSON, if it cannot. Goes level by level, so the stack does not grow. */
+export const nestingFault = (value: unknown): string | undefined => {
+  let totalDepth = 0
+  for (let [depth, level] = [0, [value]]; level.length > 0; depth++) {
+    if (depth > maxDepth) return `nested more than ${maxDepth} levels deep`
+    totalDepth += depth * level.length
+    if (totalDepth > maxTotalDepth) return "nested too deeply for its size"
+    level = level.flatMap((each) => (typeof each === "object" && each !== null ? Object.values(each) : []))
+  }
+  return undefined
+}

@@ -1,19 +1,24 @@
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
-import { currentCatalog } from "../../ledger/library.js"
-import { type Grant, trustCommand } from "../grant.js"
-import { type Installed, installedIn } from "../installed.js"
+import { Sha256 } from "../../kernel/digest.js"
+import { readCatalog } from "../../ledger/library.js"
+import type { Catalog } from "../../ledger/rows/rows.js"
+import type { Grant } from "../grant.js"
+import { allRunnables, type Installed, runnablesIn, withManifests } from "../installed.js"
 import type { Manifest } from "../package/manifest.js"
 import { missOf, parseRequirement, type Requirement } from "../package/requirement.js"
 import type { Runnable } from "../schemas.js"
 import { isSigned } from "../tables.js"
 import { isModuleName, Sandbox } from "./sandbox.js"
+import { toolNames } from "./tool-names.js"
 
 export const requirementsOf = (manifest: Manifest): ReadonlyArray<Requirement> =>
   manifest.requires
     .map(parseRequirement)
     .filter(Either.isRight)
     .map(({ right }) => right)
+
+export const NEEDS_BUBBLEWRAP = "needs bubblewrap to confine its executable"
 
 /** What a skill lacks on this machine. It takes the grant because it starts programs, which only trust allows. */
 export const problemsOf = Effect.fnUntraced(function* (manifest: Manifest, grant: Grant) {
@@ -25,28 +30,37 @@ export const problemsOf = Effect.fnUntraced(function* (manifest: Manifest, grant
   )
   if (grant.unconfined || isModuleName(manifest.entry)) return misses.flat()
   const { reason } = yield* sandbox.confinement
-  const way = trustCommand(manifest.id, { ...grant, unconfined: true })
-  return [...misses.flat(), ...(reason ? [`needs bubblewrap to confine its executable (${reason}), or "${way}"`] : [])]
+  return [...misses.flat(), ...(reason ? [`${NEEDS_BUBBLEWRAP} (${reason})`] : [])]
 })
 
-export const describeRunnable = Effect.fnUntraced(function* ({ skill, manifest, tool, enabled, grant }: Installed) {
-  const problems =
-    enabled && grant
-      ? yield* Effect.catchAll(problemsOf(manifest, grant), (error) => Effect.succeed([error.message]))
-      : []
-  return {
-    id: skill.name,
-    tool,
-    digest: skill.digest,
-    manifest,
-    signed: isSigned(skill),
-    ...(grant && { grant }),
-    status: !enabled ? "disabled" : !grant ? "untrusted" : problems.length > 0 ? "unmet" : "ready",
-    problems,
-  } satisfies Runnable
+export const readinessOf = Effect.fnUntraced(function* ({ manifest, enabled, grant }: Installed) {
+  if (!enabled || !grant) return { status: enabled ? "untrusted" : "disabled", problems: [] } as const
+  const problems = yield* Effect.catchAll(problemsOf(manifest, grant), (error) => Effect.succeed([error.message]))
+  return { status: problems.length > 0 ? "unmet" : "ready", problems } as const
 })
 
-export const listRunnables = currentCatalog.pipe(
-  Effect.flatMap(installedIn),
-  Effect.flatMap((installed) => Effect.forEach(installed, describeRunnable, { concurrency: 4 })),
-)
+/** The catalog must hold every runnable skill, as a tool's name depends on the others. */
+export const runnableDescriber = Effect.fnUntraced(function* (catalog: Catalog) {
+  const toolOf = toolNames(
+    runnablesIn(catalog).map(({ name }) => name),
+    (yield* Sha256).hex,
+  )
+  return Effect.fnUntraced(function* (installed: Installed) {
+    const { skill, manifest, grant } = installed
+    return {
+      id: skill.name,
+      tool: toolOf.get(skill.name) ?? skill.name,
+      digest: skill.digest,
+      manifest,
+      signed: isSigned(skill),
+      ...(grant && { grant }),
+      ...(yield* readinessOf(installed)),
+    } satisfies Runnable
+  })
+})
+
+export const listRunnables = Effect.gen(function* () {
+  const catalog = yield* readCatalog(allRunnables)
+  const installed = yield* withManifests(catalog, runnablesIn(catalog))
+  return yield* Effect.forEach(installed, yield* runnableDescriber(catalog), { concurrency: 4 })
+})

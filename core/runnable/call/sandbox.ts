@@ -7,6 +7,8 @@ import type { JsonObject } from "../package/manifest.js"
 import type { Probe, Requirement } from "../package/requirement.js"
 
 export interface Job {
+  /** The skill's name in the library. */
+  readonly id: string
   /** Read once the job's turn has come, so that a queue holds no packages. */
   readonly files: Effect.Effect<ReadonlyArray<LoadedFile>, SkillbookError>
   readonly entry: string
@@ -37,7 +39,7 @@ const unsupported = Effect.suspend(
   () =>
     new Failed({
       code: "unsupported",
-      message: "Runnable skills need a runtime, and there is none here. Use the skillbook command or skillbook serve.",
+      message: "Runnable skills need a runtime, and there is none here. Use the command line or a Skillbook server.",
     }),
 )
 

@@ -1,64 +1,57 @@
 import * as Effect from "effect/Effect"
-import * as Either from "effect/Either"
-import { manifestPaths } from "../../catalog/plugin/read/manifest.js"
-import type { OnConflict } from "../../catalog/skill/admit.js"
-import type { Tree } from "../../files/tree/tree.js"
-import { type OpenSource, type SourceRequest, Sources } from "../../source/sources.js"
-import type { NamespaceKey } from "../decide.js"
-import { isJsonObject } from "./manifest.js"
-import { parsePackageRequest, Registry } from "./registry.js"
+import { lookUp } from "../../catalog/skill/find.js"
+import { type AlsoDecide, install, preview } from "../../install/install.js"
+import type { Plan } from "../../install/plan.js"
+import type { Report } from "../../install/report.js"
+import { remedy, type Warning } from "../../kernel/errors.js"
+import { readCatalog } from "../../ledger/library.js"
+import { together } from "../../ledger/rows/selection.js"
+import { inPhase } from "../call/phase.js"
+import { decideFirstUse } from "../decide.js"
+import { runnableNamed } from "../installed.js"
+import { grantOf } from "../tables.js"
+import { readPackage } from "./read-package.js"
+import { Registry } from "./registry.js"
+import type { OpenPackage, PackageOptions } from "./resolve.js"
 
-// What `add` calls. The work is in modules that load only once a package is met, so other adds pay nothing for it.
-
-export interface OpenPackage extends OpenSource {
-  /** Set where a registry's signature held. */
-  readonly signedBy?: NamespaceKey
-}
-
-export interface PackageOptions {
-  /** A registry's URL, or `github`. */
-  readonly registry?: string | undefined
-  readonly onConflict?: OnConflict | undefined
-  readonly dryRun?: boolean | undefined
-  readonly list?: boolean | undefined
-}
-
-/** Opens a source, by way of the registry where it is `ns/name[@range]`. */
-export const openPackage = Effect.fnUntraced(function* (request: SourceRequest, options: PackageOptions = {}) {
-  const [sources, registry] = yield* Effect.all([Sources, Registry])
-  const wanted = "typed" in request ? parsePackageRequest(request.typed) : undefined
-  const isPlain = wanted?.range === undefined && (options.registry ?? registry?.url) === undefined
-  if (!("typed" in request) || !wanted || isPlain || !registry || (yield* registry.isLocal(request.typed))) {
-    const opened: OpenPackage = yield* sources.open(request)
-    return opened
-  }
-  const { resolvePackage } = yield* Effect.promise(() => import("./resolve.js"))
-  return yield* resolvePackage(registry, wanted, request, options)
+const untrusted = (name: string): Warning => ({
+  code: "untrusted",
+  message: `${name} runs code, and cannot be called until you trust it.`,
+  remedies: [remedy("review and trust it", "trust", { id: name })],
 })
-
-/** The file that makes a tree a runnable package. Other tools put other things in package.json's `skills` field. */
-export const manifestFileOf = Effect.fnUntraced(function* ({ files }: Tree) {
-  const own = files.find(({ path }) => path === "skills.manifest.json")
-  const shared = files.find(({ path }) => path === "package.json")
-  if (own || !shared) return own
-  const text = new TextDecoder().decode(yield* shared.read)
-  const json: unknown = Either.getOrUndefined(Either.try(() => JSON.parse(text)))
-  // Broken JSON that seems to hold a manifest is taken for one, so that its fault is named.
-  if (json === undefined) return /"skills"\s*:\s*\{/.test(text) ? shared : undefined
-  const skills = isJsonObject(json) ? json.skills : undefined
-  return isJsonObject(skills) && ("entry" in skills || "id" in skills) ? shared : undefined
-})
-
-/** A plugin is data, whatever else its folder holds. */
-export const isRunnablePackage = (tree: Tree) =>
-  Effect.map(
-    manifestFileOf(tree),
-    (file) => file !== undefined && !tree.files.some(({ path }) => manifestPaths.includes(path)),
-  )
 
 /** Records a package, and its namespace's key, in one change; then tells the runtime. Nothing in it is run. */
-export const addRunnable = (opened: OpenPackage, options: PackageOptions = {}) =>
-  Effect.flatMap(
-    Effect.promise(() => import("./install.js")),
-    ({ installPackage }) => installPackage(opened, options),
-  )
+export const addRunnable = Effect.fn("addRunnable")(function* (opened: OpenPackage, options: PackageOptions = {}) {
+  const { tree, origin, signedBy } = opened
+  const { draft } = yield* inPhase("Fetch")(readPackage(tree))
+  const unsigned = { code: "unsigned", message: `${draft.name} is unsigned: it did not come from a registry.` }
+  const plan: Plan = {
+    skills: [{ path: "", origin, draft }],
+    plugins: [],
+    remote: [],
+    skipped: [],
+    warnings: [...opened.warnings, ...(signedBy ? [] : [unsigned])],
+    several: false,
+  }
+  // Its code is the whole point of it, and `trust` is the consent.
+  const decisions = { scripts: "keep", onConflict: options.onConflict } as const
+  if (options.dryRun || options.list) return yield* preview(plan, decisions)
+
+  const pin: AlsoDecide<never> = (taken, catalog) =>
+    signedBy && taken.skills.length > 0
+      ? Effect.map(decideFirstUse(catalog, signedBy), (facts) => ({ facts, blobs: [] }))
+      : Effect.succeed({ facts: [], blobs: [] })
+  const report = yield* inPhase("Fetch")(install(plan, decisions, pin))
+
+  const catalog = yield* readCatalog(together(report.skills.map(({ name }) => runnableNamed(name))))
+  const registry = yield* Registry
+  const waiting = report.skills
+    .flatMap(({ name }) => lookUp(catalog, name) ?? [])
+    .filter((skill) => !grantOf(catalog, skill))
+  const changed = report.skills.some(({ outcome }) => outcome !== "unchanged")
+  const notices = changed && registry ? yield* registry.notify : []
+  return {
+    ...report,
+    warnings: [...report.warnings, ...waiting.map(({ name }) => untrusted(name)), ...notices],
+  } satisfies Report
+})

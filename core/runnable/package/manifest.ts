@@ -1,4 +1,5 @@
 import * as Schema from "effect/Schema"
+import { Scope } from "../grant.js"
 
 const part = "[a-z0-9][a-z0-9._-]{0,63}"
 export const namespacePattern = new RegExp(`^${part}$`)
@@ -15,11 +16,6 @@ export type JsonObject = typeof JsonObject.Type
 
 export const isJsonObject = (value: unknown): value is JsonObject =>
   typeof value === "object" && value !== null && !Array.isArray(value)
-
-/** An OAuth scope, as RFC 6749 spells them. */
-export const Scope = Schema.String.pipe(
-  Schema.pattern(/^[!#-[\]-~]{1,200}$/, { message: () => "a scope is one word of ASCII, such as media:read" }),
-)
 
 const list = <A>(item: Schema.Schema<A>) => Schema.optionalWith(Schema.Array(item), { default: () => [] })
 const format = Schema.optionalWith(Format, { default: () => "json" })

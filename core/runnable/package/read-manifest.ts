@@ -4,6 +4,7 @@ import * as Schema from "effect/Schema"
 import { findNodeAtLocation, type JSONPath, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser"
 import validVersion from "semver/functions/valid.js"
 import { Refused, reasonOf, type Warning } from "../../kernel/errors.js"
+import { validTextOf } from "../../kernel/text.js"
 import { entryPath, Format, idPattern, isJsonObject, type JsonObject, Manifest } from "./manifest.js"
 import { parseRequirement } from "./requirement.js"
 
@@ -48,7 +49,7 @@ const shapeFaults = (error: ParseResult.ParseError): ReadonlyArray<Fault> =>
     message: String(path[0]).endsWith("_format") ? `must be one of ${Format.literals.join(", ")}` : message,
   }))
 
-const strayFields = (file: string, fields: JsonObject): ReadonlyArray<Warning> =>
+const unknownFields = (file: string, fields: JsonObject): ReadonlyArray<Warning> =>
   Object.keys(fields)
     .filter((key) => !Object.hasOwn(Manifest.fields, key) && key !== "$schema")
     .map((key) => ({ code: "unknown-field", message: `${file}: "${key}" is not a manifest field, and has no effect` }))
@@ -63,10 +64,8 @@ export const readManifest = (
     const refuse = (where: string, why: string) =>
       new Refused({ code: "invalid-manifest", message: `${where}: ${why}` })
     if (bytes.length > maxManifestBytes) return yield* Either.left(refuse(file, "a manifest is at most 256 KiB"))
-    const text = yield* Either.try({
-      try: () => new TextDecoder("utf-8", { fatal: true }).decode(bytes),
-      catch: () => refuse(file, "this is not UTF-8 text. Save it as UTF-8."),
-    })
+    const text = validTextOf(bytes)
+    if (text === undefined) return yield* Either.left(refuse(file, "this is not UTF-8 text. Save it as UTF-8."))
     const errors: Array<ParseError> = []
     const root = yield* Either.try({
       try: () => parseTree(text, errors, { disallowComments: true }),
@@ -92,5 +91,5 @@ export const readManifest = (
     const [fault] = Either.isLeft(decoded) ? shapeFaults(decoded.left) : faultsOf(decoded.right, files)
     if (fault) return yield* Either.left(located(fault))
     const manifest = yield* Either.mapLeft(decoded, (error) => refuse(file, error.message))
-    return { manifest, fields, warnings: strayFields(file, fields) }
+    return { manifest, fields, warnings: unknownFields(file, fields) }
   })

@@ -1,19 +1,41 @@
 import * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
+import { manifestPaths } from "../../catalog/plugin/read/manifest.js"
 import { plainCard } from "../../catalog/skill/card.js"
 import type { Draft } from "../../catalog/skill/read/draft.js"
 import { overLimits, packageLimits } from "../../files/tree/limits.js"
 import { type LoadedFile, type Tree, unsafeIn } from "../../files/tree/tree.js"
 import { Refused } from "../../kernel/errors.js"
+import { textOf } from "../../kernel/text.js"
 import { isModule, Sandbox } from "../call/sandbox.js"
-import { manifestFileOf } from "./add.js"
-import { entryPath } from "./manifest.js"
+import { entryPath, isJsonObject } from "./manifest.js"
 import { readManifest } from "./read-manifest.js"
+
+/** The file that makes a tree a runnable package. Other tools put other things in package.json's `skills` field. */
+const manifestFileOf = Effect.fnUntraced(function* ({ files }: Tree) {
+  const own = files.find(({ path }) => path === "skills.manifest.json")
+  const shared = files.find(({ path }) => path === "package.json")
+  if (own || !shared) return own
+  const text = textOf(yield* shared.read)
+  const json: unknown = Either.getOrUndefined(Either.try(() => JSON.parse(text)))
+  // Broken JSON that seems to hold a manifest is taken for one, so that its fault is named.
+  if (json === undefined) return /"skills"\s*:\s*\{/.test(text) ? shared : undefined
+  const skills = isJsonObject(json) ? json.skills : undefined
+  return isJsonObject(skills) && ("entry" in skills || "id" in skills) ? shared : undefined
+})
+
+/** A plugin is data, whatever else its folder holds. */
+export const isRunnablePackage = (tree: Tree) =>
+  Effect.map(
+    manifestFileOf(tree),
+    (file) => file !== undefined && !tree.files.some(({ path }) => manifestPaths.includes(path)),
+  )
 
 /** Faults that the system would report only as "no such file" or a shell's syntax error, at the first call. */
 const entryFault = (entry: LoadedFile): string | undefined => {
   const start = entry.bytes.subarray(0, 256)
   if (isModule(entry) || start.includes(0)) return undefined
-  const [line = ""] = new TextDecoder("utf-8", { ignoreBOM: true }).decode(start).split("\n")
+  const [line = ""] = textOf(start, { keepBom: true }).split("\n")
   if (/^\uFEFF#!|^#!.*\r$/.test(line))
     return "has a byte order mark or a CRLF in its #! line, so it cannot start. Save it with LF line ends and no mark"
   return line.startsWith("#!")

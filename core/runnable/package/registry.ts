@@ -7,7 +7,7 @@ import { idPattern } from "./manifest.js"
 
 /** The 32 bytes of an Ed25519 key, in base64. */
 export const PublicKey = Schema.String.pipe(
-  Schema.pattern(/^[A-Za-z0-9+/]{43}=$/, { message: () => "must be an Ed25519 public key, as keygen prints it" }),
+  Schema.pattern(/^[A-Za-z0-9+/]{43}=$/, { message: () => "must be an Ed25519 public key, in base64" }),
 )
 
 export interface PackageRequest {

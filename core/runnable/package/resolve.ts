@@ -2,27 +2,43 @@ import * as Effect from "effect/Effect"
 import satisfies from "semver/functions/satisfies.js"
 import validVersion from "semver/functions/valid.js"
 import validRange from "semver/ranges/valid.js"
+import type { OnConflict } from "../../catalog/skill/admit.js"
 import { readArchive } from "../../files/archive/read.js"
 import { packageLimits } from "../../files/tree/limits.js"
-import { NotFound, Refused } from "../../kernel/errors.js"
+import { NotFound, Refused, retryWith } from "../../kernel/errors.js"
 import { requireAccess } from "../../kernel/operation.js"
-import { currentCatalog } from "../../ledger/library.js"
+import { readCatalog } from "../../ledger/library.js"
+import { selecting } from "../../ledger/rows/selection.js"
 import { publicUrl } from "../../source/address.js"
-import { Sources } from "../../source/sources.js"
+import { type OpenSource, type SourceRequest, Sources } from "../../source/sources.js"
 import { inPhase } from "../call/phase.js"
-import { decideFirstUse } from "../decide.js"
+import { decideFirstUse, type NamespaceKey } from "../decide.js"
 import { pinnedKeys } from "../tables.js"
-import { isRunnablePackage, type OpenPackage, type PackageOptions } from "./add.js"
 import { namespaceOf } from "./manifest.js"
-import { readPackage } from "./read-package.js"
-import type { Namespace, PackageRequest, RegistryPort } from "./registry.js"
+import { isRunnablePackage, readPackage } from "./read-package.js"
+import { type Namespace, type PackageRequest, parsePackageRequest, Registry, type RegistryPort } from "./registry.js"
 
 const archiveLimits = { ...packageLimits, archiveBytes: packageLimits.unpackedBytes }
+
+export interface OpenPackage extends OpenSource {
+  /** Set where a registry's signature held. */
+  readonly signedBy?: NamespaceKey
+}
+
+export interface PackageOptions {
+  /** A registry's URL, or `github`. */
+  readonly registry?: string | undefined
+  readonly onConflict?: OnConflict | undefined
+  readonly dryRun?: boolean | undefined
+  readonly list?: boolean | undefined
+}
 
 interface Typed {
   readonly typed: string
   readonly ref?: string | undefined
 }
+
+const withPinnedKey = (namespace: string) => readCatalog(selecting(pinnedKeys.row(namespace)))
 
 const fetchSigned = Effect.fnUntraced(function* (
   registry: RegistryPort,
@@ -31,7 +47,7 @@ const fetchSigned = Effect.fnUntraced(function* (
   cache: boolean,
 ) {
   const signedBy = { namespace: namespace.name, publicKey: namespace.publicKey }
-  yield* decideFirstUse(yield* currentCatalog, signedBy)
+  yield* decideFirstUse(yield* withPinnedKey(namespace.name), signedBy)
   const { version, url, bytes } = yield* registry.fetch(namespace, wanted, { cache })
   const tree = yield* readArchive(url, bytes, archiveLimits)
   const { manifest } = yield* readPackage(tree)
@@ -57,24 +73,25 @@ const fromGitHub = Effect.fnUntraced(function* ({ id, range }: PackageRequest, r
   if (!isPackage && /^[a-z\d-]+$/i.test(range)) return { ...opened, skill: range }
   const version = isPackage ? (yield* readPackage(opened.tree)).manifest.version : undefined
   if (version !== undefined && satisfies(version, range)) return opened
-  const message = `Resolve: ${id} on GitHub has no ref ${range}${version ? `, and is at version ${version}` : ""}. Name a tag with --ref.`
-  return yield* new NotFound({ code: "not-found", message })
+  const message = `Resolve: ${id} on GitHub has no ref ${range}${version ? `, and is at version ${version}` : ""}.`
+  const remedies = [retryWith("name a tag", { ref: null })]
+  return yield* new NotFound({ code: "not-found", message, facts: { id, range, version }, remedies })
 }, inPhase("Fetch"))
 
-export const resolvePackage = Effect.fn("resolvePackage")(function* (
+const resolvePackage = Effect.fn("resolvePackage")(function* (
   registry: RegistryPort,
   wanted: PackageRequest,
   request: Typed,
   options: PackageOptions,
 ) {
   const url = options.registry?.trim() ?? registry.url ?? "github"
-  // First use pins a key, so a registry of the caller's own choosing would be a way round `pinKey`.
+  // First use pins a key, so a registry of the caller's own choosing would bypass `pinKey`.
   if (url !== "github" && url !== registry.url) yield* inPhase("Resolve")(requireAccess("admin"))
   const name = namespaceOf(wanted.id)
   const namespace = url === "github" ? undefined : yield* inPhase("Resolve")(registry.resolve(url, name))
   if (!namespace) {
     const opened: OpenPackage = yield* fromGitHub(wanted, request)
-    if (url === "github" || (yield* currentCatalog).get(pinnedKeys, name) === undefined) return opened
+    if (url === "github" || (yield* withPinnedKey(name)).get(pinnedKeys, name) === undefined) return opened
     const message = `The registry no longer knows the namespace ${name}, so this came from GitHub, where the name may be someone else's.`
     return { ...opened, warnings: [...opened.warnings, { code: "namespace-gone", message }] }
   }
@@ -90,4 +107,16 @@ export const resolvePackage = Effect.fn("resolvePackage")(function* (
   const origin = { kind: "registry", location, path: wanted.id, ...(range && { ref: range }) } as const
   const opened: OpenPackage = { ...signed, origin, lone: false, warnings: [] }
   return opened
+})
+
+/** Opens a source, by way of the registry where it is `ns/name[@range]`. */
+export const openPackage = Effect.fnUntraced(function* (request: SourceRequest, options: PackageOptions = {}) {
+  const [sources, registry] = yield* Effect.all([Sources, Registry])
+  const wanted = "typed" in request ? parsePackageRequest(request.typed) : undefined
+  const isPlain = wanted?.range === undefined && (options.registry ?? registry?.url) === undefined
+  if (!("typed" in request) || !wanted || isPlain || !registry || (yield* registry.isLocal(request.typed))) {
+    const opened: OpenPackage = yield* sources.open(request)
+    return opened
+  }
+  return yield* resolvePackage(registry, wanted, request, options)
 })

@@ -4,8 +4,16 @@ import * as Schema from "effect/Schema"
 import { collectionLimits, MiB } from "../../files/tree/limits.js"
 import { Failed, NotFound } from "../../kernel/errors.js"
 import { encodedPath } from "../address.js"
-import { Http, type HttpOptions, type HttpResponse, isOk, isRateLimited, retryTime, statusError } from "../http.js"
-import { jsonBody } from "../json-body.js"
+import {
+  Http,
+  type HttpOptions,
+  type HttpResponse,
+  isOk,
+  isRateLimited,
+  jsonBody,
+  retryTime,
+  statusError,
+} from "../http.js"
 
 export interface GitHubSettings {
   readonly apiUrl: string

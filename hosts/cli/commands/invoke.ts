@@ -1,10 +1,10 @@
 import type { Command } from "commander"
 import * as Effect from "effect/Effect"
-import { Misused, Refused, reasonOf } from "../../../core/kernel/errors.js"
-import { perform } from "../../../core/kernel/operation.js"
-import { chain, invoke } from "../../../core/runnable/operations.js"
+import { call } from "../../../core/app/client.js"
+import { errorData, Misused, Refused, reasonOf } from "../../../core/kernel/errors.js"
 import { isJsonObject } from "../../../core/runnable/package/manifest.js"
 import type { CallResult } from "../../../core/runnable/schemas.js"
+import { withRemedies } from "../../node/command-line.js"
 import type { Cli } from "../cli.js"
 import { exitStatus } from "../failure.js"
 import { readText } from "../input.js"
@@ -39,15 +39,14 @@ const readCall = Effect.fnUntraced(function* (options: Options) {
 })
 
 export const register = (program: Command, cli: Cli): void => {
-  const answer = Effect.fnUntraced(function* <E, R>(call: Effect.Effect<CallResult, E, R>) {
+  const answer = Effect.fnUntraced(function* <E, R>(calling: Effect.Effect<CallResult, E, R>) {
     // A skill runs in a session of its own and does not hear Ctrl-C.
-    const result = yield* Effect.scoped(Effect.zipRight(cli.signals.trap, call))
+    const result = yield* Effect.scoped(Effect.zipRight(cli.signals.trap, calling))
     if (result.success) return result
     if (!cli.json) return yield* result.error
     // The JSON of a failed call keeps its trace id.
     cli.exitWith(exitStatus[result.error._tag])
-    const { code, message, details } = result.error
-    return { ...result, error: { code, message, details } }
+    return { ...result, error: { ...errorData(result.error), message: withRemedies(result.error) } }
   })
   const render = (result: { readonly success: boolean; readonly data?: unknown }) =>
     typeof result.data === "string" ? result.data : JSON.stringify(result.data, null, 2)
@@ -68,10 +67,10 @@ export const register = (program: Command, cli: Cli): void => {
       examples(`invoke acme/greet --input '{"name": "Ada"}'`, "invoke --capability statistics --file csv=sales.csv"),
     )
     .action((skill: string | undefined, options: Options) => {
-      const call = Effect.flatMap(readCall(options), (given) =>
-        answer(perform(invoke, { skill, capability: options.capability, ...given })),
+      const calling = Effect.flatMap(readCall(options), (given) =>
+        answer(call("invoke", { skill, capability: options.capability, ...given })),
       )
-      return cli.run(call, (result) => {
+      return cli.run(calling, (result) => {
         if (skill === undefined) cli.note(`Routed to ${result.skill}.`)
         return render(result)
       })
@@ -82,7 +81,7 @@ export const register = (program: Command, cli: Cli): void => {
     .addHelpText("after", examples("chain demo/csv-stats demo/bar-chart --file csv=sales.csv"))
     .action((skills: ReadonlyArray<string>, options: Options) =>
       cli.run(
-        Effect.flatMap(readCall(options), (given) => answer(perform(chain, { skills, ...given }))),
+        Effect.flatMap(readCall(options), (given) => answer(call("chain", { skills, ...given }))),
         render,
       ),
     )

@@ -1,7 +1,6 @@
 import { type Command, InvalidArgumentError } from "commander"
 import * as Effect from "effect/Effect"
-import { perform } from "../../../core/kernel/operation.js"
-import { pinKey, runnables, trust, untrust } from "../../../core/runnable/operations.js"
+import { call } from "../../../core/app/client.js"
 import { scopesOf } from "../../../core/runnable/package/manifest.js"
 import type { Runnable, TrustResult } from "../../../core/runnable/schemas.js"
 import { confirm } from "../ask.js"
@@ -55,11 +54,11 @@ export const register = (program: Command, cli: Cli): void => {
     const { network, unconfined, scope, timeout, memory, digest } = options
     const scopes = scope?.flatMap((each) => each.split(/[\s,]+/)).filter(Boolean)
     const request = { id, network, unconfined, scopes, timeoutSeconds: timeout, memoryMiB: memory, digest }
-    if (!cli.interactive || options.yes) return yield* perform(trust, request)
-    const preview = yield* perform(trust, { ...request, dryRun: true })
+    if (!cli.interactive || options.yes) return yield* call("trust", request)
+    const preview = yield* call("trust", { ...request, dryRun: true })
     cli.note(review(inertData(preview)))
     yield* confirm(cli, false, `Let this run? "skillbook show ${id}" lists its files.`)
-    return yield* perform(trust, { ...request, digest: preview.digest })
+    return yield* call("trust", { ...request, digest: preview.digest })
   })
 
   program
@@ -92,14 +91,14 @@ export const register = (program: Command, cli: Cli): void => {
     .description("withdraw trust from a runnable skill")
     .addHelpText("after", examples("untrust demo/csv-stats"))
     .action((id: string) =>
-      cli.run(perform(untrust, { id }), ({ changed }) => (changed ? "It can no longer run." : "It was not trusted.")),
+      cli.run(call("untrust", { id }), ({ changed }) => (changed ? "It can no longer run." : "It was not trusted.")),
     )
 
   program
     .command("runnables")
     .description("list the runnable skills, and whether each is ready")
     .addHelpText("after", examples("runnables"))
-    .action(() => cli.run(perform(runnables, {}), listing))
+    .action(() => cli.run(call("runnables", {}), listing))
 
   program
     .command("pin-key <namespace> <key>")
@@ -107,7 +106,7 @@ export const register = (program: Command, cli: Cli): void => {
     .addHelpText("after", examples("pin-key acme 11qYAYKxCrfVS/7TyWQHOg7hcvPapiMlrwIaaPcHURo="))
     .action((namespace: string, key: string) =>
       cli.run(
-        perform(pinKey, { namespace, publicKey: key.trim() }),
+        call("pinKey", { namespace, publicKey: key.trim() }),
         () => `Packages of ${namespace} must be signed with this key.`,
       ),
     )

@@ -11,7 +11,14 @@ const trial = { path: "trial.cjs", executable: false, bytes: bytesOf("exports.ha
 export const checkSandbox = Effect.gen(function* () {
   const sandbox = yield* Sandbox
   const confinement = yield* sandbox.confinement
-  const job = { files: Effect.succeed([trial]), entry: trial.path, programs: [], grant, traceId: "doctor" }
+  const job = {
+    id: "doctor/check",
+    files: Effect.succeed([trial]),
+    entry: trial.path,
+    programs: [],
+    grant,
+    traceId: "doctor",
+  }
   yield* sandbox.run({ ...job, input: {}, context: {} })
   if (confinement.kind === "bubblewrap") return [ok("bubblewrap confines files, processes and the network.")]
   const reach = describeReach(confinement, grant)
