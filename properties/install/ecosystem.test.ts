@@ -43,9 +43,9 @@ describe("an ecosystem plugin", () => {
   })
 
   it("reads a manifest as editors save it", async () => {
-    const manifest = `\ufeff${json({ name: " My Tools ", description: null }).replaceAll("\n", "\r\n")}`
+    const manifest = `\ufeff${json({ name: " My Cafe\u0301 ", description: null }).replaceAll("\n", "\r\n")}`
     const { report } = await installed({ ".claude-plugin/plugin.json": manifest, ...skillsNamed("a") })
-    expect(report).toMatchObject({ plugins: [{ id: "my-tools" }], warnings: [{ code: "name-changed" }] })
+    expect(report).toMatchObject({ plugins: [{ id: "my-caf\u00e9" }], warnings: [{ code: "name-changed" }] })
   })
 
   it("is refused for a manifest that cannot be read", async () => {
@@ -157,7 +157,7 @@ describe("an ecosystem plugin", () => {
 
   it("is refused under --strict", async () => {
     await expect(installed(ecosystem("tools", skillsNamed("a")), { strict: true })).rejects.toMatchObject(
-      refusal("invalid-plugin", "strict add"),
+      refusal("invalid-plugin", "strict mode"),
     )
   })
 })

@@ -25,7 +25,7 @@ export const readEcosystem = Effect.fnUntraced(function* (reading: Reading, offe
   if (profile !== "default") {
     return yield* new Refused({
       code: "invalid-plugin",
-      message: `Plugin ${id} does not declare its assets, so a strict add refuses it.`,
+      message: `Plugin ${id} does not declare its assets, so strict mode refuses it.`,
       facts: { plugin: id },
       remedies: [remedy("declare them", "plugin pack")],
     })

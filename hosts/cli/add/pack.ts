@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import { readFolder } from "../../../adapters/filesystem/read-folder.js"
 import { invalidPlugin } from "../../../core/catalog/plugin/read/json-file.js"
 import { fieldsLost, pack, packedId } from "../../../core/install/pack.js"
-import { Refused } from "../../../core/kernel/errors.js"
+import { Refused, retryWith } from "../../../core/kernel/errors.js"
 import { writeFiles } from "../files.js"
 
 export interface PackOptions {
@@ -36,8 +36,13 @@ export const packFolder = Effect.fnUntraced(function* (folder: string, options: 
   const path = options.manifest ? join(folder, manifestFile.path) : resolve(out)
   const lost = options.manifest && !options.force ? yield* fieldsLost(tree) : []
   if (lost.length > 0) {
-    const message = `${path} has fields that a declared manifest would drop: ${lost.join(", ")}. Replace it with --force, or pack a ZIP.`
-    return yield* new Refused({ code: "not-empty", message })
+    const message = `${path} has fields that a declared manifest would drop: ${lost.join(", ")}. A ZIP leaves it as it is.`
+    return yield* new Refused({
+      code: "not-empty",
+      message,
+      facts: { path, fields: lost },
+      remedies: [retryWith("replace it", { force: true })],
+    })
   }
   yield* writeFiles(
     [{ path, executable: false, bytes: options.manifest ? manifestFile.bytes : bytes }],

@@ -91,7 +91,9 @@ export const readManifest = (bytes: Uint8Array, path: string): Either.Either<Man
   )
 
 /** A name as an id: it will name a folder and stand before the `:` of `<plugin>:<name>`. */
-export const pluginIdFrom = (name: string): string =>
-  /^[\p{L}\p{N}][\p{L}\p{N}._-]{0,63}$/u.test(name)
+export const pluginIdFrom = (written: string): string => {
+  const name = written.normalize()
+  return /^[\p{L}\p{N}][\p{L}\p{N}._-]{0,63}$/u.test(name)
     ? name
     : [...(name.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join("-")].slice(0, 64).join("")
+}
