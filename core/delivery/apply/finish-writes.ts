@@ -117,8 +117,7 @@ const applyQueue = Effect.fnUntraced(function* (state: LibraryState, machine: st
  */
 export const finishWrites = Effect.fn("finishWrites")(function* (after?: "change" | Planned) {
   const disk = yield* AgentFolders
-  const machine = yield* disk.machine
-  const state = machine && (yield* libraryState)
+  const [machine, state] = [yield* disk.machine, yield* libraryState]
   return machine && state ? yield* disk.exclusively(applyQueue(state, machine, after)) : nothing
 })
 

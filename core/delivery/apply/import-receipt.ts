@@ -1,3 +1,4 @@
+import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import { readFileList } from "../../catalog/content.js"
 import { Sha256 } from "../../kernel/digest.js"
@@ -23,7 +24,10 @@ const recordsIn = Effect.fnUntraced(function* ({ position, written }: Receipt, m
     const stored = source ? yield* Effect.orElseSucceed(readFileList(source, id), () => []) : []
     const digests = new Set<string>(stored.map(({ digest }) => digest))
     const files = record.files.map((file) => (!source || digests.has(file.digest) ? file : { ...file, source }))
-    records.push({ ...record, subject: keyOfLink(id), files })
+    // During a write, a receipt lists the old version of a file and then the new.
+    const paths = new Set<string>()
+    const [newer, old] = Arr.partition(files, ({ path }) => paths.size < paths.add(path).size)
+    records.push({ ...record, subject: keyOfLink(id), files: old, incoming: { files: newer, links: [] } })
   }
   return records
 })

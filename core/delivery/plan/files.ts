@@ -4,6 +4,8 @@ export interface HashedFile {
   readonly path: string
   readonly digest: string
   readonly executable?: boolean | undefined
+  /** Of an unfinished write, and so perhaps never on disk. */
+  readonly unconfirmed?: boolean | undefined
 }
 
 export interface Sides {
@@ -36,6 +38,7 @@ export const inTheWay = (standing: ReadonlyArray<string>, paths: ReadonlyArray<s
 /** The rule behind every write. An edit to a file that need not change stays, as does a file the user added. */
 export const planFiles = ({ wanted, replaceable, found }: Sides): Plan => {
   const versions = new Set(replaceable.map(({ path, digest }) => digest + path))
+  const written = new Set(replaceable.flatMap(({ path, digest, unconfirmed }) => (unconfirmed ? [] : digest + path)))
   const known = new Set(replaceable.map(({ path }) => path))
   const isReplaceable = ({ path, digest }: HashedFile) => versions.has(digest + path)
   const present = new Map(found.map((file) => [file.path, file]))
@@ -46,8 +49,9 @@ export const planFiles = ({ wanted, replaceable, found }: Sides): Plan => {
       const there = present.get(file.path)
       if (there === undefined) return true
       const hasMode = (other: HashedFile) => other.path === file.path && !other.executable === !file.executable
-      if (there.digest === file.digest) return !hasMode(there) && !replaceable.some(hasMode)
-      return isReplaceable(there) || !isReplaceable(file)
+      if (there.digest === file.digest)
+        return !hasMode(there) && !replaceable.some((other) => !other.unconfirmed && hasMode(other))
+      return isReplaceable(there) || !written.has(file.digest + file.path)
     })
     .map(({ path }) => path)
   const unwanted = found.filter(({ path }) => !paths.has(path))

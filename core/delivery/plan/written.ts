@@ -6,10 +6,11 @@ import { Store } from "../../ledger/store/port.js"
 import { AgentFolders } from "../port.js"
 import type { Written } from "../state.js"
 
-/** This computer's state for the library, if that has an event. Its first event names it, and so its copies too. */
+/** This computer's state for the library, once anything has been linked. The first event names a library and its copies. */
 export const libraryState = Effect.gen(function* () {
-  const [first] = yield* (yield* Store).events({ limit: 1 })
-  return first && (yield* AgentFolders).stateOf(first.hash)
+  const disk = yield* AgentFolders
+  const [first] = (yield* disk.machine) ? yield* (yield* Store).events({ limit: 1 }) : []
+  return first && disk.stateOf(first.hash)
 })
 
 /** What was last written in the user's folders for these subjects. */
@@ -28,7 +29,7 @@ export const replaceableAmong = Effect.fnUntraced(function* (
 ) {
   const replaceable: Array<Written> = []
   for (const { incoming, ...record } of records) {
-    const files = [...record.files, ...(incoming?.files ?? [])]
+    const files = [...record.files, ...(incoming?.files ?? []).map((file) => ({ ...file, unconfirmed: true }))]
     const stored = yield* readBlobs(files.map(({ digest, source = digest }) => asDigest(source)))
     const isHeld = (digest: string) => stored.has(asDigest(digest)) || erased.has(digest)
     replaceable.push({
@@ -44,10 +45,8 @@ export const replaceableAmong = Effect.fnUntraced(function* (
 export const asWritten = (record: Written | undefined, current: ReadonlyArray<LoadedFile>) =>
   Effect.map(readBlobs(record?.files.map(({ digest }) => asDigest(digest)) ?? []), (stored) => {
     if (!record?.files.length) return current
-    const files = record.files.flatMap(({ path, digest, executable = false }) => {
+    return record.files.flatMap(({ path, digest, executable = false }) => {
       const bytes = stored.get(asDigest(digest)) ?? current.find((file) => file.path === path)?.bytes
       return bytes ? [{ path, executable, bytes }] : []
     })
-    // A receipt lists a path twice during a write, the older version first.
-    return [...new Map(files.reverse().map((file) => [file.path, file])).values()]
   })

@@ -5,11 +5,11 @@ import * as Effect from "effect/Effect"
 import * as Logger from "effect/Logger"
 import fc from "fast-check"
 import { expect, it, vi } from "vitest"
-import { newComputer } from "../adapters/agent-folders/computer.fixture.js"
-import { Store } from "../core/ledger/store/port.js"
-import { read, replaceIn, snapshot, write } from "./support/folders.js"
-import { seed } from "./support/needs.js"
-import { scratch, skillText } from "./support/scratch.js"
+import { newComputer } from "../../adapters/agent-folders/computer.fixture.js"
+import { Store } from "../../core/ledger/store/port.js"
+import { read, replaceIn, snapshot, write } from "../support/folders.js"
+import { seed } from "../support/needs.js"
+import { scratch, skillText } from "../support/scratch.js"
 
 /** How many more writes succeed. After the last, none does, tidying up included, as when a process is killed. */
 const life = vi.hoisted(() => ({ left: Number.POSITIVE_INFINITY }))
