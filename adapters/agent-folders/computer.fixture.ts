@@ -4,24 +4,25 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { addAndLink } from "../../core/app/add-and-link.js"
 import { operations } from "../../core/app/operations.js"
+import { outdated, update } from "../../core/app/update.js"
 import { adopt } from "../../core/delivery/adopt/adopt.js"
 import { install } from "../../core/delivery/install.js"
 import { link } from "../../core/delivery/link.js"
 import { checkInstall, status } from "../../core/delivery/status.js"
 import { unlink } from "../../core/delivery/unlink.js"
-import { outdated } from "../../core/delivery/update/outdated.js"
-import { update } from "../../core/delivery/update/update.js"
+import { track } from "../../core/delivery/update/track.js"
 import { perform } from "../../core/kernel/operation.js"
 import { Follower } from "../../core/ledger/follower.js"
 import { Store } from "../../core/ledger/store/port.js"
 import { nodeLayer } from "../../hosts/node/layer.js"
 import { scratch } from "../../properties/support/scratch.js"
+import { gitHistory } from "../git/history.js"
 import { memoryStore } from "../memory/store.js"
 import { agentFolders } from "./disk.js"
 import { followerAt } from "./follower.js"
 import { withChangeNotes } from "./state.js"
 
-const inProject = { adopt, install, link, outdated, checkInstall, status, unlink, update }
+const inProject = { adopt, install, link, outdated, checkInstall, status, unlink, update, track }
 
 /** An empty library, home and project, with real folders. `call` gives a refusal as a value, and `must` throws it. */
 export const newComputer = (store = memoryStore(), { home = scratch(), project = scratch() } = {}) => {
@@ -30,7 +31,11 @@ export const newComputer = (store = memoryStore(), { home = scratch(), project =
   /** What changes made outside the folder commands had to say about folders. */
   const warnings = []
   const follower = followerAt(state, (warning) => Effect.sync(() => void warnings.push(warning)))
-  const layer = Layer.mergeAll(nodeLayer({ host: "test", store: noting }), agentFolders(state, { HOME: home }))
+  const layer = Layer.mergeAll(
+    nodeLayer({ host: "test", store: noting }),
+    agentFolders(state, { HOME: home }),
+    gitHistory(),
+  )
   const provided = (work) => work.pipe(Effect.provideService(Follower, follower), Effect.scoped, Effect.provide(layer))
   const workOf = (name, input = {}) => {
     if (name in inProject) return perform(inProject[name], { cwd: project, ...input })

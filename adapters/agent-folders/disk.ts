@@ -58,6 +58,7 @@ const nodeDisk = (state: string, env: Environment): Disk => {
   })
 
   return {
+    state,
     exclusively,
     machine,
     enrol: Effect.flatMap(machine, (id) => (id === undefined ? exclusively(enrol) : Effect.succeed(id))),

@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from "node:fs"
+import { rmSync } from "node:fs"
 import { join } from "node:path"
 import { pathToFileURL } from "node:url"
 import { describe, expect, it } from "vitest"
@@ -215,17 +215,14 @@ describe.runIf(hasGit())("update", () => {
     replaceIn(project, entry, "one", "mine")
     const before = snapshot(project)
     repository.commit({ [upstream]: text("theirs", "also") })
-    const { code, message, details } = await call("update", { yes: true })
+    const { code, details } = await call("update", { yes: true })
     expect([code, details.map(({ note }) => note)]).toEqual([
       "merge-conflict",
-      ["your edits: mine", "upstream: theirs"],
+      ["base: one", "mine: mine", "theirs: theirs"],
     ])
-    const aside = /are in (\S+)\./.exec(message)[1]
-    expect(read(aside, "notes/SKILL.md")).toBe(text("theirs", "also"))
     expect(snapshot(project)).toEqual(before)
     await must("update", { yes: true, resolve: "mine" })
     expect(read(project, entry)).toBe(text("mine", "also"))
-    expect(existsSync(aside)).toBe(false)
     expect((await must("log", { type: "SkillImported" })).at(-1).summary).toMatch(/^updated notes from /)
   })
 

@@ -15,7 +15,7 @@ const siteOf = (apiUrl: string) => {
   return site === apiUrl ? undefined : site
 }
 
-const githubSettings = (): GitHubSettings => {
+export const githubSettings = (): GitHubSettings => {
   const apiUrl = setting("GITHUB_API_URL") ?? publicGitHub.apiUrl
   // The repositories and token of a company's own GitHub must not go to the public one.
   const standard = apiUrl === publicGitHub.apiUrl && !setting("SKILLBOOK_CODELOAD_URL") ? publicGitHub : undefined

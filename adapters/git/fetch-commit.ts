@@ -102,3 +102,13 @@ export const fetchCommit = Effect.fn("fetchCommit")(function* (
   if (!full.ok) return yield* failure(place, full.errors)
   return isHash ? version : "FETCH_HEAD"
 })
+
+/** The same with every commit that led to it. */
+export const fetchHistory = Effect.fn("fetchHistory")(function* (
+  context: GitContext,
+  place: GitPlace,
+  timeouts: Timeouts,
+) {
+  const fetched = yield* watchedFetch(context, place, timeouts, ["--update-shallow"], [place.ref ?? "HEAD"])
+  return fetched.ok ? (place.commit ?? "FETCH_HEAD") : yield* failure(place, fetched.errors)
+})

@@ -3,8 +3,8 @@ import { install } from "../delivery/install.js"
 import { link } from "../delivery/link.js"
 import { checkInstall, status } from "../delivery/status.js"
 import { unlink } from "../delivery/unlink.js"
-import { outdated } from "../delivery/update/outdated.js"
-import { update } from "../delivery/update/update.js"
+import { track } from "../delivery/update/track.js"
+import { outdated, update } from "./update.js"
 
 /** The operations on this machine's agent folders. No server offers them. */
-export const folderOperations = { link, unlink, status, install, checkInstall, adopt, outdated, update }
+export const folderOperations = { link, unlink, status, install, checkInstall, adopt, outdated, update, track }

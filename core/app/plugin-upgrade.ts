@@ -1,10 +1,10 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import { findPlugin } from "../catalog/plugin/find.js"
+import { findPlugin, pluginNamed } from "../catalog/plugin/find.js"
 import { Report } from "../install/report.js"
-import { Refused } from "../kernel/errors.js"
+import { Refused, remedy } from "../kernel/errors.js"
 import { operation } from "../kernel/operation.js"
-import { currentCatalog } from "../ledger/library.js"
+import { readCatalog } from "../ledger/library.js"
 import { decisionFields } from "./add.js"
 
 export const pluginUpgrade = operation({
@@ -13,11 +13,16 @@ export const pluginUpgrade = operation({
   input: Schema.Struct({ id: Schema.String, ref: Schema.optional(Schema.String), ...decisionFields }),
   output: Report,
   run: Effect.fn("pluginUpgrade")(function* ({ id, ref, dryRun, ...decisions }) {
-    const { asked, origin } = yield* findPlugin(yield* currentCatalog, id)
+    const { asked, origin } = yield* findPlugin(yield* readCatalog(pluginNamed(id)), id)
     if (origin.kind === "upload") {
-      const message = `Plugin ${id} was uploaded, so there is nowhere to look. Use "skillbook add SOURCE --upgrade".`
-      return yield* new Refused({ code: "invalid-source", message })
+      return yield* new Refused({
+        code: "invalid-source",
+        message: `Plugin ${id} was uploaded, so there is nowhere to look.`,
+        facts: { id },
+        remedies: [remedy("replace it", "add", { source: null, upgrade: true })],
+      })
     }
+    // The installer is kept out of a page's first load.
     const [{ openPlan }, { install, preview }] = yield* Effect.promise(() =>
       Promise.all([import("../install/plan.js"), import("../install/install.js")]),
     )

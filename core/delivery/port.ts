@@ -57,6 +57,8 @@ export interface LibraryState {
 
 /** One computer's files. Absolute paths are real ones, with `/` between their parts on every system. */
 export interface Disk {
+  /** A folder of Skillbook's own, for what it remembers about this computer. */
+  readonly state: string
   /** The project that a folder is in: the nearest with a lock file or a repository, else the folder itself. */
   readonly projectOf: (folder: string | undefined) => Outcome<string>
   readonly home: (path: HomePath) => string

@@ -14,7 +14,7 @@ import { readExactText } from "./input.js"
 export const chosenEditor = (): string | undefined => process.env.VISUAL || process.env.EDITOR || undefined
 
 /** The editor is the user's own shell command. The path reaches it through the environment, never as shell text. */
-const runEditor = (cli: Cli, path: string): Effect.Effect<void, Failed> => {
+export const runEditor = (cli: Cli, path: string): Effect.Effect<void, Failed> => {
   const windows = process.platform === "win32"
   const editor = chosenEditor() ?? (windows ? "notepad" : "vi")
   const { status } = spawnSync(`${editor} ${windows ? '"%SKILLBOOK_DRAFT%"' : '"$SKILLBOOK_DRAFT"'}`, {

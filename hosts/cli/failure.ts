@@ -20,7 +20,9 @@ export const explain = (error: SkillbookError): string => {
   const width = Math.max(0, ...shown.map(({ subject }) => subject.length))
   return [
     `${paintNotice.red("error:")} ${cause}`,
-    ...shown.map(({ subject, note }) => inert(`  ${subject.padEnd(width)}   ${note}`).trimEnd()),
+    ...shown.map(({ subject, note }) =>
+      inert(`  ${subject.padEnd(width)}   ${note.replaceAll("\n", "\n      ")}`).trimEnd(),
+    ),
     ...(details.length > MOST_DETAILS ? [`  and ${details.length - MOST_DETAILS} more, which --json lists`] : []),
     ...advice,
   ].join("\n")

@@ -4,6 +4,7 @@ import type { OperationName } from "../../core/app/client.js"
 import type { Services } from "../../core/app/services.js"
 import type { AgentFolders } from "../../core/delivery/port.js"
 import type { AnyOperation } from "../../core/kernel/operation.js"
+import type { SourceHistory } from "../../core/source/history.js"
 
 const runnable = async () => (await import("../../core/runnable/operations.js")).runnableOperations
 const access = async () => (await import("../../core/access/operations.js")).accessOperations
@@ -16,6 +17,13 @@ const onDisk = async (operation: AnyOperation<Services | AgentFolders>): Promise
 const signing = async (operation: AnyOperation<Services | Signer>): Promise<AnyOperation<Services>> => {
   const { jwtSigner } = await import("../../adapters/jwt/signer.js")
   return { ...operation, run: (input) => Effect.provide(operation.run(input), jwtSigner) }
+}
+
+const withHistory = async (
+  operation: AnyOperation<Services | AgentFolders | SourceHistory>,
+): Promise<AnyOperation<Services | AgentFolders>> => {
+  const { gitHistory } = await import("../../adapters/git/history.js")
+  return { ...operation, run: (input) => Effect.provide(operation.run(input), gitHistory()) }
 }
 
 /** Start-up is imports, so a run loads only the operations that it calls. */
@@ -81,8 +89,9 @@ const loaders: Readonly<Record<OperationName, () => Promise<AnyOperation<Service
   install: async () => onDisk((await import("../../core/delivery/install.js")).install),
   checkInstall: async () => onDisk((await import("../../core/delivery/status.js")).checkInstall),
   adopt: async () => onDisk((await import("../../core/delivery/adopt/adopt.js")).adopt),
-  outdated: async () => onDisk((await import("../../core/delivery/update/outdated.js")).outdated),
-  update: async () => onDisk((await import("../../core/delivery/update/update.js")).update),
+  outdated: async () => onDisk((await import("../../core/app/update.js")).outdated),
+  update: async () => onDisk((await import("../../core/app/update.js")).update),
+  track: async () => onDisk(await withHistory((await import("../../core/delivery/update/track.js")).track)),
   runnables: async () => (await runnable()).runnables,
   invocable: async () => (await runnable()).invocable,
   trust: async () => (await runnable()).trust,

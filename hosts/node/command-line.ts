@@ -77,6 +77,7 @@ export const usages: Readonly<Record<OperationName, string>> = {
   adopt: "adopt <names>",
   outdated: "outdated <names>",
   update: "update <names>",
+  track: "track <source> <names>",
 }
 
 /** The fields whose options are not simply their names. */

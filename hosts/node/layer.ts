@@ -11,6 +11,7 @@ import { nodeHashing } from "../../adapters/sha256/node.js"
 import { domains } from "../../core/app/domains.js"
 import type { Services } from "../../core/app/services.js"
 import { PromptClient } from "../../core/conversation/prompt-servers/prompt-client.js"
+import { Approval, noApproval } from "../../core/delivery/update/approval.js"
 import { noAnswers, Questions } from "../../core/install/questions.js"
 import { Caller } from "../../core/kernel/caller.js"
 import { Sha256 } from "../../core/kernel/digest.js"
@@ -42,6 +43,7 @@ const readyPorts = ({ host, who, sources, progress = noProgress }: NodeOptions, 
     Context.add(Sha256, nodeHashing),
     Context.add(Progress, progress),
     Context.add(Questions, noAnswers),
+    Context.add(Approval, noApproval),
     Context.add(PromptClient, mcpPromptClient),
     Context.add(
       Follower,

@@ -42,6 +42,8 @@ export const SkillImported = defineEvent(
   opposite: ({ skill, previous }) =>
     previous ? revert({ skill, previous }) : [SkillRemoved.make({ skill, enabled: true })],
   describe: ({ skill, previous }) => {
+    if (skill.origin && skill.digest === previous?.digest && arrival(skill, previous) !== "updated")
+      return about(`gave ${skill.name} the source ${describeOrigin(skill.origin)}`, skill)
     const from = skill.origin ? ` from ${describeOrigin(skill.origin)}` : ""
     const scripts = skill.scripts ? `, scripts ${skill.scripts === "keep" ? "kept" : "dropped"}` : ""
     return about(`${arrival(skill, previous)} ${skill.name}${from}${scripts}`, skill, previous)

@@ -21,7 +21,7 @@ export interface Upstream {
   readonly plugin?: Planned<PluginDraft> | undefined
 }
 
-const upstreamOf = (plugin: Planned<PluginDraft>, origin: Origin): Upstream => {
+export const pluginUpstream = (plugin: Planned<PluginDraft>, origin: Origin): Upstream => {
   const { draft } = plugin
   const own = draft.skills.flatMap(({ path, draft, oneFile }) =>
     draft.files.map((file) => ({ ...file, path: oneFile ? path : joined(path, file.path) })),
@@ -30,22 +30,24 @@ const upstreamOf = (plugin: Planned<PluginDraft>, origin: Origin): Upstream => {
   return { origin, files, skills: draft.skills.filter(({ draft }) => draft.kind === "skill"), plugin }
 }
 
+export const skillUpstream = (draft: Draft, origin: Origin): Upstream => ({
+  origin,
+  files: draft.files,
+  skills: [{ path: "", draft }],
+})
+
 /** `asked` is the id that a plugin came with. Its source may be a marketplace that only lists it. */
 export const readUpstream = Effect.fnUntraced(function* (source: OpenSource, kind: Kind, asked: string) {
   const { origin, tree } = source
 
-  if (kind === "skill") {
-    const draft = yield* readLooseSkill(readingOf(source, listingOf(tree)), "")
-    const upstream: Upstream = { origin, files: draft.files, skills: [{ path: "", draft }] }
-    return upstream
-  }
+  if (kind === "skill") return skillUpstream(yield* readLooseSkill(readingOf(source, listingOf(tree)), ""), origin)
 
   const wanted = { plugins: [asked] }
   const plan = yield* Effect.catchTag(planSource(source, wanted), "NotFound", () => openPlan({ origin }, wanted))
   const [plugin] = plan.plugins
   if (!plugin)
     return yield* new NotFound({ code: "not-found", message: `${sourceRef(origin)} no longer has plugin ${asked}.` })
-  return upstreamOf(plugin, origin)
+  return pluginUpstream(plugin, origin)
 }, Effect.scoped)
 
 /** The same with only some of its files. */

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
-import type { Side } from "../../files/merge.js"
+import type { Resolution } from "../../files/merge.js"
 import { Refused, type Remedy, remedy, retryWith } from "../../kernel/errors.js"
 import { Progress } from "../../kernel/progress.js"
 import { count } from "../../kernel/text.js"
@@ -16,7 +16,7 @@ export interface Move {
   /** Given the versions that may be on disk, the likeliest first, the user's edits to them are merged. */
   readonly handling:
     | Exclude<Handling, object>
-    | { readonly base: ReadonlyArray<FolderContent>; readonly prefer: Side | undefined }
+    | { readonly base: ReadonlyArray<FolderContent>; readonly prefer: Resolution | undefined }
 }
 
 const handlingAt = ({ handling }: Move, address: string): Handling => {

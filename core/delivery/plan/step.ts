@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect"
-import { type Conflict, mergeFiles, nearest, type Side } from "../../files/merge.js"
+import { type Conflict, mergeFiles, nearest, type Resolution } from "../../files/merge.js"
 import { collectionLimits, overLimits } from "../../files/tree/limits.js"
 import type { LoadedFile, TreeFile } from "../../files/tree/tree.js"
 import { AgentFolders, type Displaced, type Found, type InstallPath, type Rewrite } from "../port.js"
@@ -18,7 +18,7 @@ export type Handling =
   /** Whatever is there is replaced. */
   | "force"
   /** Edits to whichever of `bases` is there are carried over. */
-  | { readonly bases: ReadonlyArray<ReadonlyArray<LoadedFile>>; readonly prefer: Side | undefined }
+  | { readonly bases: ReadonlyArray<ReadonlyArray<LoadedFile>>; readonly prefer: Resolution | undefined }
 
 export interface Request {
   readonly place: InstallPath
@@ -119,7 +119,7 @@ const overFolder = Effect.fnUntraced(function* (request: Request, found: Extract
     displaced: { files: present.filter(({ path }) => gone.has(path)) },
     touched,
     blocked: [...new Set(blocked)],
-    conflicts: merging && handling.prefer ? [] : (merged?.conflicts ?? []),
+    conflicts: merged?.conflicts ?? [],
   } satisfies Step
 })
 

@@ -1,6 +1,5 @@
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
-import * as Schema from "effect/Schema"
 import { readBase } from "../../catalog/content.js"
 import { toName } from "../../catalog/skill/name.js"
 import { isScript } from "../../catalog/skill/read/scripts.js"
@@ -8,40 +7,23 @@ import { withName } from "../../catalog/skill/rename.js"
 import type { LoadedFile } from "../../files/tree/tree.js"
 import type { Consent } from "../../install/consent.js"
 import { Digest, Sha256 } from "../../kernel/digest.js"
-import { sourceRef } from "../../kernel/origin.js"
-import { currentCatalog, readBlobs } from "../../ledger/library.js"
-import { cwd, Flag, Names } from "../agents/destination.js"
-import { withSources } from "../lock/open-origins.js"
-import { findPin, type Project, projectAround } from "../lock/open-project.js"
+import { Refused, remedy } from "../../kernel/errors.js"
+import { samePlace, sourceRef } from "../../kernel/origin.js"
+import { readBlobs } from "../../ledger/library.js"
+import { obtain } from "../lock/obtain.js"
+import { forEachSource } from "../lock/open-origins.js"
+import { findPin, type Project } from "../lock/open-project.js"
 import type { Member, Pin } from "../lock/pin.js"
-import { keeping, readUpstream, type Upstream } from "../lock/upstream.js"
-import { joined } from "../paths.js"
+import { keeping, type Upstream } from "../lock/upstream.js"
+import { below, joined } from "../paths.js"
 import type { HashedFile } from "../plan/files.js"
 import { type Fingerprint, portably } from "../plan/fingerprints.js"
-import { Kind } from "../tables.js"
-import { type Tracked, trackedIn } from "./tracked.js"
-
-/** By default, both the project's pins and the library. */
-export const Tracking = Schema.Struct({ names: Names, cwd, global: Flag, project: Flag })
-
-export const Identified = Schema.Struct({
-  name: Schema.String,
-  kind: Kind,
-  scope: Schema.Literal("project", "library"),
-  source: Schema.String,
-})
-
-export const Unreachable = Schema.Struct({ ...Identified.fields, reason: Schema.String })
-
-const FileChange = Schema.Struct({ path: Schema.String, change: Schema.Literal("added", "changed", "removed") })
-export type FileChange = typeof FileChange.Type
-
-export const Newer = Schema.Struct({
-  ...Identified.fields,
-  from: Schema.optional(Schema.String),
-  to: Schema.optional(Schema.String),
-  files: Schema.Array(FileChange),
-})
+import { checkSource } from "./check-source.js"
+import { asTracked, findInstalled, identify, type Scope, type Tracked } from "./installed.js"
+import type { Packages } from "./packages.js"
+import type { Checked, Explained, Newer, NewSkill, Unchecked } from "./report.js"
+import { reportedGone } from "./reported-gone.js"
+import { linesOfSkill } from "./source-skills.js"
 
 /** A source's newest version, as it would be held. */
 export interface Candidate {
@@ -56,34 +38,40 @@ export interface Candidate {
   readonly consent: Consent | undefined
 }
 
-const identify = ({ name, kind, scope, origin }: Tracked) => ({ name, kind, scope, source: sourceRef(origin) })
-
-export const describeCandidate = (
-  { tracked, upstream, base }: Candidate,
-  fingerprint: Fingerprint,
-): typeof Newer.Type => {
+export const describeCandidate = ({ tracked, upstream, base }: Candidate, fingerprint: Fingerprint): Newer => {
   const [old, next] = [
     new Map(base.map((file) => [file.path, file])),
     new Map(upstream.files.map((file) => [file.path, fingerprint(file)])),
   ]
-  const files = [...new Set([...old.keys(), ...next.keys()])].sort().flatMap((path): ReadonlyArray<FileChange> => {
+  const files = [...new Set([...old.keys(), ...next.keys()])].sort().flatMap((path): Newer["files"] => {
     const [a, b] = [old.get(path), next.get(path)]
     return a?.digest === b?.digest && !a?.executable === !b?.executable
       ? []
       : [{ path, change: a && b ? "changed" : b ? "added" : "removed" }]
   })
-  const from = (tracked.scope === "project" ? tracked.pin.source : tracked.subject.record.origin)?.commit
-  return { ...identify(tracked), from, to: upstream.origin.commit, files }
+  const moved = !samePlace(tracked.origin, upstream.origin)
+  const name = tracked.kind === "skill" ? upstream.skills[0]?.draft.name : undefined
+  // A pin does not record the name that it came with, so it cannot tell a new rename from an old one.
+  const renamed = name !== undefined && name !== tracked.asked && (moved || tracked.scope === "library")
+  return {
+    ...identify(tracked),
+    from: tracked.from?.commit,
+    to: upstream.origin.commit,
+    files,
+    ...(moved && { movedTo: sourceRef(upstream.origin) }),
+    ...(renamed && { renamedTo: name }),
+  }
 }
 
 /** A pin's skills keep the names that they have in the project. */
 const namedAsIn = (project: Project, pin: Pin, upstream: Upstream) => {
   const pinned = new Map(pin.files.map(({ path, digest }) => [path, digest]))
   const renamed = new Map<string, LoadedFile>()
+  const memberName = (path: string, asked: string) =>
+    pin.skills?.find((skill) => skill.path === path)?.name ??
+    ([undefined, pin].includes(findPin(project, asked)) ? asked : toName(`${pin.name}-${asked}`))
   const members = upstream.skills.map(({ path, draft }) => {
-    const taken = ![undefined, pin].includes(findPin(project, draft.name))
-    const fresh = taken ? toName(`${pin.name}-${draft.name}`) : draft.name
-    const name = pin.kind === "skill" ? pin.name : (pin.skills?.find((skill) => skill.path === path)?.name ?? fresh)
+    const name = pin.kind === "skill" ? pin.name : memberName(path, draft.name)
     const entry = upstream.files.find((file) => file.path === path || file.path === joined(path, draft.card.entry))
     const asPinned = entry && project.fingerprint(entry).digest === pinned.get(entry.path)
     if (entry && !asPinned && (draft.card.frontmatter.name || draft.name) !== name)
@@ -118,47 +106,104 @@ const storedOf = ({ files }: Pin) =>
     }),
   )
 
+/** What the source gave last time, as far as the library holds it. */
+const storedBase = (tracked: Tracked) => {
+  if (tracked.scope === "project") return storedOf(tracked.pin)
+  const list = tracked.kind === "plugin" ? undefined : tracked.record.upstream
+  return readBase(list ?? tracked.record.digest, tracked.name)
+}
+
+const newInPlugin = ({ tracked, upstream, base }: Candidate): ReadonlyArray<NewSkill> =>
+  (tracked.kind === "plugin" ? upstream.skills : [])
+    .filter(({ path }) => !base.some((file) => below(path, file.path) !== undefined))
+    .map(({ draft }) => ({
+      name: draft.name,
+      source: sourceRef(tracked.origin),
+      since: tracked.from?.commit,
+      plugin: tracked.name,
+    }))
+
 /** Asks every source for its newest version. It changes nothing. */
-export const findCandidates = Effect.fnUntraced(function* (request: typeof Tracking.Type, scripts?: Consent) {
+export const findCandidates = Effect.fnUntraced(function* <R>(
+  request: Scope & { readonly scripts?: Consent | undefined; readonly dryRun?: boolean | undefined },
+  packages: Packages<R>,
+) {
+  const { names = [], scripts, dryRun = false } = request
   const fingerprint = portably(yield* Sha256)
-  const project = request.global && !request.project ? undefined : yield* projectAround(request.cwd)
-  const catalog = request.project && !request.global ? undefined : yield* currentCatalog
+  const { project, installed } = yield* findInstalled(request)
+  const tracked = installed.flatMap((one) => asTracked(one) ?? [])
+  const sourceless = installed.filter((one) => !asTracked(one))
+  const trackedNames = new Set(tracked.map(({ name }) => name))
+  const lacking = names.length > 0 && sourceless.find(({ name }) => !trackedNames.has(name))
+  if (lacking) {
+    const { name, kind } = lacking
+    return yield* new Refused({
+      code: "invalid-input",
+      message: `${name} has no source here to be updated from, so it was not checked.`,
+      facts: { name },
+      remedies: kind === "skill" ? [remedy("give it one", "track", { source: null, names: [name] })] : [],
+    })
+  }
+
   const candidateOf = Effect.fnUntraced(function* (tracked: Tracked, upstream: Upstream) {
-    if (tracked.scope === "project") {
-      const { pin } = tracked
-      const candidate: Candidate = {
-        tracked,
-        upstream,
-        ...(project && namedAsIn(project, pin, upstream)),
-        base: pin.files,
-        harmless: harmlessAmong(yield* storedOf(pin)),
-        consent: pin.scripts,
-      }
-      return candidate
-    }
-    const { kind, record } = tracked.subject
-    const base = yield* readBase(kind === "skill" ? (record.upstream ?? record.digest) : record.digest, tracked.name)
-    const candidate: Candidate = {
-      tracked,
-      upstream,
-      base: base.map(fingerprint),
-      harmless: harmlessAmong(base),
-      consent: record.scripts,
-    }
-    return candidate
+    const stored = yield* storedBase(tracked)
+    const own =
+      tracked.scope === "project"
+        ? {
+            ...(project && namedAsIn(project, tracked.pin, upstream)),
+            base: tracked.pin.files,
+            consent: tracked.pin.scripts,
+          }
+        : { base: stored.map(fingerprint), consent: tracked.record.scripts }
+    const candidate: Candidate = { tracked, upstream, harmless: harmlessAmong(stored), ...own }
+    return candidate.consent === "drop" && scripts !== "keep" ? withoutNewScripts(candidate) : candidate
   })
-  const results = yield* withSources(yield* trackedIn(catalog, project, request.names ?? []), (source, tracked) =>
-    Effect.flatMap(
-      readUpstream(source, tracked.kind, tracked.scope === "library" ? tracked.subject.record.asked : tracked.name),
-      (upstream) => candidateOf(tracked, upstream),
-    ),
+  const isNewer = (candidate: Candidate) => {
+    const { files, movedTo } = describeCandidate(candidate, fingerprint)
+    return files.length > 0 || movedTo !== undefined
+  }
+  const lastLines = Effect.fnUntraced(function* (one: Tracked) {
+    const [obtained] = project && one.scope === "project" ? yield* obtain(project, new Map(), [one.pin], true) : []
+    return linesOfSkill(obtained?.base ?? (yield* storedBase(one)))
+  })
+
+  const outcomes = new Map<Tracked, Either.Either<Candidate | "current" | "gone", Explained>>()
+  const fresh = yield* forEachSource(
+    tracked,
+    Effect.fnUntraced(function* (source, group) {
+      const checking = { packages, dryRun, findNew: names.length === 0, lastLines }
+      const { findings, fresh } = yield* checkSource<R | Effect.Effect.Context<ReturnType<typeof lastLines>>>(
+        source,
+        group,
+        checking,
+      )
+      for (const [one, found] of findings) {
+        const candidate = Either.isRight(found) && found.right && (yield* candidateOf(one, found.right))
+        const outcome = Either.mapBoth(found, {
+          onLeft: ({ message, remedies }) => ({ ...identify(one), reason: message, remedies }),
+          onRight: () => (!candidate ? "gone" : isNewer(candidate) ? candidate : "current"),
+        })
+        outcomes.set(one, outcome)
+      }
+      return fresh
+    }),
   )
-  const reached = results.flatMap(({ result }) => (Either.isRight(result) ? [result.right] : []))
-  const unreachable = results.flatMap(({ item, result }) =>
-    Either.isLeft(result) ? [{ ...identify(item), reason: result.left.message }] : [],
-  )
-  const candidates = reached.map((one) => (one.consent === "drop" && scripts !== "keep" ? withoutNewScripts(one) : one))
-  const isNewer = (candidate: Candidate) => describeCandidate(candidate, fingerprint).files.length > 0
-  const current = candidates.filter((one) => !isNewer(one)).map(({ tracked }) => identify(tracked))
-  return { project, fingerprint, isNewer, newer: candidates.filter(isNewer), current, unreachable }
+
+  const outcomeOf = (one: Tracked) => outcomes.get(one) ?? Either.right(undefined)
+  const those = (outcome: string) => tracked.filter((one) => Either.getOrUndefined(outcomeOf(one)) === outcome)
+  const newer = tracked.map((one) => Either.getOrUndefined(outcomeOf(one))).filter((one) => typeof one === "object")
+  const gone = yield* reportedGone(those("gone"), project)
+  const unchecked = [
+    ...sourceless.map((one) => [one, one.from ? "uploaded" : "no-source"] as const),
+    ...gone.known.map((one) => [one, "gone"] as const),
+  ].map(([{ name, kind, scope }, reason]): Unchecked => ({ name, kind, scope, reason }))
+  const allNew = [...newer.flatMap(newInPlugin), ...fresh.flat()]
+  const checked: Checked = {
+    current: those("current").map(identify),
+    unreachable: tracked.map(outcomeOf).flatMap((outcome) => (Either.isLeft(outcome) ? [outcome.left] : [])),
+    unchecked,
+    gone: gone.unreported.map(identify),
+    new: [...new Map(allNew.map((one) => [`${one.name} ${one.source}`, one])).values()],
+  }
+  return { project, fingerprint, isNewer, newer, checked, markReported: gone.markReported }
 })

@@ -1,9 +1,10 @@
 import * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
 import { readBase } from "../../catalog/content.js"
 import { isScript } from "../../catalog/skill/read/scripts.js"
 import { sameText } from "../../files/line-endings.js"
 import type { Consent } from "../../install/consent.js"
-import { Refused } from "../../kernel/errors.js"
+import { Refused, retryWith } from "../../kernel/errors.js"
 import { keyOf } from "../lock/pin.js"
 import { carriedBy } from "../lock/pinning.js"
 import { consentTo } from "../lock/script-consent.js"
@@ -14,6 +15,8 @@ type Installed = ReadonlyMap<string, LastWritten> | undefined
 
 /** The scripts that an update would bring. In a project, only those that this library wrote there are agreed to. */
 const unseenIn = Effect.fnUntraced(function* ({ tracked, upstream, base, harmless }: Candidate, installed: Installed) {
+  // A runnable skill is code by nature, and trusting it is the consent.
+  if (tracked.kind === "runnable") return []
   const arriving = upstream.files.filter(isScript)
   if (tracked.scope === "library")
     return arriving.filter(({ path }) => harmless.has(path) || !base.some((file) => file.path === path))
@@ -30,7 +33,7 @@ const unseenIn = Effect.fnUntraced(function* ({ tracked, upstream, base, harmles
   return [...new Map(unseen.map((file) => [file.path, file])).values()]
 })
 
-/** Asks once about every new script, and gives the updates as the answer leaves them. */
+/** Asks once about every new script. Gives the updates as the answer leaves them, and those that it rules out. */
 export const withScriptsSettled = Effect.fnUntraced(function* (
   newer: ReadonlyArray<Candidate>,
   installed: Installed,
@@ -40,15 +43,19 @@ export const withScriptsSettled = Effect.fnUntraced(function* (
     Effect.map(unseenIn(one, installed), (files) => ({ one, name: one.tracked.name, files })),
   )
   const carriers = new Map(all.filter(({ files }) => files.length > 0).map((carrier) => [carrier.name, carrier]))
-  const consent = yield* consentTo([...carriers.values()], given, "update")
+  const answer = yield* Effect.either(consentTo([...carriers.values()], given, "update"))
+  const consent = Either.getOrUndefined(answer)
   const settled: Array<Candidate> = []
+  const refused = new Map<Candidate, Refused>()
   for (const { one, name, files } of all) {
     const next = files.length === 0 ? one : consent === "drop" ? withoutNewScripts(one) : { ...one, consent }
-    if (consent === "drop" && (yield* unseenIn(next, installed)).length > 0) {
-      const message = `${name} is pinned with scripts that you have not agreed to, and the lock would keep them.\nPass --scripts keep, or update the others by name. Nothing was changed.`
-      return yield* new Refused({ code: "needs-script-consent", message })
-    }
     settled.push(next)
+    if (files.length > 0 && Either.isLeft(answer)) refused.set(next, answer.left)
+    if (consent === "drop" && (yield* unseenIn(next, installed)).length > 0) {
+      const message = `${name} is pinned with scripts that you have not agreed to, and the lock would keep them.`
+      const remedies = [retryWith("keep them", { scripts: "keep" })]
+      refused.set(next, new Refused({ code: "needs-script-consent", message, facts: { name }, remedies }))
+    }
   }
-  return settled
+  return { settled, refused }
 })

@@ -78,7 +78,7 @@ const fromGitHub = Effect.fnUntraced(function* ({ id, range }: PackageRequest, r
   return yield* new NotFound({ code: "not-found", message, facts: { id, range, version }, remedies })
 }, inPhase("Fetch"))
 
-const resolvePackage = Effect.fn("resolvePackage")(function* (
+export const resolvePackage = Effect.fn("resolvePackage")(function* (
   registry: RegistryPort,
   wanted: PackageRequest,
   request: Typed,

@@ -1,0 +1,163 @@
+import * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
+import type * as Scope from "effect/Scope"
+import { lookUp, rowsNamed } from "../../catalog/skill/find.js"
+import { isEntry } from "../../catalog/skill/read/entry.js"
+import { lastPart } from "../../files/tree/path.js"
+import { layoutOf } from "../../install/discover/layout.js"
+import { nearest } from "../../install/discover/listing.js"
+import { planSource } from "../../install/plan.js"
+import { NotFound, Refused, type SkillbookError } from "../../kernel/errors.js"
+import { type Origin, samePlace, sourceRef, within } from "../../kernel/origin.js"
+import type { Progress } from "../../kernel/progress.js"
+import { readCatalog } from "../../ledger/library.js"
+import { selecting } from "../../ledger/rows/selection.js"
+import { type OpenSource, Sources } from "../../source/sources.js"
+import type { SharedSource } from "../lock/open-origins.js"
+import { pluginUpstream, readUpstream, skillUpstream, type Upstream } from "../lock/upstream.js"
+import type { Tracked } from "./installed.js"
+import type { Packages } from "./packages.js"
+import type { NewSkill } from "./report.js"
+import { type Lines, matcher, RELATED, skillFoldersIn, skillsIn } from "./source-skills.js"
+
+export interface Checking<R> {
+  readonly packages: Packages<R>
+  readonly dryRun: boolean
+  /** Whether to look for skills that are not installed. */
+  readonly findNew: boolean
+  /** The SKILL.md that the source gave last time. */
+  readonly lastLines: (tracked: Tracked) => Effect.Effect<Lines, SkillbookError, R>
+}
+
+/** Undefined where the source answers and no longer has it. */
+type Finding = Either.Either<Upstream | undefined, SkillbookError>
+
+const readAt = Effect.fnUntraced(function* <R>(part: OpenSource, tracked: Tracked, packages: Packages<R>) {
+  if (tracked.kind === "runnable") {
+    const draft = yield* packages.read(part.tree)
+    if (draft.name === tracked.asked) return skillUpstream(draft, part.origin)
+    const message = `${sourceRef(part.origin)} now holds the package ${draft.name}, not ${tracked.asked}.`
+    return yield* new Refused({ code: "invalid-manifest", message })
+  }
+  if (tracked.kind === "skill" && ![...part.tree.files, ...part.tree.unsafe].some(({ path }) => isEntry(path)))
+    return yield* new NotFound({ code: "not-found", message: `${sourceRef(part.origin)} has no SKILL.md.` })
+  return yield* readUpstream(part, tracked.kind, tracked.asked)
+})
+
+/** The skill folders that a source had at a commit, where that can be known. */
+const foldersAt = (root: Origin) =>
+  Effect.cachedFunction((commit: string | undefined) =>
+    commit === undefined
+      ? Effect.succeed(undefined)
+      : Effect.flatMap(Sources, (sources) => sources.open({ origin: { ...root, commit } })).pipe(
+          Effect.map((then): ReadonlySet<string> => new Set(skillFoldersIn(then).keys())),
+          Effect.orElseSucceed(() => undefined),
+          Effect.scoped,
+        ),
+  )
+
+const movedPlugin = Effect.fnUntraced(function* (whole: OpenSource, { name, asked }: Tracked) {
+  const plan = yield* Effect.catchTag(planSource(whole, { plugins: [asked] }), "NotFound", () => Effect.void)
+  const plugin = plan?.plugins[0]
+  if (!plugin) return undefined
+  const origin = plugin.listedAt ?? plugin.origin
+  if (name === asked) return pluginUpstream(plugin, origin)
+  const message = `It has moved to ${sourceRef(origin)}, and from there it would replace the other plugin named ${asked}.`
+  return yield* new Refused({ code: "name-taken", message })
+})
+
+const isInLibrary = (name: string, origin: Origin) =>
+  Effect.map(readCatalog(selecting(...rowsNamed(name))), (catalog) => {
+    const held = lookUp(catalog, name)?.origin
+    return held !== undefined && samePlace(held, origin)
+  })
+
+/** Asks one source for the newest version of each thing that came from it, wherever it now keeps that. */
+export const checkSource = Effect.fnUntraced(function* <R>(
+  source: SharedSource,
+  group: ReadonlyArray<Tracked>,
+  { packages, dryRun, findNew, lastLines }: Checking<R>,
+) {
+  const findings = new Map<Tracked, Finding>()
+  const missing: Array<Tracked> = []
+  const isRegistry = source.root.kind === "registry"
+  for (const tracked of group) {
+    const part: Effect.Effect<OpenSource, SkillbookError, R | Progress | Scope.Scope> = isRegistry
+      ? packages.release(tracked.origin, dryRun)
+      : source.at(tracked.origin.path)
+    const found = yield* Effect.either(Effect.flatMap(part, (opened) => readAt(opened, tracked, packages)))
+    findings.set(tracked, found)
+    if (!isRegistry && Either.isLeft(found) && found.left._tag === "NotFound") missing.push(tracked)
+  }
+  const hasMovedOn = (tracked: Tracked) => {
+    const upstream = Either.getOrUndefined(findings.get(tracked) ?? Either.right(undefined))
+    return upstream && (!upstream.origin.commit || upstream.origin.commit !== tracked.from?.commit)
+  }
+  const needsWhole = missing.length > 0 || (findNew && !isRegistry && group.some(hasMovedOn))
+  // A source that cannot be opened whole leaves what is missing as unreachable, not as gone.
+  const whole = needsWhole ? Either.getOrUndefined(yield* Effect.either(source.whole)) : undefined
+  if (!whole) return { findings, fresh: [] }
+
+  const taken = { project: new Set<string>(), library: new Set<string>() }
+  const takenNames = new Set(group.map(({ asked }) => asked))
+  const record = (tracked: Tracked, found: Finding) => {
+    findings.set(tracked, found)
+    const upstream = Either.getOrUndefined(found)
+    if (upstream) taken[tracked.scope].add((upstream.plugin ?? upstream).origin.path ?? "")
+    else if (Either.isLeft(found) && found.left._tag !== "NotFound") taken[tracked.scope].add(tracked.origin.path ?? "")
+    for (const { draft } of upstream?.skills ?? []) takenNames.add(draft.name)
+  }
+  for (const [tracked, found] of findings) record(tracked, found)
+  const scopes = [...new Set(group.map(({ scope }) => scope))]
+  const others = yield* Effect.orElseSucceed(
+    skillsIn(whole, (path) => scopes.some((scope) => !taken[scope].has(path))),
+    () => undefined,
+  )
+  if (!others) return { findings, fresh: [] }
+  const [find, foldersThen] = [matcher(others), yield* foldersAt(source.root)]
+
+  /** A folder that was there before is another skill, unless it is a copy of this one. */
+  const movedSkill = Effect.fnUntraced(function* (tracked: Tracked, by: "name" | "content") {
+    const lines = yield* lastLines(tracked)
+    for (const { path, name, similarity } of by === "name" ? find.named(tracked.asked, lines) : find.alike(lines)) {
+      if (taken[tracked.scope].has(path)) continue
+      if (by === "content" || similarity < RELATED) {
+        const wasThere = (yield* foldersThen(tracked.from?.commit))?.has(path)
+        if (wasThere ?? (by === "content" && (yield* isInLibrary(name, within(whole.origin, path))))) continue
+      }
+      return yield* readAt(yield* source.at(path), tracked, packages)
+    }
+    return undefined
+  })
+  const movedPackage = (tracked: Tracked) =>
+    Effect.firstSuccessOf([
+      ...layoutOf(whole.tree).runnableFolders.map((path) =>
+        Effect.flatMap(source.at(path), (part) => readAt(part, tracked, packages)),
+      ),
+      Effect.succeed(undefined),
+    ])
+
+  for (const tracked of missing) {
+    if (tracked.kind === "skill") record(tracked, yield* Effect.either(movedSkill(tracked, "name")))
+    else if (tracked.kind === "plugin") record(tracked, yield* Effect.either(movedPlugin(whole, tracked)))
+    else record(tracked, yield* Effect.either(movedPackage(tracked)))
+  }
+  // Names go first, so that a rename does not take the folder of a skill that only moved.
+  for (const tracked of missing) {
+    const found = findings.get(tracked)
+    if (tracked.kind === "skill" && found && Either.isRight(found) && !found.right)
+      record(tracked, yield* Effect.either(movedSkill(tracked, "content")))
+  }
+
+  const isTaken = (path: string) => scopes.some((scope) => nearest(taken[scope], path) !== undefined)
+  const untaken = findNew ? others.filter(({ path, name }) => !takenNames.has(name) && !isTaken(path)) : []
+  if (untaken.length === 0) return { findings, fresh: [] }
+  const age = (one: Tracked) => (one.scope === "library" ? one.record.updatedAt : "")
+  const commit = group.reduce((oldest, one) => (age(one) < age(oldest) ? one : oldest)).from?.commit
+  const before = yield* foldersThen(commit)
+  const namesBefore = new Set(Array.from(before ?? [], lastPart))
+  const fresh = untaken
+    .filter(({ path }) => !namesBefore.has(lastPart(path)))
+    .map(({ name }): NewSkill => ({ name, source: sourceRef(source.root), since: before && commit }))
+  return { findings, fresh }
+})
