@@ -46,10 +46,19 @@ export const perLibrary = <State>(initial: () => State) => {
 
 const lastListed = perLibrary((): { catalog?: Catalog; entries: ReadonlyArray<Entry> } => ({ entries: [] }))
 
-const withSwitches = (catalog: Catalog, entries: ReadonlyArray<Entry>) =>
-  entries.map((entry) =>
-    isEnabled(catalog, entry.skill) === entry.enabled ? entry : { ...entry, enabled: !entry.enabled },
+/** Entries of an earlier catalog that has the same skills. */
+const withSwitches = (earlier: Catalog, catalog: Catalog, entries: ReadonlyArray<Entry>) => {
+  const changesIn = (table: Table<boolean>) => {
+    const [before, after] = [earlier.all(table), catalog.all(table)]
+    return (id: string | undefined) => id !== undefined && before.get(id) !== after.get(id)
+  }
+  const [skillSwitched, pluginSwitched] = [changesIn(skillSwitches), changesIn(pluginSwitches)]
+  return entries.map((entry) =>
+    skillSwitched(entry.skill.id) || pluginSwitched(entry.skill.plugin?.id)
+      ? { ...entry, enabled: isEnabled(catalog, entry.skill) }
+      : entry,
   )
+}
 
 /**
  * The entries of the present catalog: the same array until skills or switches change. A toggle replaces only the
@@ -59,7 +68,10 @@ export const entriesOf = Effect.fnUntraced(function* (catalog: Catalog) {
   const last = yield* lastListed
   const same = <A>(table: Table<A>) => last.catalog?.all(table) === catalog.all(table)
   if (same(skills) && same(skillSwitches) && same(pluginSwitches)) return last.entries
-  const entries = same(skills) ? withSwitches(catalog, last.entries) : yield* readEntries(catalog, last.entries)
+  const entries =
+    last.catalog && same(skills)
+      ? withSwitches(last.catalog, catalog, last.entries)
+      : yield* readEntries(catalog, last.entries)
   last.catalog = catalog
   last.entries = entries
   return entries

@@ -59,7 +59,7 @@ describe("a created token", () => {
     const [{ position }] = await me.call("log", { limit: 1 })
     expect((await me.post("undo", { position })).body.error).toMatchObject({
       code: "cannot-undo",
-      remedies: [{ operation: "token" }, { operation: "createToken" }],
+      remedies: [{ operation: "createToken" }],
     })
     expect(await leaver.post("list")).toMatchObject({
       status: 401,

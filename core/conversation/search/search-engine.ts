@@ -160,10 +160,19 @@ export const searchEngine = () => {
     for (const [stem, weight] of weights)
       for (const { id, score } of hitsOf(stem)) scores[id] = (scores[id] ?? 0) + score * weight
     const names = [typed.join("-"), query.trim().normalize().toLowerCase()]
-    return items
-      .map((item, at) => ({ item, score: names.includes(item.name) ? Number.MAX_VALUE : (scores[ids[at] ?? -1] ?? 0) }))
-      .filter(({ item, score }) => score > 0 && admits(item))
-      .sort((a, b) => b.score - a.score)
+    const ranks = Float64Array.from(items, (item, at) => {
+      const score = names.includes(item.name) ? Number.MAX_VALUE : (scores[ids[at] ?? -1] ?? 0)
+      return score > 0 && admits(item) ? score : 0
+    })
+    // Sorting bare numbers is much quicker, so it picks the few items that are then sorted.
+    const least = Math.max(ranks.toSorted().at(-limit) ?? 0, Number.MIN_VALUE)
+    const best: Array<{ readonly item: Item; readonly rank: number }> = []
+    items.forEach((item, at) => {
+      const rank = ranks[at] ?? 0
+      if (rank >= least) best.push({ item, rank })
+    })
+    return best
+      .sort((a, b) => b.rank - a.rank)
       .slice(0, limit)
       .map(({ item }) => item)
   }
