@@ -12,7 +12,7 @@ import { Progress } from "../../core/kernel/progress.js"
 import { loggedText, withRemedies } from "../node/command-line.js"
 import { storeLocation } from "../node/home.js"
 import { type NodeOptions, nodeLayer } from "../node/layer.js"
-import { isFile } from "../node/store.js"
+import { isFile, isServer } from "../node/store.js"
 import { exitStatus, explain } from "./failure.js"
 import { findOperation } from "./operations.js"
 import { ProgressLine } from "./progress.js"
@@ -21,6 +21,9 @@ import { inert, inertData, inertJson, paintNotice } from "./terminal.js"
 
 /** Words for a result, whose strings are already inert. Not called under --json. */
 export type Render<A> = (result: A) => string | undefined
+
+/** Work that reaches the library through operations alone. */
+type Work<A> = Effect.Effect<A, SkillbookError, Client | Progress | Scope.Scope>
 
 const MOST_WARNINGS = 10
 
@@ -43,8 +46,16 @@ export class Cli {
     return !this.json && process.stdin.isTTY === true && process.stderr.isTTY === true
   }
 
-  /** Runs work on the library, and prints its result or its error. */
-  run<A>(
+  /** Runs work on the library, in a file, in Postgres or behind a server, and prints its result or its error. */
+  async run<A>(work: Work<A>, render: Render<A>): Promise<void> {
+    const location = storeLocation(this.store)
+    if (!isServer(location)) return this.runLocal(work, render)
+    const { serverClient } = await import("./server-client.js")
+    return this.runAlone(Effect.provideServiceEffect(work, Client, serverClient(location)), render)
+  }
+
+  /** The same for work that needs more than operations, and so cannot run against a server. */
+  runLocal<A>(
     work: Effect.Effect<A, SkillbookError, Client | Services | Scope.Scope>,
     render: Render<A>,
     store: NodeOptions["store"] = this.store,
@@ -56,14 +67,17 @@ export class Cli {
     )
   }
 
-  /** The same for work that only looks. Where there is no library yet, it makes none. */
-  async preview<A>(
-    work: Effect.Effect<A, SkillbookError, Client | Services | Scope.Scope>,
-    render: Render<A>,
-  ): Promise<void> {
+  /** For work that only looks: an empty store in memory where there is no library yet, so that none is made. */
+  async previewStore(): Promise<NodeOptions["store"]> {
     const location = storeLocation(this.store)
-    if (!isFile(location) || existsSync(location)) return this.run(work, render)
-    return this.run(work, render, (await import("../../adapters/memory/store.js")).memoryStore())
+    if (!isFile(location) || existsSync(location)) return undefined
+    return (await import("../../adapters/memory/store.js")).memoryStore()
+  }
+
+  /** The same as `run`, for work that only looks. */
+  async preview<A>(work: Work<A>, render: Render<A>): Promise<void> {
+    const store = await this.previewStore()
+    return store ? this.runLocal(work, render, store) : this.run(work, render)
   }
 
   /** The same for work that needs no library, or opens its own. */

@@ -15,7 +15,7 @@ export const buildProgram = async (cli: Cli, wanted?: string): Promise<Command> 
     .description("A library of agent skills and plugins that keeps every change.")
     .version(version)
     .option("--json", "print one JSON document, and never prompt")
-    .option("--store <file|url>", "another SQLite file, or a postgres:// URL")
+    .option("--store <file|url>", "another SQLite file, a postgres:// URL, or a server's URL")
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ outputError: () => {} })
     .exitOverride()

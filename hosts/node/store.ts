@@ -10,13 +10,18 @@ export const isFile = (location: string): boolean => schemeOf(location) === unde
 export const isPostgres = (location: string): boolean => /^postgres(ql)?:\/\//i.test(location)
 export const isServer = (location: string): boolean => /^https?:\/\//i.test(location)
 
+export const needsOwnStore = () =>
+  new Misused({
+    code: "usage",
+    message: "This does not work against a server. It needs an SQLite file or a postgres:// URL as its store.",
+  })
+
 /** Fails unless this process can open the store itself. The rest of a URL may hold a password, so it is not shown. */
 export const requireOpenable = (location: string): Effect.Effect<void, Misused> => {
   if (isFile(location) || isPostgres(location)) return Effect.void
+  if (isServer(location)) return needsOwnStore()
   const scheme = schemeOf(location)
-  const message = isServer(location)
-    ? "This does not work against a server: it needs the library's own SQLite file or postgres:// URL as its store."
-    : `The store starts with "${scheme}:" and is not a URL that Skillbook knows. Give the path of an SQLite file, a postgres:// URL, or a server's https:// URL.`
+  const message = `The store starts with "${scheme}:" and is not a URL that Skillbook knows. Give the path of an SQLite file, a postgres:// URL, or a server's https:// URL.`
   return new Misused({ code: "usage", message, facts: { scheme } })
 }
 

@@ -43,7 +43,7 @@ describe("operations over HTTP", () => {
     ["lsit", {}, 404, "not-found", '"list"'],
     ["constructor", {}, 404, "not-found", "no operation"],
     ["create", { text: skillText('"007"') }, 409, "name-taken", "007"],
-    ["create", { text: "x".repeat(1_100_000) }, 413, "too-large", "--max-body"],
+    ["create", { text: "x".repeat(1_100_000) }, 413, "too-large", "a higher limit"],
   ])("refuse a wrong call of %s (%#)", async (name, input, status, code, words) => {
     expect(await me.post(name, input)).toMatchObject({
       status,

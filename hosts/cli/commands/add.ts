@@ -39,20 +39,34 @@ const withWordedRemedies = <R extends Report>(report: R): R => ({
   })),
 })
 
-const addTyped = Effect.fnUntraced(function* (
+const inputOf = Effect.fnUntraced(function* (
   typed: string,
-  { skill, plugin, agent, global, yes: _, ...options }: Options,
+  { skill, plugin, agent, global: _global, yes: _yes, ...options }: Options,
 ) {
   const from =
     typed === "-"
       ? { upload: { name: STDIN, bytes: yield* readBytes("-", collectionLimits.archiveBytes) } }
       : { source: typed }
-  const input = { ...options, ...from, skills: skill, plugins: plugin, agentFolders: agentFoldersOf(agent) }
-
-  if (!agent && !global) return withWordedRemedies({ ...(yield* call("add", input)), linked: undefined })
-  const { addAndLink } = yield* Effect.promise(() => import("../folders/add-and-link.js"))
-  return withWordedRemedies(yield* addAndLink(input, { agents: agent, global }))
+  return { ...options, ...from, skills: skill, plugins: plugin, agentFolders: agentFoldersOf(agent) }
 })
+
+const add = async (cli: Cli, source: string, options: Options) => {
+  const { agent, global, dryRun, list } = options
+  const input = inputOf(source, options)
+  if (!agent && !global) {
+    const added = Effect.flatMap(input, (given) => call("add", given))
+    return cli[dryRun || list ? "preview" : "run"](asking(cli, Effect.map(added, withWordedRemedies)), (report) =>
+      renderReport(cli, report),
+    )
+  }
+  const { addAndLink } = await import("../folders/add-and-link.js")
+  const linked = Effect.flatMap(input, (given) => addAndLink(given, { agents: agent, global }))
+  return cli.runLocal(
+    asking(cli, Effect.map(linked, withWordedRemedies)),
+    (report) => [renderReport(cli, report), ...placementLines("Linked", "in", report.linked)].join("\n"),
+    dryRun || list ? await cli.previewStore() : undefined,
+  )
+}
 
 export const register = (program: Command, cli: Cli): void => {
   const command = program
@@ -80,9 +94,5 @@ export const register = (program: Command, cli: Cli): void => {
         "add - < SKILL.md",
       ),
     )
-    .action((source: string, options: Options) =>
-      cli[options.dryRun || options.list ? "preview" : "run"](asking(cli, addTyped(source, options)), (report) =>
-        [renderReport(cli, report), ...placementLines("Linked", "in", report.linked)].join("\n"),
-      ),
-    )
+    .action((source: string, options: Options) => add(cli, source, options))
 }

@@ -59,7 +59,10 @@ export const register = (program: Command, cli: Cli): void => {
     .option("--force", "replace the file if it exists")
     .addHelpText("after", examples("backup --out library.backup"))
     .action(({ out, force }: { out: string; force?: boolean }) =>
-      cli.run(backUp(storeLocation(cli.store), out, force), (written) => `Wrote ${amount(written)} to ${written.path}`),
+      cli.runLocal(
+        backUp(storeLocation(cli.store), out, force),
+        (written) => `Wrote ${amount(written)} to ${written.path}`,
+      ),
     )
 
   program
@@ -70,6 +73,6 @@ export const register = (program: Command, cli: Cli): void => {
       examples("restore-backup library.backup", "restore-backup library.backup --store postgres://db/skills"),
     )
     .action((path: string) =>
-      cli.run(restoreFrom(path), (totals) => `Restored ${amount(totals)}.\nHead: ${totals.head}`),
+      cli.runLocal(restoreFrom(path), (totals) => `Restored ${amount(totals)}.\nHead: ${totals.head}`),
     )
 }
