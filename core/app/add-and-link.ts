@@ -18,8 +18,8 @@ import { currentCatalog } from "../ledger/library.js"
 import { evolve } from "../ledger/rows/project.js"
 import type { Catalog } from "../ledger/rows/rows.js"
 import type { OpenSource } from "../source/sources.js"
-import type { AddInput } from "./add.js"
 import { addFrom, openFor, withSelection } from "./add-from.js"
+import type { AddInput } from "./add-input.js"
 
 interface Linked {
   readonly blobs: ReadonlyArray<Blob>

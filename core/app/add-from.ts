@@ -7,7 +7,7 @@ import { addRunnable } from "../runnable/package/add.js"
 import { isRunnablePackage } from "../runnable/package/read-package.js"
 import { type OpenPackage, openPackage } from "../runnable/package/resolve.js"
 import type { SourceRequest } from "../source/sources.js"
-import type { AddInput } from "./add.js"
+import type { AddInput } from "./add-input.js"
 
 const requestOf = ({ source, upload, ref }: AddInput): Effect.Effect<SourceRequest, Misused> => {
   if (source !== undefined && !upload) return Effect.succeed({ typed: source, ref })

@@ -5,7 +5,7 @@ import { Report } from "../install/report.js"
 import { Refused, remedy } from "../kernel/errors.js"
 import { operation } from "../kernel/operation.js"
 import { readCatalog } from "../ledger/library.js"
-import { decisionFields } from "./add.js"
+import { decisionFields } from "./add-input.js"
 
 export const pluginUpgrade = operation({
   summary: "Replace a plugin with what its source holds now, keeping ids and switches",

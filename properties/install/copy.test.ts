@@ -45,8 +45,9 @@ it("takes along what it refers to, and nothing else", async () => {
     "plugin-files/bin/go.sh": "true",
   })
   expect(await library.show({ name: "my-go" })).toMatchObject({ raw: "Read [this](plugin-files/CONNECTORS.md)." })
-  const read = await library.readFile({ name: "mine", path: "plugin-files/CONNECTORS.md" })
-  expect(read.content).toContain("See [terms]")
+  for (const path of ["plugin-files/CONNECTORS.md", "../../CONNECTORS.md", `${ROOT}/CONNECTORS.md`]) {
+    expect((await library.readFile({ name: "mine", path })).content).toContain("See [terms]")
+  }
 })
 
 describe.runIf(corpus).each(["knowledge-work-plugins", "claude-plugins-official", "superpowers", "agents"])(

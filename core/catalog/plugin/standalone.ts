@@ -11,7 +11,13 @@ import type { Plugin } from "./plugin.js"
 import { type Mention, mayMention, mentionsIn } from "./read/mentions.js"
 
 /** The folder of a copy that holds the files it took from the rest of its plugin, at their paths in the plugin. */
-export const PLUGIN_FILES = "plugin-files"
+const PLUGIN_FILES = "plugin-files"
+
+/** Where a copy would hold the shared file that its original wrote as `../../x` or from the plugin's root. */
+export const movedByCopy = (written: string): string | undefined => {
+  const lead = /^(?:(?:\.\.\/)+|\$\{?[A-Z_]*PLUGIN_ROOT\}?\/)/.exec(written)?.[0]
+  return lead && `${PLUGIN_FILES}/${written.slice(lead.length)}`
+}
 
 const inside = (folder: string) => (folder === "" ? "" : `${folder}/`)
 

@@ -2,7 +2,7 @@ import * as Either from "effect/Either"
 import { describe, it } from "vitest"
 import { given } from "../../ledger/given.fixture.js"
 import { admit, describeConflict, importFacts } from "./admit.js"
-import { decideEdit, decideRemove, decideToggle } from "./decide.js"
+import { decideCopy, decideCreate, decideEdit, decideRemove, decideToggle } from "./decide.js"
 import { imported, now, prepared, skill, toggled } from "./skill.fixture.js"
 
 const importing =
@@ -54,6 +54,18 @@ describe("importing", () => {
       .when(importing("overwrite", prepared("pdf")))
       .refuses("name-taken", "plugin kit"))
 
+  it("overwrites the renamed version from the same source, and not the holder of the name", () =>
+    given(imported("pdf"), imported("pdf-2", { from: "there", asked: "pdf" }))
+      .when(importing("overwrite", prepared("pdf", { content: "new" })))
+      .emits(arrived({ id: "there/pdf-2", name: "pdf-2" })))
+
+  it("takes no upload for a version of another", () => {
+    const origin = { kind: "upload", location: "stdin" }
+    given(imported("pdf"), imported("pdf-2", { origin, asked: "pdf" }))
+      .when(importing("overwrite", prepared("pdf", { origin, content: "new" })))
+      .emits(arrived({ id: "here/pdf" }))
+  })
+
   it("does nothing when skipping", () =>
     given(imported("pdf"))
       .when(importing("skip", prepared("pdf")))
@@ -63,6 +75,25 @@ describe("importing", () => {
     given(imported("pdf"))
       .when(importing("rename", prepared("pdf", { from: "here" })))
       .emits())
+})
+
+describe("a new skill", () => {
+  it("takes its name and command", () =>
+    given()
+      .when((catalog) => decideCreate(catalog, prepared("pdf"), now))
+      .emits({ type: "SkillCreated", data: { skill: { name: "pdf", command: "/pdf" } } }))
+
+  it("cannot take another's command", () =>
+    given(imported("post"))
+      .when((catalog) => decideCreate(catalog, prepared("writer", { command: "/post" }), now))
+      .refuses("name-taken", "/post"))
+
+  it("leaves a chosen command to its original, if it is a copy", () =>
+    given(imported("writer", { command: "/post" }))
+      .when((catalog) =>
+        decideCopy(catalog, skill("writer", { command: "/post" }), prepared("mine", { command: "/post" }), now),
+      )
+      .emits({ data: { skill: { command: "/mine" }, copyOf: "writer" } }))
 })
 
 describe("a skill in the library", () => {

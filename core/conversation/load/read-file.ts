@@ -2,6 +2,7 @@ import * as Effect from "effect/Effect"
 import * as Encoding from "effect/Encoding"
 import * as Schema from "effect/Schema"
 import { readBlob, readCard, readFileList } from "../../catalog/content.js"
+import { movedByCopy } from "../../catalog/plugin/standalone.js"
 import { plugins } from "../../catalog/plugin/tables.js"
 import { findSkill, lookUp, rowsNamed, skillNamed } from "../../catalog/skill/find.js"
 import { withName } from "../../catalog/skill/rename.js"
@@ -129,7 +130,7 @@ export const readFile = operation({
     const skill = yield* checkEnabled(catalog, yield* findSkill(catalog, name))
     const { files, folder } = yield* treeOf(catalog, skill)
     const typed = path.slice(0, 200)
-    const resolved = resolvePath(folder, path)
+    const resolved = fileAt(files, movedByCopy(path))?.path ?? resolvePath(folder, path)
     if (resolved === undefined) {
       const message = `"${typed}" is outside ${skill.plugin ? `the plugin ${skill.plugin.id}` : `the skill ${skill.name}`}. Give a path from the skill's own folder.`
       return yield* new Refused({ code: "unsafe-path", message, facts: { name: skill.name, path: typed } })

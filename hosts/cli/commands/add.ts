@@ -1,6 +1,6 @@
 import type { Command } from "commander"
 import * as Effect from "effect/Effect"
-import type { AddInput } from "../../../core/app/add.js"
+import type { AddInput } from "../../../core/app/add-input.js"
 import { call } from "../../../core/app/client.js"
 import { agents } from "../../../core/delivery/agents/agents.js"
 import { collectionLimits } from "../../../core/files/tree/limits.js"
