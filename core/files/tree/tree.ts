@@ -48,7 +48,7 @@ export const unsafeEntry = ({ path, reason }: Tree["unsafe"][number]) => {
 /** Refuses the entries of one skill or package if they cannot be written to a folder on every system. */
 export const unsafeIn = ({ files, unsafe: [entry] }: Omit<Tree, "name">): Refused<"unsafe-path"> | undefined => {
   if (entry) return unsafeEntry(entry)
-  const paths = clashingPaths(files)
+  const paths = files.length > 1 && clashingPaths(files)
   if (!paths) return undefined
   const message = `${paths.join(" and ")} claim the same path on macOS and Windows. Rename one.`
   return new Refused({ code: "unsafe-path", message, facts: { paths } })

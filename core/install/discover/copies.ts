@@ -1,12 +1,11 @@
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
-import * as Order from "effect/Order"
-import { entryOf } from "../../catalog/skill/read/entry.js"
-import type { TreeFile } from "../../files/tree/tree.js"
-import { textOf } from "../../kernel/text.js"
+import { isEntry } from "../../catalog/skill/read/entry.js"
+import { byPath } from "../../files/tree/path.js"
+import { Sha256 } from "../../kernel/digest.js"
 import { summaryOf } from "../read/read-skill.js"
 import type { Reading } from "../read/reading.js"
-import { agentFolderOf, relativeTo } from "./listing.js"
+import { agentFolderOf, join, type Listing, relativeTo } from "./listing.js"
 
 /** How a skill would come in. Of several copies, the one whose way is earliest here is taken. */
 const ways = ["declared", "ecosystem", "named", "loose", "unselected"] as const
@@ -16,54 +15,60 @@ export interface SkillCopy {
   readonly way: (typeof ways)[number]
 }
 
-const preference = ({ agentFolders }: Reading) => {
+const byPreference = <S extends SkillCopy>({ agentFolders }: Reading, skills: ReadonlyArray<S>) => {
   const folders = [undefined, ...agentFolders, ".agents", ".claude"]
-  const folderRank = (path: string) => {
-    const rank = folders.indexOf(agentFolderOf(path))
-    return rank < 0 ? folders.length : rank
-  }
-  return Order.combineAll<SkillCopy>([
-    Order.mapInput(Order.number, ({ way }) => ways.indexOf(way)),
-    Order.mapInput(Order.number, ({ path }) => folderRank(path)),
-    Order.mapInput(Order.number, ({ path }) => path.length),
-    Order.mapInput(Order.string, ({ path }) => path),
-  ])
+  const ranked = skills.map((skill) => {
+    const rank = folders.indexOf(agentFolderOf(skill.path))
+    return { skill, way: ways.indexOf(skill.way), folder: rank < 0 ? folders.length : rank, path: skill.path }
+  })
+  ranked.sort((a, b) => a.way - b.way || a.folder - b.folder || a.path.length - b.path.length || byPath(a, b))
+  return ranked.map(({ skill }) => skill)
 }
 
 /** The groups of two or more items that share a key. Each keeps the order of `items`. */
 const sharing = <A>(items: ReadonlyArray<A>, keyOf: (item: A) => string) =>
   Object.values(Arr.groupBy(items, (item) => `:${keyOf(item)}`)).filter((group) => group.length > 1)
 
-const sameBytes = (a: TreeFile, b: TreeFile) =>
-  Effect.zipWith(a.read, b.read, (x, y) => x.length === y.length && x.every((byte, at) => byte === y[at]))
-
-/** Whether two skills have the same files. A source's root also holds its README and the like, which do not count. */
-const sameContent = ({ listing }: Reading, a: string, b: string) => {
-  const [whole, part] = b === "" ? [b, a] : [a, b]
-  const held = new Map(listing.skillAt(whole).files.map((file) => [relativeTo(whole, file.path), file]))
-  const { files } = listing.skillAt(part)
-  if (whole !== "" && held.size !== files.length) return Effect.succeed(false)
-  return Effect.every(files, (file) => {
-    const other = held.get(relativeTo(part, file.path))
-    return other?.size === file.size ? sameBytes(other, file) : Effect.succeed(false)
-  }).pipe(Effect.orElseSucceed(() => false))
-}
-
-const equalCopies = Effect.fnUntraced(function* <S extends SkillCopy>(reading: Reading, ranked: ReadonlyArray<S>) {
-  const entries = ranked.flatMap((skill) => {
-    const { files, unsafe } = reading.listing.skillAt(skill.path)
-    const entry = entryOf(files.map((file) => ({ ...file, path: relativeTo(skill.path, file.path) })))
-    return entry && unsafe.length === 0 ? [{ skill, entry }] : []
-  })
-  const copies: Array<S> = []
-  for (const sameSize of sharing(entries, ({ entry }) => String(entry.size))) {
-    const originalsByText = new Map<string, Array<S>>()
-    for (const { skill, entry } of sameSize) {
-      const text = yield* Effect.match(entry.read, { onFailure: () => "", onSuccess: textOf })
-      const originals = originalsByText.get(text) ?? []
-      if (yield* Effect.exists(originals, ({ path }) => sameContent(reading, path, skill.path))) copies.push(skill)
-      else originalsByText.set(text, [...originals, skill])
+/** The groups of folders in which all of `paths` have equal content. A folder is read only until it differs. */
+const withEqual = Effect.fnUntraced(function* <S extends SkillCopy>(
+  listing: Listing,
+  skills: ReadonlyArray<S>,
+  paths: ReadonlyArray<string>,
+) {
+  const sha256 = yield* Sha256
+  let groups = [skills]
+  // SKILL.md is the likeliest to differ.
+  for (const path of paths.toSorted((a, b) => Number(isEntry(b)) - Number(isEntry(a)))) {
+    const digests = new Map<S, string>()
+    for (const skill of groups.flat()) {
+      const read = listing.file(join(skill.path, path))?.read
+      const bytes = read && (yield* Effect.orElseSucceed(read, () => undefined))
+      digests.set(skill, bytes ? sha256.hex(bytes) : `unread ${skill.path}`)
     }
+    groups = groups.flatMap((group) => sharing(group, (skill) => digests.get(skill) ?? ""))
+  }
+  return groups
+})
+
+const equalCopies = Effect.fnUntraced(function* <S extends SkillCopy>({ listing }: Reading, ranked: ReadonlyArray<S>) {
+  const pathsIn = (skill: S) => listing.skillAt(skill.path).files.map(({ path }) => relativeTo(skill.path, path))
+  const shapeOf = ({ path: folder }: S) => {
+    const { files, unsafe } = listing.skillAt(folder)
+    return unsafe.length > 0 ? folder : files.map(({ path, size }) => `${relativeTo(folder, path)}\0${size}`).join("\0")
+  }
+  const copies = new Set<S>()
+  const mark = (groups: ReadonlyArray<ReadonlyArray<S>>) => {
+    for (const group of groups) for (const copy of group.slice(1)) copies.add(copy)
+  }
+  for (const alike of sharing(ranked, shapeOf)) mark(yield* withEqual(listing, alike, pathsIn(alike[0])))
+
+  // A source's root also holds its README and the like, so only the other skill's files are compared.
+  const root = ranked.find(({ path }) => path === "")
+  let afterRoot = false
+  for (const skill of ranked) {
+    if (skill === root) afterRoot = true
+    else if (root && listing.unsafeUnder(skill.path).length === 0)
+      mark(yield* withEqual(listing, afterRoot ? [root, skill] : [skill, root], pathsIn(skill)))
   }
   return copies
 })
@@ -85,8 +90,8 @@ export const findCopies = Effect.fnUntraced(function* <S extends SkillCopy>(
   reading: Reading,
   skills: ReadonlyArray<S>,
 ) {
-  const ranked = Arr.sort(skills, preference(reading))
-  const equal = new Set(yield* equalCopies(reading, ranked))
+  const ranked = byPreference(reading, skills)
+  const equal = yield* equalCopies(reading, ranked)
   const names = new Map<S, string>()
   for (const skill of ranked.some(({ path }) => agentFolderOf(path)) ? ranked : []) {
     const { name, usable } = yield* summaryOf(reading, skill.path)

@@ -52,7 +52,7 @@ export interface Listing {
   readonly unsafeUnder: (folder: string) => Tree["unsafe"]
   /** The folder of the skill that an entry belongs to. */
   readonly skillHolding: (path: string) => string | undefined
-  /** A skill's entries: all in its folder, but those of the separate skills below it. */
+  /** A skill's entries: all in its folder, but for the root, not those of the skills below it. */
   readonly skillAt: (folder: string) => Omit<Tree, "name">
 }
 
@@ -68,7 +68,8 @@ export const listingOf = (tree: Tree, skillFolders: ReadonlyArray<string> = []):
     unsafeUnder,
     skillHolding,
     skillAt: (folder) => {
-      const isOwn = ({ path }: { readonly path: string }) => !skills.has(folder) || skillHolding(path) === folder
+      if (folder !== "" || !skills.has("")) return { files: filesUnder(folder), unsafe: unsafeUnder(folder) }
+      const isOwn = ({ path }: { readonly path: string }) => skillHolding(path) === ""
       return { files: filesUnder(folder).filter(isOwn), unsafe: unsafeUnder(folder).filter(isOwn) }
     },
   }
