@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto"
-import { lstatSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs"
+import { lstatSync, readdirSync, readFileSync, rmSync } from "node:fs"
 import { dirname, join, resolve } from "node:path"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
@@ -16,7 +16,7 @@ import { libraryStateIn } from "./library-state.js"
 import { linkAt, look } from "./look.js"
 import { confined, type Environment, homePath, projectOf, realPath } from "./places.js"
 import { requireUnchanged, rewrite, sweep } from "./rewrite.js"
-import { machineFileIn, noteFileIn, notesIn, stateIn, upstreamIn } from "./state.js"
+import { machineFileIn, noteFileIn, notesIn, stateIn } from "./state.js"
 
 const LARGEST_FILE = 256 * 1024 * 1024
 
@@ -79,16 +79,6 @@ const nodeDisk = (state: string, env: Environment): Disk => {
       attempt(`write ${joined(place.root, place.path)}`, () => rewrite(confined(place, checked), steps, displaced)),
     sweep: (place) =>
       attempt(`tidy beside ${joined(place.root, place.path)}`, () => sweep(dirname(confined(place, checked)))),
-    setAside: (files) =>
-      attempt(`write in ${state}`, () => {
-        const folder = upstreamIn(state)
-        rmSync(folder, { recursive: true, force: true })
-        if (files.length === 0) return folder
-        mkdirSync(folder, { recursive: true, mode: 0o700 })
-        const put = [...new Map(files.map((file) => [file.path, file])).values()]
-        rewrite(folder, { found: "folder", remove: [], put }, { files: [] })
-        return folder
-      }),
     stateOf: (library) => libraryStateIn(state, library),
     notes: attempt(`read ${notesIn(state)}`, () => readNotes(notesIn(state))),
     removeNotes: (changes) =>

@@ -75,8 +75,6 @@ export interface Disk {
   readonly rewrite: (place: InstallPath, steps: Rewrite, displaced: Displaced) => Outcome<void>
   /** Clears what an interrupted write left beside a place. */
   readonly sweep: (place: InstallPath) => Outcome<void>
-  /** Leaves files for the user to look at, in place of any before, in a folder of Skillbook's own, which it names. */
-  readonly setAside: (files: ReadonlyArray<LoadedFile>) => Outcome<string>
   /** What events call this computer; undefined until `enrol`, as nothing has been written here before that. */
   readonly machine: Outcome<string | undefined>
   readonly enrol: Outcome<string>

@@ -116,6 +116,20 @@ it("follows a move in a plain folder, and does not call its other skills new", a
   expect((await must("show", { name: "a" })).sourceRef).toMatch(/deep\/a$/)
 })
 
+it.each([
+  [{ all: true }, ["SKILL.md"], ["late"]],
+  [{}, ["SKILL.md", "skills/inner/SKILL.md", "skills/late/SKILL.md"], []],
+])("keeps a skill at a source's root to what it was added as (%o)", async (selection, files, fresh) => {
+  const source = scratch({ "SKILL.md": text("top"), "skills/inner/SKILL.md": text("inner") })
+  const { must } = newComputer()
+  await must("add", { source, ...selection })
+  expect(await must("outdated")).toMatchObject(nothingToSay)
+  write(source, "SKILL.md", text("top", { 0: "New." }))
+  write(source, "skills/late/SKILL.md", text("late"))
+  expect(namesIn((await must("update", { yes: true })).new)).toEqual(fresh)
+  expect((await must("show", { name: "top" })).files.map(({ path }) => path)).toEqual(files)
+})
+
 it("lists what has no source as not checked", async () => {
   const { must, call, project } = newComputer()
   write(project, entryOf("found"), text("found"))

@@ -23,7 +23,6 @@ import { asTracked, findInstalled, identify, type Scope, type Tracked } from "./
 import type { Packages } from "./packages.js"
 import type { Checked, Explained, Newer, NewSkill, Unchecked } from "./report.js"
 import { reportedGone } from "./reported-gone.js"
-import { linesOfSkill } from "./source-skills.js"
 
 /** A source's newest version, as it would be held. */
 export interface Candidate {
@@ -49,8 +48,10 @@ export const describeCandidate = ({ tracked, upstream, base }: Candidate, finger
       ? []
       : [{ path, change: a && b ? "changed" : b ? "added" : "removed" }]
   })
+  const { plugin, skills } = upstream
+  const version = tracked.kind === "runnable" ? skills[0]?.draft.card.frontmatter.version : plugin?.draft.version
   const moved = !samePlace(tracked.origin, upstream.origin)
-  const name = tracked.kind === "skill" ? upstream.skills[0]?.draft.name : undefined
+  const name = tracked.kind === "skill" ? skills[0]?.draft.name : undefined
   // A pin does not record the name that it came with, so it cannot tell a new rename from an old one.
   const renamed = name !== undefined && name !== tracked.asked && (moved || tracked.scope === "library")
   return {
@@ -58,6 +59,7 @@ export const describeCandidate = ({ tracked, upstream, base }: Candidate, finger
     from: tracked.from?.commit,
     to: upstream.origin.commit,
     files,
+    ...(typeof version === "string" && { version }),
     ...(moved && { movedTo: sourceRef(upstream.origin) }),
     ...(renamed && { renamedTo: name }),
   }
@@ -159,20 +161,22 @@ export const findCandidates = Effect.fnUntraced(function* <R>(
     return candidate.consent === "drop" && scripts !== "keep" ? withoutNewScripts(candidate) : candidate
   })
   const isNewer = (candidate: Candidate) => {
-    const { files, movedTo } = describeCandidate(candidate, fingerprint)
-    return files.length > 0 || movedTo !== undefined
+    const [{ tracked }, { files, movedTo, version }] = [candidate, describeCandidate(candidate, fingerprint)]
+    // A marketplace can give a plugin a version without changing a file of it.
+    const held = tracked.scope === "library" && tracked.kind === "plugin" ? tracked.record.version : version
+    return files.length > 0 || movedTo !== undefined || (version ?? held) !== held
   }
-  const lastLines = Effect.fnUntraced(function* (one: Tracked) {
+  const lastFiles = Effect.fnUntraced(function* (one: Tracked) {
     const [obtained] = project && one.scope === "project" ? yield* obtain(project, new Map(), [one.pin], true) : []
-    return linesOfSkill(obtained?.base ?? (yield* storedBase(one)))
+    return obtained?.base ?? (yield* storedBase(one))
   })
 
   const outcomes = new Map<Tracked, Either.Either<Candidate | "current" | "gone", Explained>>()
   const fresh = yield* forEachSource(
     tracked,
     Effect.fnUntraced(function* (source, group) {
-      const checking = { packages, dryRun, findNew: names.length === 0, lastLines }
-      const { findings, fresh } = yield* checkSource<R | Effect.Effect.Context<ReturnType<typeof lastLines>>>(
+      const checking = { packages, dryRun, findNew: names.length === 0, lastFiles }
+      const { findings, fresh } = yield* checkSource<R | Effect.Effect.Context<ReturnType<typeof lastFiles>>>(
         source,
         group,
         checking,

@@ -3,9 +3,10 @@ import * as Either from "effect/Either"
 import type * as Scope from "effect/Scope"
 import { lookUp, rowsNamed } from "../../catalog/skill/find.js"
 import { isEntry } from "../../catalog/skill/read/entry.js"
-import { lastPart } from "../../files/tree/path.js"
+import { lastPart, parentOf } from "../../files/tree/path.js"
+import type { LoadedFile } from "../../files/tree/tree.js"
 import { layoutOf } from "../../install/discover/layout.js"
-import { nearest } from "../../install/discover/listing.js"
+import { listingOf, nearest } from "../../install/discover/listing.js"
 import { planSource } from "../../install/plan.js"
 import { NotFound, Refused, type SkillbookError } from "../../kernel/errors.js"
 import { type Origin, samePlace, sourceRef, within } from "../../kernel/origin.js"
@@ -15,18 +16,19 @@ import { selecting } from "../../ledger/rows/selection.js"
 import { type OpenSource, Sources } from "../../source/sources.js"
 import type { SharedSource } from "../lock/open-origins.js"
 import { pluginUpstream, readUpstream, skillUpstream, type Upstream } from "../lock/upstream.js"
+import { below } from "../paths.js"
 import type { Tracked } from "./installed.js"
 import type { Packages } from "./packages.js"
 import type { NewSkill } from "./report.js"
-import { type Lines, matcher, RELATED, skillFoldersIn, skillsIn } from "./source-skills.js"
+import { isNestedEntry, linesOfSkill, matcher, RELATED, skillsIn } from "./source-skills.js"
 
 export interface Checking<R> {
   readonly packages: Packages<R>
   readonly dryRun: boolean
   /** Whether to look for skills that are not installed. */
   readonly findNew: boolean
-  /** The SKILL.md that the source gave last time. */
-  readonly lastLines: (tracked: Tracked) => Effect.Effect<Lines, SkillbookError, R>
+  /** What the source gave last time. */
+  readonly lastFiles: (tracked: Tracked) => Effect.Effect<ReadonlyArray<LoadedFile>, SkillbookError, R>
 }
 
 /** Undefined where the source answers and no longer has it. */
@@ -44,13 +46,16 @@ const readAt = Effect.fnUntraced(function* <R>(part: OpenSource, tracked: Tracke
   return yield* readUpstream(part, tracked.kind, tracked.asked)
 })
 
-/** The skill folders that a source had at a commit, where that can be known. */
+/** The folders that had a SKILL.md at a commit, where that can be known. */
 const foldersAt = (root: Origin) =>
   Effect.cachedFunction((commit: string | undefined) =>
     commit === undefined
       ? Effect.succeed(undefined)
       : Effect.flatMap(Sources, (sources) => sources.open({ origin: { ...root, commit } })).pipe(
-          Effect.map((then): ReadonlySet<string> => new Set(skillFoldersIn(then).keys())),
+          Effect.map(
+            (then): ReadonlySet<string> =>
+              new Set(then.tree.files.filter(({ path }) => isEntry(lastPart(path))).map(({ path }) => parentOf(path))),
+          ),
           Effect.orElseSucceed(() => undefined),
           Effect.scoped,
         ),
@@ -76,8 +81,21 @@ const isInLibrary = (name: string, origin: Origin) =>
 export const checkSource = Effect.fnUntraced(function* <R>(
   source: SharedSource,
   group: ReadonlyArray<Tracked>,
-  { packages, dryRun, findNew, lastLines }: Checking<R>,
+  { packages, dryRun, findNew, lastFiles }: Checking<R>,
 ) {
+  const foldersThen = yield* foldersAt(source.root)
+
+  /** Skills below the root of what was added are separate, unless they came as its files. Below any other they are files. */
+  const ownPart = Effect.fnUntraced(function* (part: OpenSource, tracked: Tracked) {
+    const { tree, origin } = part
+    if (tracked.kind !== "skill" || !tree.files.some(isNestedEntry) || (yield* lastFiles(tracked)).some(isNestedEntry))
+      return part
+    const wasRoot =
+      !origin.path ||
+      [...((yield* foldersThen(tracked.from?.commit)) ?? [])].some((folder) => below(origin.path ?? "", folder))
+    return wasRoot ? { ...part, tree: { ...tree, ...listingOf(tree, layoutOf(tree).skillFolders).skillAt("") } } : part
+  })
+
   const findings = new Map<Tracked, Finding>()
   const missing: Array<Tracked> = []
   const isRegistry = source.root.kind === "registry"
@@ -85,7 +103,12 @@ export const checkSource = Effect.fnUntraced(function* <R>(
     const part: Effect.Effect<OpenSource, SkillbookError, R | Progress | Scope.Scope> = isRegistry
       ? packages.release(tracked.origin, dryRun)
       : source.at(tracked.origin.path)
-    const found = yield* Effect.either(Effect.flatMap(part, (opened) => readAt(opened, tracked, packages)))
+    const found = yield* Effect.either(
+      part.pipe(
+        Effect.flatMap((opened) => ownPart(opened, tracked)),
+        Effect.flatMap((own) => readAt(own, tracked, packages)),
+      ),
+    )
     findings.set(tracked, found)
     if (!isRegistry && Either.isLeft(found) && found.left._tag === "NotFound") missing.push(tracked)
   }
@@ -99,12 +122,15 @@ export const checkSource = Effect.fnUntraced(function* <R>(
   if (!whole) return { findings, fresh: [] }
 
   const taken = { project: new Set<string>(), library: new Set<string>() }
+  // A plugin, or a skill with others among its files, accounts for every skill in its folder.
+  const enclosing = new Set<string>()
   const takenNames = new Set(group.map(({ asked }) => asked))
   const record = (tracked: Tracked, found: Finding) => {
     findings.set(tracked, found)
     const upstream = Either.getOrUndefined(found)
-    if (upstream) taken[tracked.scope].add((upstream.plugin ?? upstream).origin.path ?? "")
-    else if (Either.isLeft(found) && found.left._tag !== "NotFound") taken[tracked.scope].add(tracked.origin.path ?? "")
+    const path = (upstream?.plugin ?? upstream ?? tracked).origin.path ?? ""
+    if (upstream || (Either.isLeft(found) && found.left._tag !== "NotFound")) taken[tracked.scope].add(path)
+    if (upstream?.plugin || upstream?.files.some(isNestedEntry)) enclosing.add(path)
     for (const { draft } of upstream?.skills ?? []) takenNames.add(draft.name)
   }
   for (const [tracked, found] of findings) record(tracked, found)
@@ -114,11 +140,11 @@ export const checkSource = Effect.fnUntraced(function* <R>(
     () => undefined,
   )
   if (!others) return { findings, fresh: [] }
-  const [find, foldersThen] = [matcher(others), yield* foldersAt(source.root)]
+  const find = matcher(others)
 
   /** A folder that was there before is another skill, unless it is a copy of this one. */
   const movedSkill = Effect.fnUntraced(function* (tracked: Tracked, by: "name" | "content") {
-    const lines = yield* lastLines(tracked)
+    const lines = linesOfSkill(yield* lastFiles(tracked))
     for (const { path, name, similarity } of by === "name" ? find.named(tracked.asked, lines) : find.alike(lines)) {
       if (taken[tracked.scope].has(path)) continue
       if (by === "content" || similarity < RELATED) {
@@ -149,7 +175,8 @@ export const checkSource = Effect.fnUntraced(function* <R>(
       record(tracked, yield* Effect.either(movedSkill(tracked, "content")))
   }
 
-  const isTaken = (path: string) => scopes.some((scope) => nearest(taken[scope], path) !== undefined)
+  const isTaken = (path: string) =>
+    scopes.some((scope) => taken[scope].has(path)) || nearest(enclosing, path) !== undefined
   const untaken = findNew ? others.filter(({ path, name }) => !takenNames.has(name) && !isTaken(path)) : []
   if (untaken.length === 0) return { findings, fresh: [] }
   const age = (one: Tracked) => (one.scope === "library" ? one.record.updatedAt : "")

@@ -50,6 +50,8 @@ export const Newer = Schema.Struct({
   from: Schema.optional(Schema.String),
   to: Schema.optional(Schema.String),
   files: Schema.Array(Schema.Struct({ path: Schema.String, change: Schema.Literal("added", "changed", "removed") })),
+  /** The new version of a plugin or a runnable skill. */
+  version: Schema.optional(Schema.String),
   /** Where its source has it now, if not where it was. */
   movedTo: Schema.optional(Schema.String),
   /** What its source calls it now. It keeps its name here. */

@@ -1,9 +1,10 @@
 import * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
 import { toName } from "../../catalog/skill/name.js"
 import { isEntry } from "../../catalog/skill/read/entry.js"
 import { maxSkillBytes } from "../../catalog/skill/read/parse.js"
 import { lastPart, parentOf } from "../../files/tree/path.js"
-import type { LoadedFile, TreeFile } from "../../files/tree/tree.js"
+import type { LoadedFile } from "../../files/tree/tree.js"
 import { layoutOf } from "../../install/discover/layout.js"
 import { listingOf } from "../../install/discover/listing.js"
 import { draftOfFolder } from "../../install/read/read-skill.js"
@@ -20,6 +21,10 @@ export interface SourceSkill {
   readonly name: string
   readonly lines: Lines
 }
+
+/** Whether it is the SKILL.md of a skill inside another's folder. */
+export const isNestedEntry = ({ path }: { readonly path: string }): boolean =>
+  path.includes("/") && isEntry(lastPart(path))
 
 export const linesOfSkill = (files: ReadonlyArray<LoadedFile>): Lines => {
   const text = textOf(files.find(({ path }) => isEntry(path))?.bytes ?? new Uint8Array())
@@ -38,23 +43,17 @@ export const RELATED = 0.2
 /** From this similarity, a skill of another name is a rename. It is git's threshold too. */
 export const RENAMED = 0.5
 
-/** The folders of a source that hold a skill, with their SKILL.md. */
-export const skillFoldersIn = ({ tree }: OpenSource): ReadonlyMap<string, TreeFile> => {
-  const folders = new Set(layoutOf(tree).skillFolders)
-  const entries = tree.files.filter(({ path }) => isEntry(lastPart(path)) && folders.has(parentOf(path)))
-  return new Map(entries.map((entry) => [parentOf(entry.path), entry]))
-}
-
 /** Reads only the SKILL.md of each wanted folder. One that is unusable goes by its folder's name. */
 export const skillsIn = (source: OpenSource, wanted: (folder: string) => boolean = () => true) => {
   const reading = readingOf(source, listingOf(source.tree))
+  const folders = new Set(layoutOf(source.tree).skillFolders.filter(wanted))
   return Effect.forEach(
-    [...skillFoldersIn(source)].filter(([path, { size }]) => wanted(path) && size <= maxSkillBytes),
-    Effect.fnUntraced(function* ([path, entry]) {
-      const files = [{ path: "SKILL.md", executable: false, bytes: yield* entry.read }]
-      const { name } = yield* Effect.orElseSucceed(draftOfFolder(reading, path, files), () => ({
-        name: toName(lastPart(path)),
-      }))
+    source.tree.files.filter(
+      ({ path, size }) => isEntry(lastPart(path)) && folders.has(parentOf(path)) && size <= maxSkillBytes,
+    ),
+    Effect.fnUntraced(function* (entry) {
+      const [path, files] = [parentOf(entry.path), [{ path: "SKILL.md", executable: false, bytes: yield* entry.read }]]
+      const name = Either.getOrUndefined(draftOfFolder(reading, path, files))?.name ?? toName(lastPart(path))
       const skill: SourceSkill = { path, name, lines: linesOfSkill(files) }
       return skill
     }),

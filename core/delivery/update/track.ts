@@ -7,9 +7,9 @@ import type { Skill } from "../../catalog/skill/skill.js"
 import { skills } from "../../catalog/skill/tables.js"
 import { sameFiles } from "../../files/line-endings.js"
 import { commonLines, nearest } from "../../files/merge.js"
-import { lastPart } from "../../files/tree/path.js"
+import { lastPart, parentOf } from "../../files/tree/path.js"
 import type { LoadedFile } from "../../files/tree/tree.js"
-import { listingOf } from "../../install/discover/listing.js"
+import { nearest as folderHolding, listingOf } from "../../install/discover/listing.js"
 import { readLooseSkill } from "../../install/read/read-skill.js"
 import { readingOf } from "../../install/read/reading.js"
 import { NotFound, Refused, remedy, Warning } from "../../kernel/errors.js"
@@ -32,7 +32,7 @@ import { decidePins, installedRows, lastWritten, type PinUpdate } from "../plan/
 import { baseFinder } from "./find-base.js"
 import { asTracked, findInstalled, type Installed, requireUnchanged } from "./installed.js"
 import { Identified } from "./report.js"
-import { linesOfSkill, matcher, RELATED, similarity, skillsIn } from "./source-skills.js"
+import { isNestedEntry, linesOfSkill, matcher, RELATED, similarity, skillsIn } from "./source-skills.js"
 
 type Files = ReadonlyArray<LoadedFile>
 
@@ -56,10 +56,13 @@ interface Tracking extends Upstream {
 /**
  * A script that the copy lacks was never agreed to, and the `skills` CLI leaves out metadata.json. Neither is a
  * deletion of the user's, and nor is a lost execute bit an edit: an update offers them all as new.
+ * Skills below its folder that it has none of are separate skills.
  */
 const asCopied = (base: Files, copy: Files): Files => {
   const own = new Map(copy.map((file) => [file.path, file]))
+  const separate = new Set(copy.some(isNestedEntry) ? [] : base.filter(isNestedEntry).map(({ path }) => parentOf(path)))
   return base
+    .filter(({ path }) => folderHolding(separate, path) === undefined)
     .filter((file) => own.has(file.path) || !(isScript(file) || lastPart(file.path) === "metadata.json"))
     .map((file) => ({ ...file, executable: own.get(file.path)?.executable ?? file.executable }))
 }

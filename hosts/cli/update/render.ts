@@ -30,12 +30,14 @@ const allOf = (items: ReadonlyArray<{ readonly name: string }>) => {
 /** One update in a few words. */
 export const changesOf = ({
   files,
+  version,
   movedTo,
   renamedTo,
   conflicts = [],
 }: Newer & { readonly conflicts?: ReadonlyArray<unknown> }) =>
   [
     files.length > 0 && count(files.length, "file"),
+    version && `version ${version}`,
     movedTo && "moved",
     renamedTo && `renamed ${renamedTo} upstream`,
     conflicts.length > 0 && "conflicts",
