@@ -6,9 +6,10 @@ import type { Following } from "../../core/ledger/follower.js"
 import { machineFileIn, stateIn } from "./state.js"
 
 const writeFolders = Effect.fnUntraced(function* (home: string, facts: ReadonlyArray<Fact>) {
-  const [{ finishWrites, warningsOf }, { pinsLeftBy }, { agentFolders }] = yield* Effect.promise(() =>
+  const [{ finishWrites }, { warningsOf }, { pinsLeftBy }, { agentFolders }] = yield* Effect.promise(() =>
     Promise.all([
       import("../../core/delivery/apply/finish-writes.js"),
+      import("../../core/delivery/apply/pending.js"),
       import("../../core/delivery/still-pinned.js"),
       import("./disk.js"),
     ]),

@@ -179,7 +179,7 @@ describe.runIf(hasGit())("in a project", () => {
     expect((await must("unlink", claude)).warnings[0].code).toBe("shared-folder")
   })
 
-  it("leaves a lock with merge markers alone, even for undo, and catches up once it is mended", async () => {
+  it("leaves a lock with merge markers alone, even for undo, and catches up once it is fixed", async () => {
     const { must, call, project } = await withNotes()
     await must("link", claude)
     const lock = read(project, "skillbook.lock")

@@ -10,7 +10,7 @@ export type Action = typeof Action.Type
 /** A file list, the target of a symlink, or with neither, nothing. */
 const Holding = Schema.Struct({ digest: Schema.optional(FileListDigest), link: Schema.optional(Schema.String) })
 
-/** Files that give way to others. Both sides are in the ledger before a byte on disk changes. */
+/** Files that are replaced by others. Both sides are in the ledger before a byte on disk changes. */
 export const Swap = Schema.Struct({ root: Schema.String, path: Schema.String, from: Holding, to: Holding })
 export type Swap = typeof Swap.Type
 

@@ -68,7 +68,7 @@ export const install = operation({
             handling,
           })
         }
-        const { facts, steps } = yield* decidePins(context, project, written, "install", updates)
+        const { facts, steps } = yield* decidePins(context, project, "install", updates)
         yield* refuseBlocked(steps, keepOrReplace(force, false))
         const result = {
           project: project.root,

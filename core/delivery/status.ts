@@ -1,76 +1,27 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import { skills } from "../catalog/skill/tables.js"
-import { lastPart, parentOf } from "../files/tree/path.js"
 import { Sha256 } from "../kernel/digest.js"
 import { Failed, remedy, Warning } from "../kernel/errors.js"
 import { operation } from "../kernel/operation.js"
 import { count } from "../kernel/text.js"
 import { readCatalog } from "../ledger/library.js"
-import { selecting } from "../ledger/rows/selection.js"
 import { skillsDirectories, unmanagedIn } from "./adopt/unmanaged.js"
-import { cwd, Flag, installedAgents, Placement } from "./agents/destination.js"
-import { finishWrites, warningsOf } from "./apply/finish-writes.js"
-import type { Pending } from "./apply/swaps.js"
+import { cwd, Flag, installedAgents } from "./agents/destination.js"
+import { finishWrites } from "./apply/finish-writes.js"
+import { pendingCopies, warningsOf } from "./apply/pending.js"
 import { requireLock } from "./install.js"
 import { type Project, projectAround } from "./lock/open-project.js"
-import { keyOf, LOCK_FILE, type Pin } from "./lock/pin.js"
-import { outlineOf } from "./lock/pinning.js"
-import { below, joined, PLUGINS } from "./paths.js"
-import { Difference, differencesAt } from "./plan/drift.js"
-import type { HashedFile } from "./plan/files.js"
-import { exactly, type Fingerprint } from "./plan/fingerprints.js"
-import { addressOf, type FolderContent, layOut } from "./plan/layout.js"
-import { foldersFor, targetsOf, userLayout } from "./plan/links.js"
+import { keyOf, LOCK_FILE } from "./lock/pin.js"
+import { joined } from "./paths.js"
+import { Copy, compare, pinCopies, pinLayout } from "./plan/compare.js"
+import { exactly } from "./plan/fingerprints.js"
+import { addressOf } from "./plan/layout.js"
+import { foldersFor, readLinked, targetsOf, userLayout } from "./plan/links.js"
 import { readLastWritten } from "./plan/pins.js"
-import { isPluginKey, keyOfLink, pluginKey, subjectByKey, subjectKey, subjectsKeyed } from "./plan/subject.js"
+import { subjectKey } from "./plan/subject.js"
 import { readWritten, replaceableAmong } from "./plan/written.js"
 import { AgentFolders, type InstallPath } from "./port.js"
 import { rowsForPins, stillPinned } from "./still-pinned.js"
-import { links } from "./tables.js"
-
-const Copy = Schema.Struct({
-  ...Placement.omit("folders").fields,
-  folder: Schema.String,
-  /**
-   * `stale`: as Skillbook wrote it, but the lock or the library has another version. `pending`: its write is unfinished.
-   * `still-pinned`: as the lock says, although it is disabled in the library. `unmanaged`: not Skillbook's at all.
-   */
-  state: Schema.Literal("ok", "edited", "missing", "stale", "pending", "disabled", "still-pinned", "unmanaged"),
-  /** In paths from `folder`. */
-  differences: Schema.Array(Difference),
-})
-export type Copy = typeof Copy.Type
-
-const compare = Effect.fnUntraced(function* (
-  folder: InstallPath,
-  layout: ReadonlyArray<FolderContent<HashedFile>>,
-  fingerprint: Fingerprint,
-) {
-  const differences: Array<Difference> = []
-  for (const content of layout) {
-    const inside = below(addressOf(folder), addressOf(content))
-    if (inside === undefined) continue
-    for (const { path, change } of yield* differencesAt(content, layout, fingerprint))
-      differences.push({ path: joined(inside, path), change })
-  }
-  const state: Copy["state"] =
-    differences.length === 0 ? "ok" : differences.every(({ change }) => change === "missing") ? "missing" : "edited"
-  return { state, differences }
-})
-
-const slotsIn = (project: Project, pin: Pin) =>
-  Effect.map(project.foldersOf(pin), (folders) => layOut(outlineOf(pin, project.fingerprint), folders))
-
-export const pinCopies = Effect.fnUntraced(function* (project: Project, pin: Pin) {
-  const layout = yield* slotsIn(project, pin)
-  return yield* Effect.forEach(yield* project.foldersOf(pin), (folder) =>
-    Effect.map(
-      compare(folder, layout, project.fingerprint),
-      (found): Copy => ({ name: pin.name, kind: pin.kind, scope: "project", folder: folder.path, ...found }),
-    ),
-  )
-})
 
 const unmanagedCopies = Effect.fnUntraced(function* (project: Project | undefined, layout: ReadonlyArray<InstallPath>) {
   const unmanaged = yield* unmanagedIn(yield* skillsDirectories(project), new Set(layout.map(addressOf)))
@@ -107,21 +58,9 @@ const projectCopies = Effect.fnUntraced(function* (project: Project) {
         !pin || isStale(copy) ? "stale" : left?.isDisabled && copy.state === "ok" ? "still-pinned" : copy.state
       copies.push({ ...copy, state })
     }
-    for (const known of [pin ?? last]) if (known) layout.push(...(yield* slotsIn(project, known)))
+    for (const known of [pin ?? last]) if (known) layout.push(...(yield* pinLayout(project, known)))
   }
   return { copies: [...copies, ...(yield* unmanagedCopies(project, layout))], warnings }
-})
-
-/** The subjects that are linked on this computer, and the rows that they need. */
-const readLinked = Effect.fnUntraced(function* (machine: string | undefined) {
-  const prefix = `${machine} `
-  const rows = (yield* readCatalog(selecting(links.startingWith(prefix)))).startingWith(links, prefix)
-  const own = rows.map(({ subject }) => keyOfLink(subject))
-  const read = yield* readCatalog(subjectsKeyed(machine, own))
-  const heirs = own.flatMap((key) => (isPluginKey(key) ? [] : (read.get(skills, key)?.plugin?.id ?? []))).map(pluginKey)
-  const keys = [...new Set([...own, ...heirs])]
-  const catalog = heirs.length > 0 ? yield* readCatalog(subjectsKeyed(machine, keys)) : read
-  return { catalog, subjects: keys.flatMap((key) => subjectByKey(catalog, key) ?? []) }
 })
 
 const userCopies = Effect.gen(function* () {
@@ -155,24 +94,6 @@ const userCopies = Effect.gen(function* () {
   }
   return [...copies.sort((a, b) => (a.name < b.name ? -1 : 1)), ...(yield* unmanagedCopies(undefined, managed))]
 })
-
-/** The copies, in the user's folders and in this project, whose writes are unfinished. */
-export const pendingCopies = (pending: ReadonlyArray<Pending>, project: Project | undefined): ReadonlyArray<Copy> =>
-  pending.flatMap(({ write, places }) =>
-    places.flatMap(({ root, path }): ReadonlyArray<Copy> => {
-      const state = { state: "pending" as const, differences: [] }
-      if ("project" in write) {
-        const folder = lastPart(parentOf(path)) === PLUGINS ? parentOf(parentOf(path)) : parentOf(path)
-        return root === project?.root
-          ? [{ name: write.name, kind: write.kind, scope: "project", folder, ...state }]
-          : []
-      }
-      const [kind, name] = isPluginKey(write.subject)
-        ? (["plugin", write.subject.slice(0, -1)] as const)
-        : (["skill", path] as const)
-      return [{ name, kind, scope: "user", folder: root, ...state }]
-    }),
-  )
 
 const idOf = ({ scope, folder, ...copy }: Copy) => `${scope} ${keyOf(copy)} ${folder}`
 

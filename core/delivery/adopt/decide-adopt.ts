@@ -71,10 +71,10 @@ const intoLibrary = Effect.fnUntraced(function* (
       scripts: consentFor(one.files, consent),
     })),
   )
-  const newcomers = prepared.map((newcomer, n) =>
-    newcomer.origin ? { ...newcomer, upstream: collector.files(arrivals[n]?.one.base ?? []) } : newcomer,
+  const withUpstream = prepared.map((skill, n) =>
+    skill.origin ? { ...skill, upstream: collector.files(arrivals[n]?.one.base ?? []) } : skill,
   )
-  for (const verdict of admit(catalog, newcomers, { onConflict: "skip", now })) {
+  for (const verdict of admit(catalog, withUpstream, { onConflict: "skip", now })) {
     if (verdict.outcome !== "added") continue
     collector.add(verdict.prepared.blobs)
     facts.push(...importFacts(verdict))
@@ -128,7 +128,7 @@ export const adoptInProject = Effect.fnUntraced(function* (
       handling: "overwrite",
     })
   }
-  const { facts, steps } = yield* decidePins(context, project, written, "adopt", updates)
+  const { facts, steps } = yield* decidePins(context, project, "adopt", updates)
   const warnings = adoption.found
     .filter(({ name }) => !library.held.has(name))
     .map(({ name }) => ({

@@ -17,9 +17,9 @@ export const revised = Effect.fnUntraced(function* (
   now: string,
 ) {
   const draft = yield* reread(skill, files)
-  const newcomer = yield* prepareOne(draft, { source: skill.source })
-  collector.add(newcomer.blobs)
-  return (yield* decideEdit(catalog, skill, newcomer, now, draft)).skill
+  const prepared = yield* prepareOne(draft, { source: skill.source })
+  collector.add(prepared.blobs)
+  return (yield* decideEdit(catalog, skill, prepared, now, draft)).skill
 })
 
 /** Files from an agent's folder as the library stores them: with the name that they came with. */

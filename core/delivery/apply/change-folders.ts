@@ -11,8 +11,9 @@ import { keyOf, LOCK_FILE } from "../lock/pin.js"
 import { withPendingBlobs } from "../plan/blob-collector.js"
 import { type PlanContext, Planned, planContext } from "../plan/context.js"
 import { AgentFolders } from "../port.js"
-import { finishWrites, pendingRemedies, warningsOf } from "./finish-writes.js"
-import type { Pending } from "./swaps.js"
+import { finishWrites } from "./finish-writes.js"
+import type { Pending } from "./pending.js"
+import { pendingRemedies, warningsOf } from "./pending.js"
 
 export interface Outcome<A> {
   readonly facts: ReadonlyArray<Fact>

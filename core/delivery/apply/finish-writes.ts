@@ -2,7 +2,6 @@ import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import { skills } from "../../catalog/skill/tables.js"
-import { type Remedy, remedy, type Warning } from "../../kernel/errors.js"
 import { Library, readCatalog } from "../../ledger/library.js"
 import { CATALOG } from "../../ledger/rows/rows.js"
 import { selecting } from "../../ledger/rows/selection.js"
@@ -13,8 +12,8 @@ import { libraryState } from "../plan/written.js"
 import { AgentFolders, type LibraryState } from "../port.js"
 import type { ChangeRef, Write } from "../state.js"
 import { importReceipt } from "./import-receipt.js"
+import type { Applied } from "./pending.js"
 import { WriteQueue } from "./queue.js"
-import type { Applied, Pending } from "./swaps.js"
 import { writeProject } from "./write-project.js"
 import { writeUserFolders } from "./write-user-folders.js"
 
@@ -82,7 +81,7 @@ const applyQueue = Effect.fnUntraced(function* (state: LibraryState, machine: st
   yield* addPlugins(queue)
   if (queue.all.length + notes.length === 0) return nothing
 
-  // Only a change that never looked at a folder gives way to an edit that it finds there.
+  // Only a change that never looked at a folder leaves an edited one behind for good.
   const yieldsToEdits = (write: Write) => queue.untried.has(write)
   const results: Array<Applied> = []
   for (const [root, writes] of Object.entries(Arr.groupBy(queue.pins.values(), ({ project }) => project))) {
@@ -120,21 +119,3 @@ export const finishWrites = Effect.fn("finishWrites")(function* (after?: "change
   const [machine, state] = [yield* disk.machine, yield* libraryState]
   return machine && state ? yield* disk.exclusively(applyQueue(state, machine, after)) : nothing
 })
-
-export const pendingRemedies = ({ write, cause }: Pending): ReadonlyArray<Remedy> => {
-  const global = !("project" in write)
-  return cause.code === "changed-meanwhile"
-    ? [remedy("merge your edit and finish it", "update", { global })]
-    : [remedy("finish it once that is fixed", "status", { global })]
-}
-
-/** What to tell the user after `finishWrites`. */
-export const warningsOf = ({ pending, warnings }: Applied): ReadonlyArray<Warning> => [
-  ...warnings,
-  ...new Map(
-    pending.map((one): [string, Warning] => [
-      one.cause.message,
-      { code: one.cause.code, message: `A write is pending. ${one.cause.message}`, remedies: pendingRemedies(one) },
-    ]),
-  ).values(),
-]

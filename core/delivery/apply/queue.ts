@@ -19,6 +19,12 @@ const subjectsChangedBy = (fact: Fact): ReadonlyArray<string> =>
     return [...idsIn(skills, skillSwitches), ...idsIn(plugins, pluginSwitches).map(pluginKey)]
   })
 
+interface Options {
+  readonly erased?: ReadonlyArray<Digest>
+  /** Whether this process has just committed the change. */
+  readonly isNew?: boolean
+}
+
 /**
  * The writes still to make: one for each pin and each subject. A command plans from what is on disk, so its write
  * replaces an unfinished one. Undo does not look, so its swaps follow the unfinished ones.
@@ -26,7 +32,7 @@ const subjectsChangedBy = (fact: Fact): ReadonlyArray<string> =>
 export class WriteQueue {
   readonly pins = new Map<string, PinWrite>()
   readonly links = new Map<string, LinkWrite>()
-  /** The writes that have met no earlier one, and that no process has tried yet. */
+  /** The writes of the change that this process has just committed, unless they continue an unfinished one. */
   readonly untried = new Set<Write>()
 
   constructor(
@@ -90,14 +96,7 @@ export class WriteQueue {
       lock: { from: [...(old?.lock.from ?? []), lock.from], to: lock.to },
       swaps: [...(old?.swaps ?? []), ...swaps],
     }
-    this.pins.delete(id)
     this.pins.set(id, write)
     if (isNew) this.untried.add(write)
   }
-}
-
-interface Options {
-  readonly erased?: ReadonlyArray<Digest>
-  /** Whether this process has just committed the change. */
-  readonly isNew?: boolean
 }

@@ -3,27 +3,11 @@ import * as Effect from "effect/Effect"
 import { readFiles } from "../../catalog/content.js"
 import type { LoadedFile } from "../../files/tree/tree.js"
 import { type Digest, Sha256 } from "../../kernel/digest.js"
-import type { SkillbookError, Warning } from "../../kernel/errors.js"
 import type { Swap } from "../events.js"
 import { exactly } from "../plan/fingerprints.js"
 import { addressOf } from "../plan/layout.js"
 import { changesAnything, type Request, type Step } from "../plan/step.js"
-import { AgentFolders, type InstallPath } from "../port.js"
-import type { Write } from "../state.js"
-
-/** A write that could not be finished. */
-export interface Pending {
-  readonly write: Write
-  /** Where it has yet to write. */
-  readonly places: ReadonlyArray<InstallPath>
-  readonly cause: SkillbookError
-}
-
-export interface Applied {
-  readonly pending: ReadonlyArray<Pending>
-  /** What was left for good, because the user had changed it. */
-  readonly warnings: ReadonlyArray<Warning>
-}
+import { AgentFolders } from "../port.js"
 
 /** Carries out a step unless it is blocked. With nothing to write, it clears what an interrupted try may have left. */
 export const applyStep = (step: Step) =>

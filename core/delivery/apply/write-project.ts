@@ -11,7 +11,8 @@ import { readPin } from "../plan/pins.js"
 import { planStep } from "../plan/step.js"
 import { AgentFolders } from "../port.js"
 import type { PinWrite } from "../state.js"
-import { type Applied, applyStep, type Pending, swapRequests } from "./swaps.js"
+import type { Applied, Pending } from "./pending.js"
+import { applyStep, swapRequests } from "./swaps.js"
 
 const leftAlone = (message: string): Warning => ({
   code: "left-alone",

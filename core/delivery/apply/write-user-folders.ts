@@ -16,7 +16,8 @@ import { isPluginKey, subjectByKey, subjectsKeyed } from "../plan/subject.js"
 import { replaceableAmong } from "../plan/written.js"
 import { AgentFolders, type LibraryState } from "../port.js"
 import type { LinkWrite, Written } from "../state.js"
-import { applyStep, type Pending, swapRequests } from "./swaps.js"
+import type { Pending } from "./pending.js"
+import { applyStep, swapRequests } from "./swaps.js"
 
 /** One path to bring up to date. Without content, it is to be emptied. */
 interface Task {

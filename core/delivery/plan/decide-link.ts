@@ -107,7 +107,7 @@ const pinInProject = Effect.fnUntraced(function* (context: PlanContext, project:
       (folders): Placement => ({ name, kind, scope: "project", folders: folders.map(({ path }) => path) }),
     ),
   )
-  return { ...(yield* decidePins(context, project, written, "link", updates)), linked, warnings }
+  return { ...(yield* decidePins(context, project, "link", updates)), linked, warnings }
 })
 
 const linkForUser = Effect.fnUntraced(function* (context: PlanContext, { subjects, targets: added, force }: Linking) {

@@ -135,7 +135,7 @@ export const unpin = Effect.fnUntraced(function* (
     if (gone.length > 0) unlinked.push({ name, kind, scope: "project", folders: gone.map(({ path }) => path) })
     warnings.push(...sharing(name, linked, leaving, present))
   }
-  return { ...(yield* decidePins(context, project, written, "unlink", updates)), unlinked, warnings }
+  return { ...(yield* decidePins(context, project, "unlink", updates)), unlinked, warnings }
 })
 
 export const unlinkForUser = Effect.fnUntraced(function* (

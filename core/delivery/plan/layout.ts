@@ -33,7 +33,10 @@ export const ownPathIn = (folder: InstallPath, { kind, name }: Pick<Bundle, "kin
   path: joined(folder.path, kind === "plugin" ? PLUGINS : "", name),
 })
 
-/** Agents look one level deep, so each of a plugin's skills is a symlink into the plugin's tree. */
+/**
+ * The one place that says what a skill or plugin looks like in an agent's folder. Agents look one level deep, so each
+ * of a plugin's skills is a symlink into the plugin's tree.
+ */
 export const layOut = <File extends { readonly path: string }>(
   bundle: Bundle<File>,
   folders: ReadonlyArray<InstallPath>,

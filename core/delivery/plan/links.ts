@@ -1,9 +1,12 @@
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
+import { skills } from "../../catalog/skill/tables.js"
 import { sameFiles } from "../../files/line-endings.js"
 import { Sha256 } from "../../kernel/digest.js"
+import { readCatalog } from "../../ledger/library.js"
 import type { Catalog } from "../../ledger/rows/rows.js"
-import type { Action, FolderFact } from "../events.js"
+import { selecting } from "../../ledger/rows/selection.js"
+import type { Action, FolderFact, Swap } from "../events.js"
 import { LinkChanged } from "../events.js"
 import type { InstallPath } from "../port.js"
 import { linkId, links, sameTarget, type Target } from "../tables.js"
@@ -11,7 +14,17 @@ import type { PlanContext } from "./context.js"
 import { exactly } from "./fingerprints.js"
 import { addressOf, type FolderContent, layOut } from "./layout.js"
 import { type Move, planMoves } from "./move.js"
-import { bundleOf, type Subject, subjectKey, switchedOn } from "./subject.js"
+import {
+  bundleOf,
+  isPluginKey,
+  keyOfLink,
+  pluginKey,
+  type Subject,
+  subjectByKey,
+  subjectKey,
+  subjectsKeyed,
+  switchedOn,
+} from "./subject.js"
 import { asWritten, readWritten, replaceableAmong } from "./written.js"
 
 export const ownTargets = (catalog: Catalog, machine: string | undefined, subject: string): ReadonlyArray<Target> =>
@@ -37,6 +50,20 @@ export const userLayout = (catalog: Catalog, subject: Subject, targets: Readonly
     : Effect.succeed([])
 }
 
+/** The subjects that are linked on this computer, and the rows that they need. */
+export const readLinked = Effect.fnUntraced(function* (machine: string | undefined) {
+  const prefix = `${machine} `
+  const rows = (yield* readCatalog(selecting(links.startingWith(prefix)))).startingWith(links, prefix)
+  const own = rows.map(({ subject }) => keyOfLink(subject))
+  const read = yield* readCatalog(subjectsKeyed(machine, own))
+  const inheriting = own
+    .flatMap((key) => (isPluginKey(key) ? [] : (read.get(skills, key)?.plugin?.id ?? [])))
+    .map(pluginKey)
+  const keys = [...new Set([...own, ...inheriting])]
+  const catalog = inheriting.length > 0 ? yield* readCatalog(subjectsKeyed(machine, keys)) : read
+  return { catalog, subjects: keys.flatMap((key) => subjectByKey(catalog, key) ?? []) }
+})
+
 /** The versions that may be in a subject's folders: any older one that was left there, and then `layout` itself. */
 export const writtenLayout = Effect.fnUntraced(function* (subject: Subject, layout: ReadonlyArray<FolderContent>) {
   const written = layout.length > 0 ? yield* readWritten([subjectKey(subject)]) : []
@@ -55,6 +82,34 @@ export interface LinkUpdate extends Omit<Move, "before"> {
   readonly targets: ReadonlyArray<Target>
 }
 
+interface LinkChange extends Pick<LinkUpdate, "subject" | "targets"> {
+  readonly machine: string
+  readonly action: Action
+  /** One for each folder that has the user's work in it. One that replaces nothing tells undo to leave that folder. */
+  readonly swaps: ReadonlyArray<Swap>
+}
+
+export const decideLinkChange = (
+  catalog: Catalog,
+  { machine, action, subject, targets, swaps }: LinkChange,
+): ReadonlyArray<FolderFact> => {
+  const replacesFiles = swaps.some((swap) => Object.keys({ ...swap.from, ...swap.to }).length > 0)
+  const sameTargets = targetsOf(catalog, machine, subject).length === targets.length
+  if (sameTargets && !replacesFiles && (swaps.length === 0 || action === "link")) return []
+  const changed = ({ id, name }: Pick<Subject, "id" | "name">, to: ReadonlyArray<Target>) => ({
+    ...{ machine, action, name, subject: id },
+    targets: { from: ownTargets(catalog, machine, id), to },
+  })
+  const inherited = action === "unlink" ? membersOf(subject).map((skill) => changed(skill, [])) : []
+  return [
+    LinkChanged.make({ ...changed(subject, targets), kind: subject.kind, swaps }),
+    ...inherited
+      .filter(({ targets }) => targets.from.length > 0)
+      .map((link) => LinkChanged.make({ ...link, kind: "skill", swaps: [] })),
+  ]
+}
+
+/** Plans updates against the disk, and gives the events of those that change anything. */
 export const decideLinks = Effect.fnUntraced(function* (
   { catalog, machine, collector, planned }: PlanContext,
   action: Action,
@@ -71,22 +126,9 @@ export const decideLinks = Effect.fnUntraced(function* (
     }),
     exactly(yield* Sha256),
   )
-  const facts = moves.flatMap(({ subject, targets, steps }): ReadonlyArray<FolderFact> => {
+  const facts = moves.flatMap(({ subject, targets, steps }) => {
     const swaps = steps.filter(({ touched }) => touched).map((step) => collector.swap(step))
-    const replacesFiles = swaps.some((swap) => Object.keys({ ...swap.from, ...swap.to }).length > 0)
-    const sameTargets = targetsOf(catalog, machine, subject).length === targets.length
-    if (sameTargets && !replacesFiles && (swaps.length === 0 || action === "link")) return []
-    const changed = ({ id, name }: Pick<Subject, "id" | "name">, to: ReadonlyArray<Target>) => ({
-      ...{ machine, action, name, subject: id },
-      targets: { from: ownTargets(catalog, machine, id), to },
-    })
-    const inherited = action === "unlink" ? membersOf(subject).map((skill) => changed(skill, [])) : []
-    return [
-      LinkChanged.make({ ...changed(subject, targets), kind: subject.kind, swaps }),
-      ...inherited
-        .filter(({ targets }) => targets.from.length > 0)
-        .map((link) => LinkChanged.make({ ...link, kind: "skill", swaps: [] })),
-    ]
+    return decideLinkChange(catalog, { machine, action, subject, targets, swaps })
   })
   return { facts, steps: moves.flatMap(({ steps }) => steps) }
 })

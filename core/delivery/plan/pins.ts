@@ -14,7 +14,7 @@ import type { Project } from "../lock/open-project.js"
 import { keyOf, type Pin } from "../lock/pin.js"
 import { outlineOf } from "../lock/pinning.js"
 import { AgentFolders } from "../port.js"
-import { type Installed, installedPins, type Kind } from "../tables.js"
+import { type Installed, installedPins, type Kind, pinId } from "../tables.js"
 import type { PlanContext } from "./context.js"
 import { layOut, replaceableOf } from "./layout.js"
 import { type Move, planMoves } from "./move.js"
@@ -123,11 +123,20 @@ export const placed = (
     after: layOut({ ...pin, files }, folders),
   }))
 
+export const decidePinChange = (
+  catalog: Catalog,
+  { installed: to, ...change }: Omit<PinChanged, "installed"> & { readonly installed: Installed | null },
+): ReadonlyArray<FolderFact> => {
+  const row = catalog.get(installedPins, pinId(change))
+  const from = row ? { pin: row.pin, digest: row.digest, copied: row.copied } : null
+  const isSame = change.lock.from === change.lock.to && from?.pin === to?.pin && from?.digest === to?.digest
+  return isSame && change.swaps.length === 0 ? [] : [PinChanged.make({ ...change, installed: { from, to } })]
+}
+
 /** Plans updates against the disk, and gives the events of those that change anything. */
 export const decidePins = Effect.fnUntraced(function* (
-  { machine, collector, planned }: PlanContext,
+  { catalog, machine, collector, planned }: PlanContext,
   project: Project,
-  written: ReadonlyMap<string, LastWritten>,
   action: Action,
   updates: ReadonlyArray<PinUpdate>,
 ) {
@@ -143,14 +152,13 @@ export const decidePins = Effect.fnUntraced(function* (
   for (const update of updates) planned.pins.add(keyOf(update))
   const moves = yield* planMoves(updates, project.fingerprint)
   const entry = (pin: Pin | undefined) => (pin ? collector.pin(pin) : null)
-  const facts = moves.flatMap(({ kind, name, pin, installed, steps }): ReadonlyArray<FolderFact> => {
-    const lock = { from: entry(project.pins.get(keyOf({ kind, name }))), to: entry(pin) }
-    const before = written.get(keyOf({ kind, name }))?.installed ?? null
-    const swaps = steps.filter(changesAnything).map((step) => collector.swap(step))
-    const same = lock.from === lock.to && before?.pin === installed?.pin && before?.digest === installed?.digest
-    if (same && swaps.length === 0) return []
-    const where = { machine, action, kind, name, project: project.root }
-    return [PinChanged.make({ ...where, lock, installed: { from: before, to: installed }, swaps })]
-  })
+  const facts = moves.flatMap(({ kind, name, pin, installed, steps }) =>
+    decidePinChange(catalog, {
+      ...{ machine, action, kind, name, project: project.root },
+      lock: { from: entry(project.pins.get(keyOf({ kind, name }))), to: entry(pin) },
+      installed,
+      swaps: steps.filter(changesAnything).map((step) => collector.swap(step)),
+    }),
+  )
   return { facts, steps: moves.flatMap(({ steps }) => steps) }
 })

@@ -140,7 +140,7 @@ const updatePins = Effect.fnUntraced(function* (context: PlanContext, project: P
       handling: { base, prefer: wanted.resolution },
     })
   }
-  const { facts, steps } = yield* decidePins(context, project, written, "update", [...updates.values()])
+  const { facts, steps } = yield* decidePins(context, project, "update", [...updates.values()])
   return { facts, revisions: withFolderFaults(revisions, updates, steps) }
 })
 

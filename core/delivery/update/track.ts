@@ -138,7 +138,7 @@ const decideTrack = Effect.fnUntraced(function* (
     const installed = last ? { ...last.installed, pin: context.collector.pin(pin) } : null
     updates.push({ kind: pin.kind, name: pin.name, pin, installed, before: [], after: [], handling: "spare" })
   }
-  return [...facts, ...(yield* decidePins(context, project, written, "adopt", updates)).facts]
+  return [...facts, ...(yield* decidePins(context, project, "adopt", updates)).facts]
 })
 
 export const track = operation({

@@ -1,5 +1,6 @@
 import * as Arr from "effect/Array"
-import type { Copy, status } from "../../../core/delivery/status.js"
+import type { Copy } from "../../../core/delivery/plan/compare.js"
+import type { status } from "../../../core/delivery/status.js"
 import { table } from "../table.js"
 import { paint } from "../terminal.js"
 
