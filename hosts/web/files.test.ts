@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs"
 import { describe, expect, it, onTestFinished } from "vitest"
+import { ecosystem, skillsNamed, zipOf } from "../../properties/install/samples.fixture.js"
 import { chromiumPath } from "../../properties/support/chromium.js"
 import { site } from "../../properties/support/loopback.js"
 import { needs } from "../../properties/support/needs.js"
@@ -42,6 +43,51 @@ describe.runIf(needs("Chromium", chromiumPath))("files in the web app", () => {
     await sees(page, "From afar.")
     await page.getByRole("tab", { name: "Details" }).click()
     expect(await page.getByRole("definition").first().innerText()).toBe(`${host.url}/SKILL.md`)
+  })
+
+  it("overwrite only what was shown, and say what that drops", async () => {
+    const { page } = await open("Dexie")
+    await offer(page, "notes.zip", zipOf({ "SKILL.md": skillText("notes"), "guide.md": "Guide." }))
+    await install(page)
+    await offer(page, "SKILL.md", skillText("notes", "Alone."))
+    await sees(page, "notes: guide.md")
+    await page.getByLabel("Skip").check()
+    await press(page, "Install")
+    await sees(page, "Nothing was added")
+    await offer(page, "SKILL.md", skillText("notes", "Alone."))
+    await page.getByLabel("Overwrite").check()
+    await press(page, "Install")
+    await sees(page, "Dropped notes: guide.md")
+
+    await offer(
+      page,
+      "twins.zip",
+      zipOf({ "a/SKILL.md": skillText("twin", "One."), "b/SKILL.md": skillText("twin", "Two."), "b/run.sh": "true" }),
+    )
+    await press(page, "Continue")
+    await sees(page, "The source has two skills named twin")
+    expect(await page.getByLabel("Overwrite").count()).toBe(0)
+    await page.getByLabel("Rename").check()
+    await page.getByLabel("Leave them out").check()
+    await install(page)
+    await sees(page, "3 skills, 3 on")
+  })
+
+  it("bring a plugin, whose skill cannot be switched on while it is off", async () => {
+    const { page } = await open("Dexie")
+    await offer(page, "kit.zip", zipOf(ecosystem("kit", skillsNamed("triage"))))
+    await install(page)
+    const flip = (name: string) => page.getByRole("switch", { name }).first().click()
+    await flip("triage")
+    await flip("kit")
+    await goTo(page, "skills")
+    await flip("triage")
+    await sees(page, "stays off while its plugin is")
+    await goTo(page, "plugins")
+    await flip("kit")
+    await page.getByRole("switch", { name: "kit", checked: true }).first().waitFor()
+    await goTo(page, "skills")
+    await sees(page, "1 skill, 0 on")
   })
 
   it("are added to a skill, removed and brought back", async () => {
