@@ -158,7 +158,7 @@ const checkAdd = async (library, request, files: Files, onConflict) => {
   const works = question.answers?.includes(onConflict) ?? true
   expect(preview.needs).toEqual(works ? [] : ["conflicts"])
   if (!works) return expect([done.code, after]).toEqual(["name-taken", before])
-  expect(done).toEqual({ ...preview, dryRun: false, fingerprint: undefined, answers: undefined })
+  expect(done).toEqual({ ...preview, dryRun: false, fingerprint: undefined, changeId: done.changeId })
 
   // Both the question and the preview of the answer name whatever changes or goes, and the files that it loses.
   for (const report of [question, preview]) {
