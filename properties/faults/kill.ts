@@ -8,7 +8,7 @@ import { writersOn } from "./writers.js"
 /** A short run goes on by this many kills at most, until one has landed in a commit. */
 const SPARE_KILLS = 40
 
-/** Two writers run at a time, so a library is both carried on by a survivor and recovered by a newcomer. */
+/** Two writers run at a time, so after a kill one keeps the library open and a new one recovers it. */
 export const killWriters = (place: Place) => (size: number) =>
   place(async (store) => {
     const writers = await writersOn(store)

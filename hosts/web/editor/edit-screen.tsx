@@ -7,8 +7,8 @@ import { go, href, releaseGuard } from "../shell/route.js"
 import { words as skillWords } from "../skills/text.js"
 import { Failure, Waiting } from "../ui/notice.js"
 import { common } from "../ui/text.js"
+import { EditorPane } from "./editor-pane.js"
 import { words } from "./text.js"
-import { Workbench } from "./workbench.js"
 
 const finish = (saved: Output<"edit">, file?: string) => {
   const { name, changed } = saved
@@ -39,7 +39,7 @@ const Existing = ({ name, path }: { name: string; path: string | undefined }) =>
       file.isEntry ? undefined : file.path,
     )
   return (
-    <Workbench
+    <EditorPane
       title={name}
       path={file.path}
       stored={file.text}
@@ -56,7 +56,7 @@ export const EditScreen = ({ name, path }: { name: string | undefined; path: str
   name ? (
     <Existing name={name} path={path} />
   ) : (
-    <Workbench
+    <EditorPane
       title={words().newSkill}
       path="SKILL.md"
       stored={template("my-skill")}

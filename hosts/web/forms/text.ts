@@ -12,7 +12,7 @@ export const words = translated(
     text: "Text",
     yes: "Yes",
     no: "No",
-    badCsv: (row: number) => `Row ${row} has a quotation mark that is not closed properly. Mend it under Text.`,
+    badCsv: (row: number) => `Row ${row} has a quotation mark that is not closed properly. Fix it under Text.`,
     badJson: (field: string, reason: string) => `${field} is not valid JSON: ${reason}`,
     cell: (row: number, column: number) => `Row ${row}, column ${column}`,
     firstRows: (shown: number, all: number) => `The first ${shown} of ${all} rows are shown. All of them are sent.`,
