@@ -42,7 +42,7 @@ const withMcp = async () => {
     return once(child, "close")
   }
   const load = () => request("tools/call", { name: "load_skill", arguments: { name: "a", thread: "t" } })
-  return { user, path, load, end }
+  return { user, path, load, end, child }
 }
 
 /** A library whose skill "b" is only in the log of a killed writer. */
@@ -64,13 +64,18 @@ describe.skipIf(process.platform === "win32")("a library that a running process 
     ["moved aside", (path) => renameSync(path, `${path}.damaged`), undefined],
     ["deleted", (path) => rmSync(path), "SIGKILL"],
   ])("can be %s and restored", async (_, remove, signal) => {
-    const { user, path, load, end } = await withMcp()
+    const { user, path, load, end, child } = await withMcp()
     await user.json(["backup", "--out", "backup"])
     await create(path, "later")
     expect(await load()).not.toContain("moved")
+    // Stopped, it cannot move that load from the log into the file.
+    child.kill("SIGSTOP")
+    // An earlier build leaves no record of whose log it is.
+    rmSync(`${path}-owner`)
     remove(path)
     await user.json(["restore-backup", "backup"])
     await create(path, "new")
+    child.kill("SIGCONT")
     expect(await load()).toContain("moved, deleted or replaced")
     await end(signal)
     expect(await namesIn(path)).toEqual(["a", "new"])
