@@ -69,14 +69,11 @@ it("refuses a pin without files", async () => {
 })
 
 it("leaves a purged skill's text neither in the user's folders nor in its own", async () => {
-  const { call, must, home } = newComputer()
-  const source = scratch({ "SKILL.md": skillText("notes", "one") })
-  await must("addTo", { source, agents: ["claude-code"], global: true })
-  await must("edit", { name: "notes", text: skillText("notes", "hunter2 mine") })
-  write(source, "SKILL.md", skillText("notes", "hunter2 theirs"))
-  await call("update", { yes: true })
+  const { must, home } = newComputer()
+  const text = skillText("notes", "hunter2")
+  await must("addTo", { source: scratch({ "SKILL.md": text }), agents: ["claude-code"], global: true })
+  write(home, ".skillbook/folders/upstream/notes/SKILL.md", text)
   const texts = () => JSON.stringify([snapshot(home), snapshot(join(home, ".skillbook"))])
-  expect(texts()).toContain("hunter2 theirs")
   await must("purge", { name: "notes" })
   expect(texts()).not.toContain("hunter2")
   expect(existsSync(join(home, ".claude/skills/notes"))).toBe(false)

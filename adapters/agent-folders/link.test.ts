@@ -23,7 +23,7 @@ const withNotes = async () => {
 const plugin = (name: string) => ({
   [`${name}/.claude-plugin/plugin.json`]: JSON.stringify({ name }),
   [`${name}/CONNECTORS.md`]: `Connectors of ${name}`,
-  [`${name}/skills/brief/SKILL.md`]: skillText("brief", "See [these](../../CONNECTORS.md)."),
+  [`${name}/skills/brief/SKILL.md`]: skillText("brief", `For ${name}, see [these](../../CONNECTORS.md).`),
 })
 
 describe.runIf(hasGit())("in a project", () => {

@@ -11,8 +11,8 @@ export const stateIn = (home: string): string => join(home, "folders")
 /** It exists from the first time that anything is linked on this computer. */
 export const machineFileIn = (state: string): string => join(state, "machine")
 
-/** Holds upstream's side of the last update that had conflicts. */
-export const upstreamIn = (state: string): string => join(state, "upstream")
+/** Where the first release left upstream's side of an update's conflicts. */
+const upstreamIn = (state: string): string => join(state, "upstream")
 
 export const notesIn = (state: string): string => join(state, "changes")
 
@@ -26,7 +26,7 @@ const noteOf = ({ id, events }: Commit): ChangeNote | undefined => {
     : undefined
 }
 
-/** A store that saves a note before each change to the catalog commits, and clears set-aside files before a purge. */
+/** A store that saves a note before each change to the catalog commits, and deletes `upstream` before a purge. */
 export const withChangeNotes = (home: string, store: StorePort): StorePort => ({
   ...store,
   commit: (commit) => {

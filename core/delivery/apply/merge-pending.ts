@@ -1,11 +1,12 @@
 import * as Effect from "effect/Effect"
 import type { Side } from "../../files/merge.js"
-import { selecting, together } from "../../ledger/rows/selection.js"
+import { together } from "../../ledger/rows/selection.js"
 import { type FolderFact, PinChanged } from "../events.js"
 import { openProject } from "../lock/open-project.js"
 import { keyOf } from "../lock/pin.js"
 import { type PlanContext, Planned } from "../plan/context.js"
 import { decideLinks, targetsOf, userLayout, writtenLayout } from "../plan/links.js"
+import { installedRows } from "../plan/pins.js"
 import { changesAnything, planStep, type Step } from "../plan/step.js"
 import { subjectByKey, subjectsKeyed } from "../plan/subject.js"
 import type { LinkWrite, PinWrite } from "../state.js"
@@ -60,7 +61,7 @@ export const mergePending = Effect.fn("mergePending")(function* (prefer?: Side) 
   if (blocked.size === 0) return applied
 
   const subjects = [...blocked].flatMap((write) => ("subject" in write ? [write.subject] : []))
-  yield* changeFolders(
+  const { merged } = yield* changeFolders(
     Effect.fnUntraced(function* (shared) {
       const facts: Array<FolderFact> = []
       for (const write of blocked) {
@@ -71,9 +72,14 @@ export const mergePending = Effect.fn("mergePending")(function* (prefer?: Side) 
         if (merge.steps.every(({ blocked, conflicts }) => blocked.length + conflicts.length === 0))
           facts.push(...merge.facts)
       }
-      return { facts, result: { warnings: [] } }
+      return { facts, result: { warnings: [], merged: facts.map(({ data }) => data.name) } }
     }),
-    (machine) => together([subjectsKeyed(machine, subjects), selecting(installedPins.startingWith(`${machine} `))]),
+    (machine) => together([subjectsKeyed(machine, subjects), installedRows(machine)]),
   )
-  return yield* finishWrites()
+  const { pending, warnings } = yield* finishWrites()
+  const notices = merged.map((name) => ({
+    code: "merged",
+    message: `The pending write of ${name} is now finished, with your edit merged in.`,
+  }))
+  return { pending, warnings: [...applied.warnings, ...notices, ...warnings] }
 })
