@@ -101,6 +101,7 @@ it("replays exactly what was served, whatever changes afterwards", async () => {
     { weight: 1, arbitrary: removal },
     call("threadFork", { thread, to: fc.constant("c") }, 2),
   )
+  let replayed = 0
   const property = fc.asyncProperty(fc.array(later, { minLength: 10, maxLength: 30 }), async (steps) => {
     const book = await stocked(memoryStore())
     const served = new Map([
@@ -115,9 +116,11 @@ it("replays exactly what was served, whatever changes afterwards", async () => {
     }
     for (const [id, texts] of served) {
       const replay = await attempt(book, ["threadShow", { thread: id }])
+      replayed += texts.length
       expect(replay?.entries.map(({ text }) => text) ?? []).toEqual(texts)
     }
     await book.close()
   })
   await fc.assert(property, { seed, numRuns: 40 })
+  expect(replayed).toBeGreaterThan(40)
 })

@@ -75,7 +75,9 @@ describe("operations over HTTP", () => {
     expect(fits("show", await me.call("show", { name: "007" }))).toBe(true)
     expect(fits("show", { name: "007" })).toBe(false)
     expect(JSON.stringify(document)).not.toContain('"$id"')
-    for (const [, name] of JSON.stringify(document).matchAll(/"\$ref":"(.*?)"/g)) {
+    const references = [...JSON.stringify(document).matchAll(/"\$ref":"(.*?)"/g)]
+    expect(references).not.toEqual([])
+    for (const [, name] of references) {
       expect(document.components.schemas).toHaveProperty([name.replace("#/components/schemas/", "")])
     }
   })

@@ -1,6 +1,7 @@
-import { readdirSync, readFileSync } from "node:fs"
+import { copyFileSync, readdirSync, readFileSync } from "node:fs"
 import { join } from "node:path"
 import { expect, it } from "vitest"
+import { newComputer } from "../../adapters/agent-folders/computer.fixture.js"
 import { write } from "../support/folders.js"
 import { openLibrary } from "../support/library.js"
 import { scratch, skillText } from "../support/scratch.js"
@@ -112,4 +113,41 @@ it("erases a text that two versions were served alike, with the second of them",
   await book.purge({ name: "pdf", at: 1 })
   await book.purge({ name: "pdf" })
   expect(onDisk()).toBe(false)
+})
+
+const claude = { agents: ["claude-code"] }
+
+it("reaches a skill that came only through a project's lock file", async () => {
+  const [author, colleague] = [newComputer(), newComputer()]
+  await author.must("create", { text: skillText("pdf", secret) })
+  await author.must("link", { names: ["pdf"], ...claude })
+  copyFileSync(join(author.project, "skillbook.lock"), join(colleague.project, "skillbook.lock"))
+  await colleague.must("install")
+  const stored = async () => Buffer.from((await colleague.must("backup")).bytes).toString()
+  expect(await colleague.must("list")).toEqual([])
+  expect(await colleague.must("purge", { name: "pdf", dryRun: true })).toMatchObject({
+    versions: 1,
+    kept: [{ path: "SKILL.md", heldBy: [expect.stringContaining("the project")] }],
+  })
+  await colleague.must("unlink", { names: ["pdf"], ...claude })
+  expect(await stored()).toContain(secret)
+  expect(await colleague.must("purge", { name: "pdf" })).toMatchObject({ versions: 1, kept: [] })
+  expect(await stored()).not.toContain(secret)
+  expect(await colleague.must("verify")).toMatchObject({ ok: true })
+})
+
+it("spares what was saved from the folder of another skill, though that has a name which the purged one had", async () => {
+  const { must, project } = newComputer()
+  await must("create", { text: skillText("pdf") })
+  await must("edit", { name: "pdf", text: skillText("docs") })
+  await must("edit", { name: "docs", path: "mine.md", text: "Shared." })
+  await must("create", { text: skillText("pdf", "Another.") })
+  await must("link", { names: ["pdf"], ...claude })
+  write(project, ".claude/skills/pdf/SKILL.md", skillText("pdf", "My only copy."))
+  write(project, ".claude/skills/pdf/mine.md", "Shared.")
+  await must("unlink", { names: ["pdf"], force: true, ...claude })
+  const [{ change }] = await must("log", { limit: 1 })
+  await must("purge", { name: "docs" })
+  await must("undo", { change })
+  expect(readFileSync(join(project, ".claude/skills/pdf/SKILL.md"), "utf8")).toContain("My only copy.")
 })

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import fc from "fast-check"
@@ -42,11 +43,9 @@ const attempt = (call) =>
     },
   )
 
-const replayOf = (book, thread) =>
-  book.threadShow({ thread }).then(
-    ({ entries }) => entries,
-    () => [],
-  )
+/** A thread exists once it has an event. From then on, its replay must work. */
+const replayOf = async (book, thread) =>
+  (await book.log({ thread, limit: 1 })).length > 0 ? (await book.threadShow({ thread })).entries : []
 
 /** The model: what each thread has been given. */
 const checkLoad = (given, { input, fault }, before, { result, error }) => {
@@ -92,6 +91,53 @@ const checkCatalog = async (book, before, after, { method }) => {
   }
 }
 
+/** The skills that differ between two states, by id, each as it was and as it is. */
+const differences = (before, after) => {
+  const [old, next] = [before, after].map(({ skills }) => new Map(skills.map((skill) => [skill.id, skill])))
+  return [...new Set([...old.keys(), ...next.keys()])]
+    .map((id) => ({ id, was: old.get(id), is: next.get(id) }))
+    .filter(({ was, is }) => !isDeepStrictEqual(was, is))
+}
+
+const apartFromSkills = ({ skills: _, ...rest }) => rest
+
+/** Undo answers with the change that the log shows there, and touches only what that change named. */
+const checkUndo = async (book, { position }, before, after, result) => {
+  const events = (await book.log({ limit: 0 })).filter(({ change }) => change === result.change)
+  expect(result).toMatchObject({ undone: events.map(({ summary }) => summary), extent: events[0].extent })
+  expect(result.extent.events).toBe(events.length)
+  expect(events.map((event) => event.position)).toContain(position ?? result.position)
+  const names = events.flatMap(({ names }) => names)
+  const changed = differences(before, after).map(({ was, is }) => was ?? is)
+  // A switch goes by id, and its skill may have been renamed since.
+  const isNamed = ({ id, name, plugin }) =>
+    names.includes(name) || names.includes(plugin) || events.some(({ data }) => data.id === id)
+  expect(changed.filter((skill) => !isNamed(skill))).toEqual([])
+  if (result.extent.plugins === 0) expect(changed.length).toBeLessThanOrEqual(result.extent.skills)
+}
+
+/** Restore makes one skill what the list showed of it then, and touches nothing else. */
+const checkRestore = async (book, { to }, before, after, { id, name, digest, changed }) => {
+  expect(await book.list({ at: to })).toContainEqual(expect.objectContaining({ id, name, digest }))
+  expect(differences(before, after)).toMatchObject(changed ? [{ id, is: { name, digest } }] : [])
+  expect(apartFromSkills(after)).toEqual(apartFromSkills(before))
+}
+
+/** A dry run of a purge changes nothing, and the purge then does what it said, to that skill alone. */
+const checkPurge = async (book, name, seen) => {
+  const filesOfAll = async (skills) => Promise.all(skills.map(({ name }) => book.export({ name, format: "dir" })))
+  const [before, { head, blobs }] = [await stateOf(book), await book.verify()]
+  const others = before.skills.filter((skill) => skill.name !== name)
+  const files = await filesOfAll(others)
+  const preview = await attempt(book.purge({ name, dryRun: true }))
+  expect(await book.verify()).toMatchObject({ head, blobs })
+  expect(await attempt(book.purge({ name }))).toEqual(preview)
+  expect(await stateOf(book)).toEqual(preview.error ? before : { ...before, skills: others })
+  expect(await filesOfAll(others)).toEqual(files)
+  expect(await book.verify()).toMatchObject({ ok: true, blobs: blobs - (preview.result?.erased ?? 0) })
+  if (preview.result?.erased) seen.add("purge")
+}
+
 const play = async (store, commands, seen) => {
   const control = { fault: undefined }
   const book = await openSkillbook({ store: faulty(await store.make(), control) })
@@ -116,6 +162,9 @@ const play = async (store, commands, seen) => {
         for (const key of given) if (key.startsWith(step.input.thread)) given.delete(key)
       }
       if (step.method === "add") await checkExport(book, step, outcome)
+      if (step.method === "undo" && outcome.result) await checkUndo(book, step.input, before, after, outcome.result)
+      if (step.method === "restore" && outcome.result)
+        await checkRestore(book, step.input, before, after, outcome.result)
       await checkCatalog(book, before, after, step)
 
       if ((await positionOf(book, true)) > catalogStart) {
@@ -130,10 +179,12 @@ const play = async (store, commands, seen) => {
         const replay = await replayOf(book, thread)
         expect(replay.slice(0, earlier.length)).toEqual(earlier)
         replays.set(thread, replay)
+        if (earlier.length > 0) seen.add("replay")
       }
     }
     expect(await book.verify()).toMatchObject({ ok: true, problems: [] })
     expect(await book.rebuild()).toMatchObject({ repaired: 0 })
+    for (const name of ["pdf", "notes"]) await checkPurge(book, name, seen)
   } finally {
     await book.close()
   }
@@ -148,6 +199,9 @@ describe.each(stores)("random commands on $name", (store) => {
       { seed, numRuns },
     )
     // Commands that are always refused would prove nothing.
-    expect(seen.size).toBeGreaterThanOrEqual(store.name === "memory" ? 18 : 5)
+    expect(seen.size).toBeGreaterThanOrEqual(store.name === "memory" ? 20 : 5)
+    expect([...seen]).toEqual(
+      expect.arrayContaining(store.name === "memory" ? ["undo", "restore", "purge", "replay"] : ["add"]),
+    )
   })
 })

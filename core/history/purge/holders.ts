@@ -24,7 +24,7 @@ export const survivorsOf = Effect.fnUntraced(function* (targets: Targets) {
   const purges: Array<Event<typeof SkillPurged>> = []
   yield* scanEvents({ stream: CATALOG, of: [SkillPurged] }, (page) => Effect.sync(() => purges.push(...page)))
   const since = ({ position }: Event) => purges.flatMap((purge) => (purge.position > position ? [purge.data] : []))
-  const delivered = new Set(targets.deliveries.map((event) => deliveredBy(event)?.name))
+  const taken = new Set(targets.deliveries.map(({ position }) => position))
   return {
     /** Of a skill as an event wrote it. */
     hasSkill: ({ row, event }: Pick<Version<Skill>, "row" | "event">) =>
@@ -32,7 +32,8 @@ export const survivorsOf = Effect.fnUntraced(function* (targets: Targets) {
       !since(event).some(({ id, versions }) => id === row.id && versions.includes(hexOf(row.digest))),
     hasDelivery: (event: Event) => {
       const name = deliveredBy(event)?.name
-      if (name === undefined || name === targets.name || delivered.has(name)) return false
+      if (name === undefined || name === targets.name || taken.has(event.position)) return false
+      if (targets.plugins.some(({ id }) => id === name)) return false
       return !since(event).some((purge) => purge.name === name)
     },
   }

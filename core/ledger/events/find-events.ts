@@ -34,14 +34,17 @@ export const eventsBetween = Effect.fnUntraced(function* (first: number, last: n
   return events
 })
 
+/** How many events are indexed at once. More would take memory, and fewer would make more rows. */
+const BATCH = 2 * PAGE
+
 /** The rows that take the index from where it is to a version of the catalog. */
 export const indexRowsUpTo = Effect.fnUntraced(function* (version: number, from: Indexed = { version: 0, types: [] }) {
   const reader = yield* currentReader
   const rows = new Map<string, Row>()
   let indexed = from
   let waiting: ReadonlyArray<Event> = []
-  for (let read = from.version; read < version; read += 10 * PAGE) {
-    const last = Math.min(read + 10 * PAGE, version)
+  for (let read = from.version; read < version; read += BATCH) {
+    const last = Math.min(read + BATCH, version)
     const events = waiting.concat(yield* eventsBetween(read + 1, last))
     // The last change of a batch may go on in the next.
     const cut =
