@@ -120,11 +120,18 @@ const addition = fc.record({
   plugin: fc.constantFrom(false, false, true),
   skills: fc.array(skill, { minLength: 1, maxLength: 3 }),
   scripts: fc.constantFrom("keep", "drop"),
-  answer: fc.constantFrom("overwrite", "overwrite", "rename", "skip"),
+  answer: fc.constantFrom("overwrite", "rename", "rename", "skip"),
 })
 const step = fc.oneof(
   { weight: 3, arbitrary: addition },
-  { weight: 2, arbitrary: fc.record({ again: fc.nat(), answer: fc.constantFrom("overwrite", "rename", "skip") }) },
+  {
+    weight: 4,
+    arbitrary: fc.record({
+      again: fc.nat(1),
+      changed: fc.boolean(),
+      answer: fc.constantFrom("overwrite", "overwrite", "rename", "skip"),
+    }),
+  },
   { weight: 2, arbitrary: fc.record({ edit: fc.nat(), renameTo: fc.option(name, { freq: 2 }) }) },
 )
 
@@ -186,6 +193,7 @@ it("does what the dry run said, for any library, source and answer", () =>
       const library = await openLibrary()
       const folders = { first: scratch(), second: scratch() }
       const added = []
+      await library.create({ text: skillText("a", "Mine.") })
       for (const [n, step] of steps.entries()) {
         if ("edit" in step) {
           const own = (await library.list()).filter(({ plugin }) => !plugin)
@@ -196,10 +204,11 @@ it("does what the dry run said, for any library, source and answer", () =>
             .catch((error) => expect(error.code).toBe("name-taken"))
           continue
         }
-        const source = "again" in step ? added[step.again % added.length] : step
+        const source = "again" in step ? added.at(-1 - step.again) : step
         if (!source) continue
         added.push(source)
-        const files = filesOf(source)
+        const skills = source.skills.map((skill, at) => (step.changed && at === 0 ? { ...skill, body: n + 2 } : skill))
+        const files = filesOf({ ...source, skills })
         if (source.from !== "upload") rewrite(folders[source.from], files)
         const from =
           source.from === "upload"
