@@ -2,6 +2,7 @@ import * as accessEvents from "../access/events.js"
 import * as accessTables from "../access/token.js"
 import * as pluginEvents from "../catalog/plugin/events.js"
 import * as pluginTables from "../catalog/plugin/tables.js"
+import * as setEvents from "../catalog/set/events.js"
 import * as siteEvents from "../catalog/site/events.js"
 import * as skillEvents from "../catalog/skill/events.js"
 import * as skillTables from "../catalog/skill/tables.js"
@@ -22,6 +23,7 @@ export const definitions = definitionsIn([
   pluginEvents,
   pluginTables,
   siteEvents,
+  setEvents,
   promptServerEvents,
   threadEvents,
   threadTables,

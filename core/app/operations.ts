@@ -2,6 +2,8 @@ import { pluginFeatured } from "../catalog/plugin/operations/featured.js"
 import { presetCopy, presetEdit, presetList, presetRemove, presetShow } from "../catalog/plugin/operations/presets.js"
 import { pluginList, pluginShow } from "../catalog/plugin/operations/show.js"
 import { pluginDisable, pluginEnable, pluginRemove } from "../catalog/plugin/operations/switch.js"
+import { disableMany, enableMany, removeMany } from "../catalog/set/many.js"
+import { setAdd, setList, setRemove } from "../catalog/set/operations.js"
 import { siteAdd, siteCopy, siteList, siteRemove } from "../catalog/site/operations.js"
 import { copy } from "../catalog/skill/operations/copy.js"
 import { create } from "../catalog/skill/operations/create.js"
@@ -46,6 +48,12 @@ export const operations = {
   enable: withChangeId(enable),
   disable: withChangeId(disable),
   remove: withChangeId(remove),
+  enableMany: withChangeId(enableMany),
+  disableMany: withChangeId(disableMany),
+  removeMany: withChangeId(removeMany),
+  setAdd: withChangeId(setAdd),
+  setRemove: withChangeId(setRemove),
+  setList,
   validate,
   add: withChangeId(add),
   pluginUpgrade: withChangeId(pluginUpgrade),

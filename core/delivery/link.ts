@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
+import { expandSets } from "../catalog/set/members.js"
 import { ScriptConsent } from "../catalog/skill/skill.js"
 import { Misused, retryWith, Warning } from "../kernel/errors.js"
 import { operation } from "../kernel/operation.js"
@@ -25,7 +26,8 @@ export const link = operation({
     scripts: Schema.optional(ScriptConsent),
   }),
   output: Schema.Struct({ linked: Schema.Array(Placement), warnings: Schema.Array(Warning) }),
-  run: Effect.fn("link")(function* ({ names = [], all, force = false, scripts, ...where }) {
+  run: Effect.fn("link")(function* ({ names: typed = [], all, force = false, scripts, ...where }) {
+    const names = yield* expandSets(typed)
     if (names.length === 0 && !all)
       return yield* new Misused({
         code: "usage",

@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
+import { expandSets } from "../catalog/set/members.js"
 import { Warning } from "../kernel/errors.js"
 import { operation } from "../kernel/operation.js"
 import { together } from "../ledger/rows/selection.js"
@@ -15,8 +16,9 @@ export const unlink = operation({
   access: "admin",
   input: Schema.Struct({ names: Schema.Array(Schema.String), ...Where.fields, force: Flag }),
   output: Schema.Struct({ unlinked: Schema.Array(Placement), warnings: Schema.Array(Warning) }),
-  run: Effect.fn("unlink")(({ names, force = false, ...where }) =>
-    changeFolders(
+  run: Effect.fn("unlink")(function* ({ names: typed, force = false, ...where }) {
+    const names = yield* expandSets(typed)
+    return yield* changeFolders(
       Effect.fnUntraced(function* (context) {
         const destination: Destination = yield* destinationOf(where)
         const { project, readers, targets } = destination
@@ -42,6 +44,6 @@ export const unlink = operation({
         where.global
           ? subjectsNamed(machine, names)
           : together([installedRows(machine), subjectsNamed(machine, names, { suggest: Boolean(where.dirs?.length) })]),
-    ),
-  ),
+    )
+  }),
 })

@@ -23,6 +23,7 @@ export const groups: ReadonlyArray<Group> = [
   group("Skills:", "show", () => import("./commands/show.js")),
   group("Skills:", "new edit copy", () => import("./commands/write.js")),
   group("Skills:", "enable disable remove", () => import("./commands/switch.js")),
+  group("Skills:", "set", () => import("./commands/set.js")),
   group("Skills:", "export", () => import("./commands/export.js")),
   group("Skills:", "validate", () => import("./commands/validate.js")),
   group("Plugins:", "plugin", () => import("./commands/plugin.js")),

@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { Skipped } from "../../catalog/plugin/read/draft.js"
+import { expandSets } from "../../catalog/set/members.js"
 import { toName } from "../../catalog/skill/name.js"
 import { isScript } from "../../catalog/skill/read/scripts.js"
 import { ScriptConsent } from "../../catalog/skill/skill.js"
@@ -42,7 +43,8 @@ export const adopt = operation({
     skipped: Schema.Array(Skipped),
     warnings: Schema.Array(Warning),
   }),
-  run: Effect.fn("adopt")(function* ({ names = [], cwd, global, scripts, offline = false }) {
+  run: Effect.fn("adopt")(function* ({ names: typed = [], cwd, global, scripts, offline = false }) {
+    const names = yield* expandSets(typed)
     const applied = yield* mergePending()
     const project = global ? undefined : yield* projectAround(cwd)
     // A half-written folder is not the user's edit. The warnings name each one.

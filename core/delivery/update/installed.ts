@@ -2,6 +2,7 @@ import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import type { Plugin } from "../../catalog/plugin/plugin.js"
 import { plugins } from "../../catalog/plugin/tables.js"
+import { expandSets } from "../../catalog/set/members.js"
 import { findSkill, lookUp, rowsNamed } from "../../catalog/skill/find.js"
 import type { Skill } from "../../catalog/skill/skill.js"
 import { skills } from "../../catalog/skill/tables.js"
@@ -84,7 +85,8 @@ export interface Scope {
 }
 
 /** Everything in scope, or what is named. A plugin's skill stands for its plugin. */
-export const findInstalled = Effect.fnUntraced(function* ({ names = [], ...scope }: Scope) {
+export const findInstalled = Effect.fnUntraced(function* ({ names: typed = [], ...scope }: Scope) {
+  const names = yield* expandSets(typed)
   const project = scope.global && !scope.project ? undefined : yield* projectAround(scope.cwd)
   const pinOf = (name: string) => project && findPin(project, name)
   const selection =

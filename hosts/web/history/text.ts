@@ -15,6 +15,8 @@ const actions = new Map(
     PresetRemoved: "移除了预设",
     PromptServerAdded: "添加了提示词服务器",
     PromptServerRemoved: "移除了提示词服务器",
+    AddedToSet: "向集合中添加了",
+    RemovedFromSet: "从集合中移除了",
     SiteInstructionAdded: "添加了站点指令",
     SiteInstructionEdited: "编辑了站点指令",
     SiteInstructionRemoved: "移除了站点指令",

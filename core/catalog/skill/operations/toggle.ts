@@ -3,9 +3,21 @@ import * as Schema from "effect/Schema"
 import { NotFound, remedy, Warning } from "../../../kernel/errors.js"
 import { operation } from "../../../kernel/operation.js"
 import { change } from "../../../ledger/change.js"
+import type { Catalog } from "../../../ledger/rows/rows.js"
 import { decideToggle } from "../decide.js"
 import { findSkill, skillNamed } from "../find.js"
+import type { Skill } from "../skill.js"
 import { isPluginOn } from "../tables.js"
+
+/** The warning for a skill that stays off whatever its own switch says. */
+export const heldOffByPlugin = (catalog: Catalog, { name, plugin }: Skill): Warning | undefined =>
+  plugin && !isPluginOn(catalog, plugin.id)
+    ? {
+        code: "plugin-disabled",
+        message: `${name} stays off while its plugin is.`,
+        remedies: [remedy("switch the plugin on", "pluginEnable", { id: plugin.id })],
+      }
+    : undefined
 
 const toggle = (on: boolean, summary: string) =>
   operation({
@@ -27,15 +39,13 @@ const toggle = (on: boolean, summary: string) =>
       change(
         Effect.fnUntraced(function* ({ catalog }) {
           const skill = yield* findSkill(catalog, name)
-          const plugin = skill.plugin?.id
-          const heldOff = on && plugin !== undefined && !isPluginOn(catalog, plugin)
-          const message = `${skill.name} stays off while its plugin is.`
-          const remedies = [remedy("switch the plugin on", "pluginEnable", { id: plugin })]
+          const heldOff = on ? heldOffByPlugin(catalog, skill) : undefined
           if (heldOff && requirePlugin) {
-            return yield* new NotFound({ code: "disabled", message, facts: { name: skill.name, plugin }, remedies })
+            const facts = { name: skill.name, plugin: skill.plugin?.id }
+            return yield* new NotFound({ ...heldOff, code: "disabled", facts })
           }
           const facts = decideToggle(catalog, skill, on)
-          const warnings = heldOff ? [{ code: "plugin-disabled", message, remedies }] : []
+          const warnings = heldOff ? [heldOff] : []
           return { facts, result: { name: skill.name, enabled: on && !heldOff, changed: facts.length > 0, warnings } }
         }),
         { catalog: skillNamed(name) },
