@@ -1,7 +1,8 @@
 import fc from "fast-check"
-import { describe, expect, it } from "vitest"
+import { describe, expect, it, onTestFinished } from "vitest"
 import { newComputer } from "../../adapters/agent-folders/computer.fixture.js"
 import { read, snapshot, write } from "../support/folders.js"
+import { githubStandIn } from "../support/github.js"
 import { hasGit, seed } from "../support/needs.js"
 import { scratch } from "../support/scratch.js"
 import { entryOf, namesIn, text, upstream } from "./upstream.fixture.js"
@@ -67,6 +68,19 @@ describe.runIf(hasGit())("track", () => {
     const { must, call } = await adopting({ a: text("a") }, true)
     await must("track", { source })
     expect(await call("update", { yes: true })).toMatchObject({ code: "needs-script-consent" })
+  })
+
+  it("reads a GitHub repository's history through git", async () => {
+    const github = await githubStandIn()
+    onTestFinished(github.close)
+    Object.assign(process.env, github.env)
+    const repository = github.publish("acme/skills", { "a/SKILL.md": text("a") })
+    repository.commit({ "a/SKILL.md": text("a", { 0: "New." }) })
+    const { must } = await adopting({ a: text("a", { 4: "Mine." }) }, true)
+    expect(await must("track", { source: "acme/skills" })).toMatchObject({
+      tracked: [{ source: "github:acme/skills/a", commit: repository.first }],
+      warnings: [],
+    })
   })
 
   it("reads the history of a working folder", async () => {

@@ -1,5 +1,5 @@
 import * as Schema from "effect/Schema"
-import { describeOrigin, samePlace } from "../../kernel/origin.js"
+import { describeOrigin } from "../../kernel/origin.js"
 import type { Description, Opposite } from "../../ledger/events/definition.js"
 import { defineEvent } from "../../ledger/events/definition.js"
 import type { Write } from "../../ledger/rows/table.js"
@@ -28,7 +28,7 @@ const formerly = ({ skill, previous }: Revision) => (skill.name === previous.nam
 
 const arrival = ({ origin }: Skill, previous: Skill | undefined) => {
   if (!previous) return "added"
-  return origin && previous.origin && samePlace(origin, previous.origin) ? "updated" : "overwrote"
+  return origin && origin.kind !== "upload" && origin.location === previous.origin?.location ? "updated" : "overwrote"
 }
 
 /** With `previous`, it overwrote that version. */

@@ -43,7 +43,7 @@ export const conflictError = (
       Object.entries({ base: abridged(base), mine: abridged(mine, base), theirs: abridged(theirs, base) }).map(
         ([side, text]) => ({
           subject: line ? `${path}:${line}` : path,
-          note: `${side}:${text.includes("\n") ? "\n" : " "}${text}`,
+          note: `${side}:${(base + mine + theirs).includes("\n") ? "\n" : " "}${text}`,
         }),
       ),
     ),

@@ -91,7 +91,8 @@ export const register = (program: Command, cli: Cli): void => {
       const isComplete = ({ conflicts, skipped }: OutputOf<"update">) => conflicts.length + skipped.length === 0
       const work = Effect.tap(call("update", { ...options, names }), (result) => {
         reportUnreachable(cli, result)
-        if (!dryRun && !isComplete(result)) cli.exitWith(1)
+        // What the user chose to skip is no failure.
+        if (!dryRun && (yes || !cli.interactive) && !isComplete(result)) cli.exitWith(1)
       })
       return cli.run(asking(cli, reviewing(cli, resolve === "edit", work, isComplete)), (result) => {
         cli.warn(result.warnings)
@@ -112,7 +113,7 @@ export const register = (program: Command, cli: Cli): void => {
     .option("--dry-run", "show what would be tracked, and change nothing")
     .addHelpText("after", examples("track obra/superpowers", "track acme/skills release-notes --ref stable"))
     .action((source: string, names: ReadonlyArray<string>, options: Omit<InputOf<"track">, "source">) =>
-      cli.run(call("track", { ...options, source, names }), (result) => {
+      cli.run(Effect.zipRight(cli.signals.trap, call("track", { ...options, source, names })), (result) => {
         cli.warn(result.warnings)
         return renderTrack(result, options.dryRun)
       }),

@@ -106,8 +106,10 @@ const remarks = ({ gone, unchecked, new: fresh }: Checked, namingGone: boolean) 
   ]
 }
 
-const nothingNewer = ({ current, unreachable, unchecked, gone }: Checked) => {
+const nothingNewer = ({ current, unreachable, unchecked, gone }: Checked, hasWarnings = false) => {
   const [fine, others] = [bySkill(current).length, [...unreachable, ...unchecked, ...gone]]
+  // A warning may be of a folder that is still behind.
+  if (others.length === 0 && hasWarnings) return "The sources have nothing newer."
   if (others.length === 0) return fine > 0 ? "Everything is up to date." : "Nothing here has a source to check."
   const failed = unreachable.length > 0 ? ` Not checked, as the source could not be read: ${allOf(unreachable)}.` : ""
   return `${fine > 0 ? `Nothing newer was found for the ${fine} that could be checked.` : "Nothing could be checked."}${failed}`
@@ -127,7 +129,8 @@ export const renderUpdate = (
 ) => {
   const { updated, conflicts, skipped, declined } = result
   const all = [...updated, ...conflicts.map((one) => ({ ...one, conflicts: one.places }))]
-  if (all.length + skipped.length + declined.length === 0) return lines(nothingNewer(result), ...remarks(result, false))
+  if (all.length + skipped.length + declined.length === 0)
+    return lines(nothingNewer(result, result.warnings.length > 0), ...remarks(result, false))
   const renamed = bySkill(updated.filter(({ renamedTo }) => renamedTo))
   return lines(
     all.length > 0 && shown !== "outcome" && overview(all),

@@ -97,14 +97,16 @@ const reviewer = (cli: Cli, drafts: MergeDrafts, straightToEditor: boolean): App
       if (conflicts.length === 0 && group.some(({ obstacle }) => obstacle)) continue
       const message = inert(`${name} (${n + 1} of ${groups.length}): ${changesOf({ ...group[0], conflicts })}`)
       const options = choicesFor(conflicts, edited.has(name), groups.length - n - 1)
-      const choose = ask(cli, (prompts, output) => prompts.select({ message, options, output }))
+      const choose = (initialValue: (typeof options)[number]["value"] | undefined) =>
+        ask(cli, (prompts, output) => prompts.select({ message, options, initialValue, output }))
       let answer: (typeof options)[number]["value"]
       if (takingRest && conflicts.length === 0) answer = "take"
       else if (straightToEditor && options[0]?.value === "edit") answer = "edit"
-      else answer = yield* choose
+      // Enter alone shows a skill before it takes it.
+      else answer = yield* choose("show")
       while (answer === "show") {
         page(placesOf(inertData(conflicts)) + diffsOf(inertData(group)), process.stderr)
-        answer = yield* choose
+        answer = yield* choose(conflicts.length === 0 ? "take" : options[0]?.value)
       }
       if (answer === "stop") break
       if (answer === "edit") yield* drafts.settle({ conflicts })
