@@ -40,7 +40,7 @@ export const adoptableAmong = Effect.fnUntraced(function* (
     let version: ReadonlyArray<LoadedFile> | undefined
     const reasonFor = Effect.fnUntraced(function* (copy: Unmanaged) {
       if (copy.leadsTo)
-        return taken.some((copy) => placeOf(copy) === copy.leadsTo)
+        return taken.some((other) => placeOf(other) === copy.leadsTo)
           ? undefined
           : `It is a symlink to ${copy.leadsTo}. Add that folder instead.`
       if (copy.others[0]) return `${copy.others[0]} in it is a symlink. Put a plain file in its place.`
