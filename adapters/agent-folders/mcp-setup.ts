@@ -1,23 +1,13 @@
-import { constants, copyFileSync, existsSync, mkdirSync, readFileSync } from "node:fs"
-import { dirname } from "node:path"
+import { constants, copyFileSync, existsSync } from "node:fs"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
-import * as Option from "effect/Option"
 import { type Launch, mcpSettings } from "../../core/delivery/agents/agents.js"
-import { strictText } from "../../core/files/line-endings.js"
 import { didYouMean } from "../../core/kernel/did-you-mean.js"
-import { Misused, Refused } from "../../core/kernel/errors.js"
-import { writeAtomically } from "../filesystem/write-atomically.js"
-import { attempt, unlessAbsent } from "./attempt.js"
+import { Misused } from "../../core/kernel/errors.js"
+import { attempt } from "./attempt.js"
 import { addToJson, addToToml } from "./mcp-config.js"
-import { type Environment, homePath, realPath } from "./places.js"
-
-export interface SetUp {
-  readonly agent: string
-  readonly file: string
-  readonly changed: boolean
-  readonly backup?: string | undefined
-}
+import { type Environment, homePath } from "./places.js"
+import { openSettings } from "./settings-file.js"
 
 /** An earlier backup is never replaced, and the copy keeps the file's mode. */
 const backUp = (file: string, n = 1): string => {
@@ -35,29 +25,15 @@ export const setUpMcp = Effect.fn("setUpMcp")(function* (agent: string, launch: 
     return yield* new Misused({ code: "usage", message: `No MCP configuration is known for "${agent}".${choice}` })
   }
   const named = homePath(env, client.files.find((path) => existsSync(homePath(env, path))) ?? client.files[0])
-  // Dotfiles are often symlinks into a repository, and should stay so.
-  const file = yield* attempt(`read ${named}`, () => realPath(named))
-  const bytes = yield* attempt(`read ${file}`, () => unlessAbsent(() => readFileSync(file)))
-
-  const refuse = (where: string, reason: string) =>
-    new Refused({
-      code: "invalid-input",
-      message: `${where}: ${reason}.\nFix the file and try again. Nothing was changed.`,
-    })
-  const before = bytes ? Option.getOrUndefined(strictText(bytes)) : ""
-  if (before === undefined) return yield* refuse(file, "this is not UTF-8 text")
-  const mark = before.startsWith("\ufeff") ? "\ufeff" : ""
+  const settings = yield* openSettings(named)
+  const { file, text } = settings
   const add = named.endsWith(".toml") ? addToToml : addToJson
   const added = yield* Either.mapLeft(
-    add(before.slice(mark.length), client.servers, client.entry?.(launch) ?? launch),
-    ({ line, reason }) => refuse(`${file}:${line}`, reason),
+    add(text ?? "", client.servers, client.entry?.(launch) ?? launch),
+    settings.refuse,
   )
-
-  return yield* attempt(`write ${file}`, (): SetUp => {
-    if (mark + added === before) return { agent, file, changed: false }
-    const backup = bytes && backUp(file)
-    mkdirSync(dirname(file), { recursive: true })
-    writeAtomically(file, mark + added, { mode: 0o600 })
-    return { agent, file, changed: true, backup }
-  })
+  if (added === text) return { agent, file, changed: false, backup: undefined }
+  const backup = text === undefined ? undefined : yield* attempt(`back up ${file}`, () => backUp(file))
+  yield* settings.save(added)
+  return { agent, file, changed: true, backup }
 })
