@@ -9,6 +9,7 @@ import * as skillTables from "../catalog/skill/tables.js"
 import * as promptServerEvents from "../conversation/prompt-servers/events.js"
 import * as threadEvents from "../conversation/threads/events.js"
 import * as threadTables from "../conversation/threads/tables.js"
+import * as useEvents from "../conversation/use/events.js"
 import * as deliveryEvents from "../delivery/events.js"
 import * as deliveryTables from "../delivery/tables.js"
 import * as historyEvents from "../history/events.js"
@@ -27,6 +28,7 @@ export const definitions = definitionsIn([
   promptServerEvents,
   threadEvents,
   threadTables,
+  useEvents,
   deliveryEvents,
   deliveryTables,
   runnableEvents,

@@ -5,6 +5,19 @@ import { checkInstall, status } from "../delivery/status.js"
 import { unlink } from "../delivery/unlink.js"
 import { track } from "../delivery/update/track.js"
 import { outdated, update } from "./update.js"
+import { disableUnused, folderStats } from "./use/folder-stats.js"
 
 /** The operations on this machine's agent folders. No server offers them. */
-export const folderOperations = { link, unlink, status, install, checkInstall, adopt, outdated, update, track }
+export const folderOperations = {
+  link,
+  unlink,
+  status,
+  install,
+  checkInstall,
+  adopt,
+  outdated,
+  update,
+  track,
+  folderStats,
+  disableUnused,
+}

@@ -22,7 +22,7 @@ import { loadable, search, suggest } from "../conversation/search/discover.js"
 import { threadFork, threadReset } from "../conversation/threads/lifecycle.js"
 import { threadList } from "../conversation/threads/list.js"
 import { threadShow } from "../conversation/threads/replay.js"
-import { stats } from "../conversation/use/stats.js"
+import { recordUse } from "../conversation/use/record.js"
 import { log } from "../history/log/log.js"
 import { backup, purge, rebuild, restoreBackup, verify } from "../history/maintenance.js"
 import { withChangeId } from "../history/undo/change-id.js"
@@ -35,6 +35,7 @@ import { add } from "./add.js"
 import { pluginUpgrade } from "./plugin-upgrade.js"
 import type { Services } from "./services.js"
 import { show, showFile } from "./show.js"
+import { stats } from "./use/stats.js"
 
 /** The operations that work on any store and in any host, by the names of their methods and routes. */
 export const operations = {
@@ -89,6 +90,7 @@ export const operations = {
   threadFork,
   threadReset,
   stats,
+  recordUse,
   log,
   diff,
   undo: withChangeId(undo),

@@ -71,10 +71,10 @@ export const ThreadForked = defineEvent(
   describe: ({ thread, from }) => ({ summary: `forked thread ${thread} from ${from}`, names: [] }),
 })
 
-/** The model's context was compacted, and holds none of the skills loaded so far. */
+/** The model's context was compacted, and holds none of the skills loaded so far. `report` is set if a hook said so. */
 export const ThreadReset = defineEvent(
   "ThreadReset",
-  Schema.Struct({ thread }),
+  Schema.Struct({ thread, report: Schema.optional(Schema.String) }),
 )({
   ...inThread,
   project: () => [loadedSkills.clear],

@@ -7,6 +7,7 @@ import { textOrPurged } from "../../kernel/text.js"
 import type { Event } from "../../ledger/events/definition.js"
 import { scanEvents } from "../../ledger/events/read-log.js"
 import { readContent } from "../../ledger/library.js"
+import { SkillUsedInAgent } from "../use/events.js"
 import { CommandRunInThread, IndexServedInThread, SkillLoadedInThread, ThreadForked, ThreadReset } from "./events.js"
 import { noSuchThread, streamOf, ThreadId } from "./stream.js"
 
@@ -19,6 +20,9 @@ const Entry = Schema.Struct({
   text: Schema.String,
   command: Schema.optional(Schema.String),
   reload: Schema.optional(Schema.Boolean),
+  /** Set where an agent read the skill from its own folder. The text is then empty, as Skillbook did not serve it. */
+  agent: Schema.optional(Schema.String),
+  project: Schema.optional(Schema.String),
   /** Where it was served, which before a fork is another thread. */
   thread: Schema.String,
   position: Schema.Number,
@@ -27,10 +31,17 @@ const Entry = Schema.Struct({
 })
 type Entry = typeof Entry.Type
 
-const SERVED = [IndexServedInThread, SkillLoadedInThread, CommandRunInThread, ThreadForked, ThreadReset]
+const SERVED = [
+  IndexServedInThread,
+  SkillLoadedInThread,
+  CommandRunInThread,
+  ThreadForked,
+  ThreadReset,
+  SkillUsedInAgent,
+]
 type ThreadEvent = Event<(typeof SERVED)[number]>
 
-type Step = Omit<Entry, "text" | "position" | "time" | "actor"> & { readonly blob?: Digest }
+type Step = Omit<Entry, "text" | "position" | "time" | "actor"> & { readonly blob?: Digest; readonly time?: string }
 
 const stepOf = ({ type, data }: ThreadEvent): Step => {
   switch (type) {
@@ -54,6 +65,18 @@ const stepOf = ({ type, data }: ThreadEvent): Step => {
         command,
         thread,
         blob: text,
+      }
+    }
+    case "SkillUsedInAgent": {
+      const { how, name, digest, thread, agent, project, usedAt } = data
+      return {
+        type: how,
+        name,
+        digest: digest === null ? null : Digest.make(digest),
+        thread,
+        agent,
+        project,
+        time: usedAt,
       }
     }
     case "ThreadForked":
@@ -88,10 +111,10 @@ export const threadShow = operation({
     const events = yield* lineageOf(thread)
     if (events.length === 0) return yield* noSuchThread(thread)
     const steps = events.map((event) => ({
-      ...stepOf(event),
       position: event.position,
       time: event.time,
       actor: event.actor,
+      ...stepOf(event),
     }))
     const blobs = yield* readContent([...new Set(steps.flatMap(({ blob }) => blob ?? []))])
     const entries = steps.map(({ blob, ...step }) => ({ ...step, text: blob ? textOrPurged(blobs.get(blob)) : "" }))

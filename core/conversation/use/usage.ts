@@ -3,13 +3,18 @@ import type { Event } from "../../ledger/events/definition.js"
 import { readEvents } from "../../ledger/events/read-log.js"
 import { Store, type StorePort } from "../../ledger/store/port.js"
 import { CommandRunInThread, SkillLoadedInThread } from "../threads/events.js"
-import type { Served } from "../threads/tables.js"
+import { SkillUsedInAgent } from "./events.js"
 
-export const USES = [SkillLoadedInThread, CommandRunInThread]
+export const USES = [SkillLoadedInThread, CommandRunInThread, SkillUsedInAgent]
 const WINDOW = 2_000
 
-export const skillUsedIn = ({ type, data }: Event<(typeof USES)[number]>): Served | undefined =>
-  type === "SkillLoadedInThread" ? data : data.skill
+/** Which skill was used, how and when. A prompt server's command has no skill. */
+export const useIn = ({ type, data, time }: Event<(typeof USES)[number]>) => {
+  if (type === "SkillUsedInAgent") return { id: data.id, how: data.how, time: data.usedAt }
+  return type === "SkillLoadedInThread"
+    ? ({ id: data.id, how: "load", time } as const)
+    : ({ id: data.skill?.id, how: "command", time } as const)
+}
 
 interface Recent {
   readonly position: number
@@ -29,7 +34,7 @@ export const recentUses = Effect.gen(function* () {
   const known = followed.get(store) ?? { position: 0, ids: [], counts: new Map<string, number>() }
   const events = yield* readEvents({ of: USES, after: known.position, newestFirst: true, limit: WINDOW })
   if (!events[0]) return known.counts
-  const ids = [...events.map((event) => skillUsedIn(event)?.id), ...known.ids].slice(0, WINDOW)
+  const ids = [...events.map((event) => useIn(event).id), ...known.ids].slice(0, WINDOW)
   const counts = new Map<string | undefined, number>()
   for (const id of ids) counts.set(id, (counts.get(id) ?? 0) + 1)
   followed.set(store, { position: events[0].position, ids, counts })
