@@ -7,11 +7,11 @@ import { bin } from "../../properties/support/cli.js"
 export const protocols = ["2025-11-25", "2026-07-28"]
 
 /** The official client, which closes when the test ends. `changed` collects the lists it was told had changed. */
-export const connect = async (protocol, transport) => {
+export const connect = async (protocol, transport, name = "test") => {
   const changed = new Set()
   const hear = (list) => ({ autoRefresh: false, debounceMs: 0, onChanged: () => changed.add(list) })
   const client = new Client(
-    { name: "test", version: "1.0.0" },
+    { name, version: "1.0.0" },
     {
       versionNegotiation: { mode: protocol.startsWith("2025") ? "legacy" : { pin: protocol } },
       listChanged: { tools: hear("tools"), prompts: hear("prompts"), resources: hear("resources") },
@@ -25,8 +25,12 @@ export const connect = async (protocol, transport) => {
 }
 
 /** A new process of the built `skillbook mcp`, on the user's library. */
-export const startMcp = (user, protocol, args = []) =>
-  connect(protocol, new StdioClientTransport({ command: process.execPath, args: [bin, "mcp", ...args], env: user.env }))
+export const startMcp = (user, protocol, args = [], name = undefined) =>
+  connect(
+    protocol,
+    new StdioClientTransport({ command: process.execPath, args: [bin, "mcp", ...args], env: user.env, cwd: user.cwd }),
+    name,
+  )
 
 /** Every entry of skills/list, as the official client accepts them. */
 export const allSkills = async (client) => {

@@ -5,7 +5,7 @@ import type { Variable } from "../../core/catalog/skill/card.js"
 import type { SlashCommand } from "../../core/conversation/commands/slash-command.js"
 import { oneLine } from "../../core/conversation/index/skill-index.js"
 import { NotFound } from "../../core/kernel/errors.js"
-import { answer, ifFound, type Session, threadOf } from "./session.js"
+import { answer, askerOf, ifFound, type Session, threadOf } from "./session.js"
 
 /** The argument that stands for the rest of the line. */
 const REST = "arguments"
@@ -38,8 +38,6 @@ const promptOf = (listed: SlashCommand): Prompt => {
   }
 }
 
-const listCommands = (remote: boolean) => Effect.map(call("commands", { remote }), (listed) => listed.commands)
-
 /** The library's own command of that name, which may be `plugin:name`. No prompt server is asked. */
 const findLocal = (name: string) => ifFound(call("commandShow", { line: `/${name}`, remote: false }))
 
@@ -70,9 +68,13 @@ const completeOption = Effect.fnUntraced(function* (name: string, typed: { name:
 
 export const servePrompts = (server: Server, session: Session): void => {
   server.setRequestHandler("prompts/list", async (_, context) => {
+    const { agent, inFolders } = askerOf(session, server, context)
     // Libraries that name each other as prompt servers would otherwise ask each other without end.
-    const remote = server.getClientVersion()?.name !== "skillbook"
-    return { prompts: (await answer(session, context, listCommands(remote))).map(promptOf) }
+    const { commands } = await answer(session, context, call("commands", { remote: agent !== "skillbook" }))
+    const own = new Set(inFolders())
+    const isOwn = ({ kind, name, origin }: SlashCommand) =>
+      kind === "skill" && (own.has(name) || own.has(`${origin}:${name}`))
+    return { prompts: commands.filter((command) => !isOwn(command)).map(promptOf) }
   })
   server.setRequestHandler("prompts/get", ({ params }, context) =>
     answer(session, context, getPrompt(params.name, params.arguments ?? {}, threadOf(session, context))),

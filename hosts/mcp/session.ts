@@ -1,4 +1,12 @@
-import { type CallToolResult, ProtocolError, ProtocolErrorCode, type ServerContext } from "@modelcontextprotocol/server"
+import {
+  type CallToolResult,
+  CLIENT_INFO_META_KEY,
+  isSpecType,
+  ProtocolError,
+  ProtocolErrorCode,
+  type Server,
+  type ServerContext,
+} from "@modelcontextprotocol/server"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Runtime from "effect/Runtime"
@@ -14,6 +22,38 @@ export interface Session {
   readonly runtime: Runtime.Runtime<Client>
   /** The thread of requests that name none. */
   readonly thread?: string | undefined
+  /** The skills that an agent finds in its own folders. Only a server that the agent itself started can tell. */
+  readonly skillsVisibleTo?: (agent: string) => ReadonlyArray<string>
+}
+
+/** The client behind one request. */
+export interface Asker {
+  /** Its id among the agents, if it is one of them. */
+  readonly agent: string
+  /** The skills that it has without this server, which are not offered again. */
+  readonly inFolders: () => ReadonlyArray<string>
+  /** Changes when its context is compacted. */
+  readonly window: string | undefined
+}
+
+/** The clients whose names are not their agents' ids. */
+const agentsByClient = new Map([
+  ["codex-mcp-client", "codex"],
+  ["gemini-cli-mcp-client", "gemini-cli"],
+  ["cursor-vscode", "cursor"],
+])
+
+/** A 2026 client names itself in each request, and an older one when it connects. */
+export const askerOf = (session: Session, server: Server, { mcpReq }: ServerContext): Asker => {
+  const envelope: Readonly<Record<string, unknown>> = mcpReq.envelope ?? {}
+  const client = envelope[CLIENT_INFO_META_KEY] ?? server.getClientVersion()
+  const name = isSpecType.Implementation(client) ? client.name.toLowerCase() : ""
+  const [agent, window] = [agentsByClient.get(name) ?? name, mcpReq._meta?.windowId]
+  return {
+    agent,
+    inFolders: () => session.skillsVisibleTo?.(agent) ?? [],
+    window: typeof window === "string" && window !== "" ? window : undefined,
+  }
 }
 
 const errorCodes: Record<SkillbookError["_tag"], ProtocolErrorCode> = {

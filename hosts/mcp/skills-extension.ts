@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto"
+import type { ServerContext } from "@modelcontextprotocol/server"
 import { type Skill, type SkillReadResult, SkillsExtension, skillEntry } from "@modelcontextprotocol/server/ext/skills"
 import * as Effect from "effect/Effect"
 import { call, type OutputOf } from "../../core/app/client.js"
@@ -7,7 +8,7 @@ import { isError } from "../../core/catalog/skill/read/problem.js"
 import { withName } from "../../core/catalog/skill/rename.js"
 import { Misused } from "../../core/kernel/errors.js"
 import { validTextOf } from "../../core/kernel/text.js"
-import { answer, ifFound, type Session } from "./session.js"
+import { type Asker, answer, ifFound, type Session } from "./session.js"
 import { mimeTypeOf, parseSkillUri, skillUri } from "./skill-uri.js"
 
 const ENTRY = "SKILL.md"
@@ -52,11 +53,11 @@ const manifestOf = Effect.fnUntraced(function* (name: string) {
 })
 
 /** A listing knows no URL, so skills for particular sites are reached by their URIs alone. */
-const listSkills = Effect.fnUntraced(function* (cursor: string | undefined) {
+const listSkills = Effect.fnUntraced(function* (cursor: string | undefined, { inFolders }: Asker) {
   const after = cursor === undefined ? "" : parseSkillUri(cursor)?.name
   if (after === undefined)
     return yield* new Misused({ code: "usage", message: "The cursor is not one that skills/list gave." })
-  const found = yield* call("loadable", { after, limit: PAGE_SIZE + 1 })
+  const found = yield* call("loadable", { after, limit: PAGE_SIZE + 1, except: inFolders() })
   const page = found.slice(0, PAGE_SIZE)
   const manifests = yield* Effect.forEach(page, ({ name }) => manifestOf(name))
   const last = found.length > PAGE_SIZE ? page.at(-1) : undefined
@@ -86,16 +87,17 @@ const readFile = Effect.fnUntraced(function* (uri: string) {
   return result
 })
 
-const listResources = Effect.map(call("loadable", {}), (all) =>
-  all.map(({ name, description }) => ({ uri: skillUri(name, ENTRY), name, description, mimeType: "text/markdown" })),
-)
+const listResources = ({ inFolders }: Asker) =>
+  Effect.map(call("loadable", { except: inFolders() }), (all) =>
+    all.map(({ name, description }) => ({ uri: skillUri(name, ENTRY), name, description, mimeType: "text/markdown" })),
+  )
 
-export const skillsExtension = (session: Session): SkillsExtension =>
+export const skillsExtension = (session: Session, askerOf: (context: ServerContext) => Asker): SkillsExtension =>
   new SkillsExtension({
     source: {
-      list: ({ cursor }, context) => answer(session, context, listSkills(cursor)),
+      list: ({ cursor }, context) => answer(session, context, listSkills(cursor, askerOf(context))),
       get: (uri, context) => answer(session, context, getSkill(uri)),
       read: (uri, context) => answer(session, context, readFile(uri)),
-      listResources: (context) => answer(session, context, listResources),
+      listResources: (context) => answer(session, context, listResources(askerOf(context))),
     },
   })

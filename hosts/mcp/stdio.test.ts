@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto"
+import { rmSync } from "node:fs"
 import { join } from "node:path"
 import { beforeAll, describe, expect, it } from "vitest"
 import { bin, newUser } from "../../properties/support/cli.js"
@@ -93,6 +94,44 @@ describe.each(protocols)("skillbook mcp on %s", (protocol) => {
     ]
     for (const answer of first) expect(answer).toContain("Steps of colon")
     for (const thread of ["codex", "vscode", "argument", "flag"]) expect(await load(thread)).toMatch(/already loaded/i)
+  })
+
+  it("gives a skill again in a new window, across a restart", async () => {
+    const loads = async (...wanted) => {
+      const { client, text } = await startMcp(user, protocol)
+      const given = []
+      for (const [name, window] of wanted) {
+        const answer = await text("load_skill", { name }, { threadId: "long", windowId: `long:${window}` })
+        given.push(answer.includes(`Steps of ${name}`))
+      }
+      await client.close()
+      return given
+    }
+    expect(await loads(["notes", 0], ["colon", 0], ["notes", 0])).toEqual([true, true, false])
+    expect(await loads(["notes", 0], ["notes", 1], ["notes", 1])).toEqual([false, true, false])
+    expect(await loads(["colon", 1], ["notes", 1], ["notes", 2])).toEqual([true, false, true])
+    expect(await user.json(["log", "--thread", "long", "--type", "ThreadReset"])).toHaveLength(2)
+  })
+
+  it("offers an agent no skill that is in its folders, and still loads it", async () => {
+    const linked = newUser()
+    await linked.json(["add", scratch(skills), "--all"])
+    await linked.json(["link", "notes", "-g", "-a", "claude-code"])
+    await linked.json(["link", "post", "-a", "claude-code"])
+    const offered = async ({ client, text }) =>
+      [
+        (await client.listTools()).tools[0].description,
+        await text("list_skills"),
+        await text("search_skills", { query: "notes post colon" }),
+        (await client.listPrompts()).prompts.map(({ description }) => description).join(),
+        (await client.listResources()).resources.map(({ description }) => description).join(),
+      ].map((list) => ["notes", "post"].filter((name) => list.includes(`Does ${name} work.`)).join())
+    const claude = await startMcp(linked, protocol, [], "claude-code")
+    expect(await offered(claude)).toEqual(Array(5).fill(""))
+    expect(await claude.text("load_skill", { name: "notes" })).toContain("Steps of notes")
+    expect(await offered(await startMcp(linked, protocol, [], "codex-mcp-client"))).toEqual(Array(5).fill("notes,post"))
+    rmSync(join(linked.home, ".claude/skills/notes"), { recursive: true })
+    expect(await offered(claude)).toEqual(Array(5).fill("notes"))
   })
 
   it("serves slash commands as prompts", async () => {

@@ -3,9 +3,10 @@ import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/s
 import * as Effect from "effect/Effect"
 import type { Client } from "../../core/app/client.js"
 import { announceChange, makeServer, onListsChanged } from "./server.js"
+import type { Session } from "./session.js"
 
 /** Serves one client on standard input and output, until it leaves. */
-export const mcpStdio = Effect.fn("mcpStdio")(function* (thread: string | undefined) {
+export const mcpStdio = Effect.fn("mcpStdio")(function* (session: Omit<Session, "runtime">) {
   const runtime = yield* Effect.runtime<Client>()
   // The SDK discards a first server if the client probes for the newer protocol and settles on the older.
   let current: McpServer | undefined
@@ -19,7 +20,7 @@ export const mcpStdio = Effect.fn("mcpStdio")(function* (thread: string | undefi
     }
   })()
   const serve = () => {
-    current = makeServer({ runtime, thread })
+    current = makeServer({ ...session, runtime })
     return current
   }
   yield* Effect.acquireRelease(

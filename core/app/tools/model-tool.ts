@@ -12,7 +12,7 @@ export type Arguments = Readonly<Record<string, unknown>>
 export interface ToolDefinition {
   readonly name: string
   readonly description: string
-  readonly inputSchema: { readonly type: "object"; readonly [keyword: string]: unknown }
+  readonly inputSchema: { readonly type: "object"; readonly properties?: object; readonly [keyword: string]: unknown }
 }
 
 export interface ModelTool<Output> {
@@ -25,8 +25,10 @@ export interface ModelTool<Output> {
   readonly title: string
   /** `known` are the arguments that the host fills in, which the model is then not asked for. */
   readonly define: (known?: Arguments) => ToolDefinition
+  /** `fromHost` are inputs of the operation that no model gives. */
   readonly call: (
     given: Arguments,
+    fromHost?: Arguments,
   ) => Effect.Effect<{ readonly output: Output; readonly text: string }, SkillbookError, Client>
 }
 
@@ -63,10 +65,10 @@ export const modelTool = <Name extends OperationName, IJ>(
       Record.filter(tool.offered, (_, key) => !Object.hasOwn(known, key)),
     ),
   }),
-  call: (sent) => {
+  call: (sent, fromHost) => {
     // Models fill an argument that they do not need with null or "".
     const given = Record.filter(sent, (value, key) => Object.hasOwn(tool.offered, key) && value != null && value !== "")
-    return decodeInput(input, given).pipe(
+    return decodeInput(input, { ...given, ...fromHost }).pipe(
       Effect.flatMap((decoded) => call(operation, decoded)),
       Effect.map((output) => ({ output, text: tool.text(output, given) })),
     )

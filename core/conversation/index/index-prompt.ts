@@ -8,15 +8,23 @@ import { IndexServedInThread } from "../threads/events.js"
 import { serve } from "../threads/in-thread.js"
 import { ThreadId } from "../threads/stream.js"
 import { recentUses } from "../use/usage.js"
-import { appliesAt, type Offers, offersOf, PageUrl } from "./offers.js"
-import { DEFAULT_BUDGET, overflows, renderIndex, renderSiteInstructions } from "./skill-index.js"
+import { appliesAt, Except, notAmong, type Offers, offersOf, PageUrl } from "./offers.js"
+import { DEFAULT_BUDGET, overflows, renderIndex, renderNames, renderSiteInstructions } from "./skill-index.js"
 
-export const skillsBlock = Effect.fnUntraced(function* (offers: Offers, url: URL | undefined, budget: number) {
-  const applies = appliesAt(offers, url)
-  const entries = offers.all.filter((offer) => offer.loadable && applies(offer))
+export const skillsBlock = Effect.fnUntraced(function* (
+  offers: Offers,
+  url: URL | undefined,
+  budget: number,
+  {
+    except,
+    namesOnly,
+  }: { readonly except?: ReadonlyArray<string> | undefined; readonly namesOnly?: boolean | undefined } = {},
+) {
+  const [applies, wanted] = [appliesAt(offers, url), notAmong(except)]
+  const entries = offers.all.filter((offer) => offer.loadable && applies(offer) && wanted(offer))
   const uses = overflows(entries, budget) ? yield* recentUses : undefined
   // Among equally used skills, one for this page's site stays.
-  return renderIndex(
+  return (namesOnly ? renderNames : renderIndex)(
     entries,
     budget,
     ({ skill, card }) => (uses?.get(skill.id) ?? 0) + (card.sites.length > 0 ? 0.5 : 0),
@@ -34,20 +42,22 @@ export const index = operation({
         description: "Characters for the skills; 16,000 unless given, 0 is no limit",
       }),
     ),
+    except: Except,
+    namesOnly: Schema.optional(Schema.Boolean.annotations({ description: "One line of names, most used first" })),
   }),
   output: Schema.Struct({
     text: Schema.String,
     skills: Schema.Array(Schema.Struct({ name: Schema.String })),
     omitted: Schema.Number,
   }),
-  run: Effect.fn("index")(function* ({ url: typed, thread, budget = DEFAULT_BUDGET }) {
+  run: Effect.fn("index")(function* ({ url: typed, thread, budget = DEFAULT_BUDGET, ...form }) {
     const sha256 = yield* Sha256
     const url = typed ? yield* parsePageUrl(typed) : undefined
     return yield* serve(
       thread,
       Effect.fnUntraced(function* ({ catalog }) {
         const sites = url ? renderSiteInstructions(yield* instructionsAt(catalog, url)) : ""
-        const { text: block, skills, omitted } = yield* skillsBlock(yield* offersOf(catalog), url, budget)
+        const { text: block, skills, omitted } = yield* skillsBlock(yield* offersOf(catalog), url, budget, form)
         const text = [sites, block].filter(Boolean).join("\n\n")
         const record = (thread: string) => {
           const blob = blobOf(sha256, text)

@@ -11,6 +11,16 @@ import { type IndexEntry, summaryOf } from "./skill-index.js"
 /** As long as a browser allows. */
 export const PageUrl = upTo(2 * 1024 * 1024, Schema.String)
 
+export const Except = Schema.optional(
+  Schema.Array(Schema.String).annotations({ description: "Skills to leave out, such as those an agent has already" }),
+)
+
+/** Whether none of these names is a skill's, be it as `<plugin>:<name>`. */
+export const notAmong = (names: ReadonlyArray<string> = []) => {
+  const set = new Set(names.map((name) => name.normalize()))
+  return ({ skill: { name, plugin, asked } }: Entry) => !set.has(name) && !(plugin && set.has(`${plugin.id}:${asked}`))
+}
+
 /** A skill as the index, search and suggestions see it. */
 export interface Offer extends Entry, IndexEntry {
   /** Enabled, and for a model to load. */

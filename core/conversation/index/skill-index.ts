@@ -103,6 +103,22 @@ export const renderIndex = <Entry extends IndexEntry>(
   }
 }
 
+/** The names alone, on one line: as many of the best-ranked as fit the budget (0 is no limit). */
+export const renderNames: typeof renderIndex = (entries, budget, rankOf) => {
+  const ending = (omitted: number) => (omitted === 0 ? "" : ` and ${omitted} more`)
+  const ranked = entries.map((entry) => ({ name: entry.name, rank: rankOf(entry) })).sort((a, b) => b.rank - a.rank)
+  const names: Array<string> = []
+  let left = (budget || Number.POSITIVE_INFINITY) + ", ".length
+  for (const { name } of ranked) {
+    left -= ", ".length + name.length
+    if (left < ending(entries.length - names.length - 1).length) break
+    names.push(name)
+  }
+  const omitted = entries.length - names.length
+  const text = names.length > 0 ? names.join(", ") + ending(omitted) : ""
+  return { text, skills: names.map((name) => ({ name })), omitted }
+}
+
 export const renderSiteInstructions = (sites: ReadonlyArray<{ readonly pattern: string; readonly prompt: string }>) =>
   sites.length === 0
     ? ""

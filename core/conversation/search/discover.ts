@@ -5,7 +5,7 @@ import { parsePageUrl } from "../../catalog/site/matcher.js"
 import { upTo } from "../../kernel/input-limits.js"
 import { operation } from "../../kernel/operation.js"
 import { currentCatalog } from "../../ledger/library.js"
-import { appliesAt, type Offer, offersOf, PageUrl } from "../index/offers.js"
+import { appliesAt, Except, notAmong, type Offer, offersOf, PageUrl } from "../index/offers.js"
 import type { searchEngine } from "./search-engine.js"
 
 const Found = Schema.Array(
@@ -24,17 +24,24 @@ export const search = operation({
     url: Schema.optional(PageUrl.annotations({ description: "Leaves out the skills of other sites" })),
     limit: Schema.optional(Schema.NonNegativeInt.annotations({ description: "10 unless given; 0 is all" })),
     all: Schema.optional(Schema.Boolean.annotations({ description: "Also commands and disabled skills" })),
+    except: Except,
   }),
   output: Found,
-  run: Effect.fn("search")(function* ({ query, url, limit = 10, all = false }) {
+  run: Effect.fn("search")(function* ({ query, url, limit = 10, all = false, except }) {
     const offers = yield* offersOf(yield* currentCatalog)
     const applies = url ? appliesAt(offers, yield* parsePageUrl(url)) : () => true
+    const wanted = notAmong(except)
     // Loaded at first use, which keeps the search library out of a page's first load.
     const { searchEngine } = yield* Effect.promise(() => import("./search-engine.js"))
     const held = yield* engines
     held.search ??= searchEngine()
     return held
-      .search(offers.all, query, limit || Infinity, (offer) => (all || offer.loadable) && applies(offer))
+      .search(
+        offers.all,
+        query,
+        limit || Infinity,
+        (offer) => (all || offer.loadable) && applies(offer) && wanted(offer),
+      )
       .map(foundOf)
   }),
 })
@@ -56,11 +63,15 @@ export const loadable = operation({
   input: Schema.Struct({
     after: Schema.optional(Schema.String.annotations({ description: "The last name of the page before" })),
     limit: Schema.optional(Schema.NonNegativeInt.annotations({ description: "All unless given" })),
+    except: Except,
   }),
   output: Found,
-  run: Effect.fn("loadable")(function* ({ after = "", limit }) {
+  run: Effect.fn("loadable")(function* ({ after = "", limit, except }) {
     const { all } = yield* offersOf(yield* currentCatalog)
     const found = all.filter(({ name, loadable, card }) => loadable && card.sites.length === 0 && name > after)
-    return found.slice(0, limit || undefined).map(foundOf)
+    return found
+      .filter(notAmong(except))
+      .slice(0, limit || undefined)
+      .map(foundOf)
   }),
 })

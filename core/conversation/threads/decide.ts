@@ -14,14 +14,24 @@ export interface Thread {
   readonly rows: Rows
 }
 
-/** A thread gets each version of a skill once, unless it asks for a reload. */
-export const decideLoad = (
-  thread: Thread,
-  { skill, text, reload }: { readonly skill: Served; readonly text: Digest; readonly reload: boolean },
-): ReadonlyArray<Fact> => {
-  const hasIt = thread.rows.get(loadedSkills, versionOf(skill)) !== undefined
+interface Load {
+  readonly skill: Served
+  readonly text: Digest
+  readonly reload: boolean
+  /** The client's id for the thread's context, now and at the last load that gave one. A compaction changes it. */
+  readonly window?: string | undefined
+  readonly lastWindow?: string | undefined
+}
+
+/** A thread gets each version of a skill once in a context, unless it asks for a reload. */
+export const decideLoad = (thread: Thread, { skill, text, reload, window, lastWindow }: Load): ReadonlyArray<Fact> => {
+  const compacted = window !== undefined && window !== lastWindow && thread.rows.all(loadedSkills).size > 0
+  const hasIt = !compacted && thread.rows.get(loadedSkills, versionOf(skill)) !== undefined
   if (hasIt && !reload) return []
-  return [SkillLoadedInThread.make({ thread: thread.id, ...skill, text, reload: hasIt })]
+  return [
+    ...(compacted ? [ThreadReset.make({ thread: thread.id })] : []),
+    SkillLoadedInThread.make({ thread: thread.id, ...skill, text, reload: hasIt, ...(window && { window }) }),
+  ]
 }
 
 export const decideFork = (

@@ -31,10 +31,10 @@ export const IndexServedInThread = defineEvent(
   }),
 })
 
-/** `reload` is set where the thread had this version already. */
+/** `reload` is set where the thread had this version already. `window` is the client's id for its context. */
 export const SkillLoadedInThread = defineEvent(
   "SkillLoadedInThread",
-  Schema.Struct({ thread, ...Served.fields, text, reload: Schema.Boolean }),
+  Schema.Struct({ thread, ...Served.fields, text, reload: Schema.Boolean, window: Schema.optional(Schema.String) }),
 )({
   ...inThread,
   project: (skill) => [entersContext(skill)],

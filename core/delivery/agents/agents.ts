@@ -62,7 +62,12 @@ export const agents: ReadonlyArray<Agent> = [
     project: shared,
     user: "~/.agents/skills",
     trace: "$codex/",
-    mcp: { files: ["$codex/config.toml"], servers: "mcp_servers" },
+    mcp: {
+      files: ["$codex/config.toml"],
+      servers: "mcp_servers",
+      // Codex would otherwise keep the tools, and the index in their descriptions, out of its first request.
+      entry: (launch) => ({ ...launch, omit_tools_from: ["deferred"] }),
+    },
   },
   {
     id: "cursor",

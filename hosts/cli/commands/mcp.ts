@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander"
 import * as Effect from "effect/Effect"
+import { skillsVisibleTo } from "../../../adapters/agent-folders/visible-skills.js"
 import { Client, localClient } from "../../../core/app/client.js"
 import { nodeLayer } from "../../node/layer.js"
 import type { Cli } from "../cli.js"
@@ -9,11 +10,12 @@ import { examples } from "../options.js"
 const serve = async (cli: Cli, thread: string | undefined) => {
   if (cli.interactive) cli.note('Waiting for an MCP client. To connect an agent, run "skillbook mcp --setup AGENT".')
   const { mcpStdio } = await import("../../mcp/stdio.js")
+  const session = { thread, skillsVisibleTo: (agent: string) => skillsVisibleTo(agent, process.cwd(), process.env) }
   // Standard output belongs to the protocol, so even a failure is told on standard error.
   cli.json = false
   await cli.runAlone(
     Effect.provide(
-      Effect.provideServiceEffect(Effect.scoped(mcpStdio(thread)), Client, localClient(findOperation)),
+      Effect.provideServiceEffect(Effect.scoped(mcpStdio(session)), Client, localClient(findOperation)),
       nodeLayer({ host: "mcp", store: cli.store }),
     ),
     () => undefined,
