@@ -12,6 +12,7 @@ const layers = [
   ["core/history"],
   ["core/delivery", "core/runnable", "core/access"],
   ["core/install", "core/conversation"],
+  ["core/inspect"],
   ["core/catalog", "core/source"],
   ["core/ledger", "core/files"],
   ["core/kernel"],
