@@ -24,6 +24,8 @@ export const Plugin = Schema.Struct({
   skipped: Digest,
   origin: Origin,
   scripts: Schema.optional(ScriptConsent),
+  /** Set where every file was taken, with its hooks, MCP servers and subagents. */
+  whole: Schema.optional(Schema.Literal(true)),
   createdAt: Schema.String,
   updatedAt: Schema.String,
 })

@@ -70,7 +70,7 @@ const some = <A>(list: ReadonlyArray<A> | undefined) => (list?.length ? list : u
 const byName = (a: { readonly name: string }, b: { readonly name: string }) => (a.name < b.name ? -1 : 1)
 
 /** One spelling for each pin, so that equal pins are equal text. */
-const canonical = ({ name, kind, source, scripts, agents, dirs, skills, files, local }: Pin): Pin => ({
+const canonical = ({ name, kind, source, scripts, whole, agents, dirs, skills, files, local }: Pin): Pin => ({
   name,
   kind,
   source: source && {
@@ -81,6 +81,7 @@ const canonical = ({ name, kind, source, scripts, agents, dirs, skills, files, l
     path: source.path,
   },
   scripts,
+  whole,
   agents: agents.toSorted(),
   dirs: some(dirs)?.toSorted(),
   skills: skills?.map(({ name, path }) => ({ name, path })).sort(byName),

@@ -33,6 +33,8 @@ export const Pin = Schema.Struct({
   kind: Kind,
   source: Schema.optional(Origin),
   scripts: Schema.optional(ScriptConsent),
+  /** Set where a plugin comes with its hooks, MCP servers and subagents. */
+  whole: Schema.optional(Schema.Literal(true)),
   agents: Schema.Array(Schema.String),
   dirs: Schema.optional(Schema.Array(Schema.String)),
   skills: Schema.optional(Schema.Array(Member)),
