@@ -1,10 +1,11 @@
 import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs"
 import { dirname, isAbsolute, join, relative, sep } from "node:path"
+import * as Effect from "effect/Effect"
 import { joined } from "../../core/delivery/paths.js"
 import type { Found, Symlink } from "../../core/delivery/port.js"
 import { byPath, isIgnored } from "../../core/files/tree/path.js"
 import type { TreeFile } from "../../core/files/tree/tree.js"
-import { attempt } from "./attempt.js"
+import { unreadable } from "../filesystem/read-file.js"
 import { realPath } from "./places.js"
 
 const walk = (root: string): Found => {
@@ -20,7 +21,7 @@ const walk = (root: string): Found => {
       else if (!entry.isFile()) others.push(path)
       else {
         const { size, mode } = lstatSync(full)
-        const read = attempt(`read ${full}`, () => readFileSync(full))
+        const read = Effect.try({ try: () => readFileSync(full), catch: (cause) => unreadable(full, cause) })
         files.push({ path, size, executable: (mode & 0o100) !== 0, read })
       }
     }

@@ -3,6 +3,7 @@ import { homedir } from "node:os"
 import { join, resolve } from "node:path"
 import { fileURLToPath, pathToFileURL } from "node:url"
 import * as Either from "effect/Either"
+import type { ReadCode } from "../../core/files/tree/tree.js"
 import { Misused, type Refused } from "../../core/kernel/errors.js"
 import { parseSource } from "../../core/source/parse.js"
 import type { PathPlace, Place } from "../../core/source/place.js"
@@ -25,7 +26,10 @@ export const existingPath = (typed: string): string | undefined => {
 }
 
 /** A folder is read as it stands, unless it has no files of its own or a ref is asked for: then git reads it. */
-export const asRepository = ({ location: typed, ref }: PathPlace): Either.Either<Place, Misused | Refused> => {
+export const asRepository = ({
+  location: typed,
+  ref,
+}: PathPlace): Either.Either<Place, Misused | Refused<ReadCode>> => {
   const location = absolute(typed)
   if (isBare(location) || (ref && isRepository(location))) return parseSource(pathToFileURL(location).href, ref)
   if (!ref || !existsSync(location)) return Either.right({ kind: "path", location })

@@ -1,9 +1,10 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs"
 import * as Effect from "effect/Effect"
 import { tooManyBytes } from "../../core/files/tree/limits.js"
+import type { ReadCode } from "../../core/files/tree/tree.js"
 import { Failed, Refused, reasonOf } from "../../core/kernel/errors.js"
 
-export const unreadable = (path: string, cause: unknown): Failed | Refused =>
+export const unreadable = (path: string, cause: unknown): Failed | Refused<ReadCode> =>
   cause instanceof Refused || cause instanceof Failed
     ? cause
     : new Failed({ code: "file", message: `Could not read ${path}: ${reasonOf(cause)}` })
@@ -33,7 +34,7 @@ export const readListedFile = (
   path: string,
   size: number,
   limit: number,
-): Effect.Effect<Uint8Array, Refused | Failed> =>
+): Effect.Effect<Uint8Array, Refused<ReadCode> | Failed> =>
   size > limit
     ? Effect.fail(tooManyBytes(path, limit))
     : Effect.try({ try: () => readExactly(path, size), catch: (cause) => unreadable(path, cause) })

@@ -3,6 +3,7 @@ import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "nod
 import * as Effect from "effect/Effect"
 import { collectionLimits, type Limits, maxEntries, skillLimits, tooManyFiles } from "../../core/files/tree/limits.js"
 import { byPath, isIgnored, pathProblem } from "../../core/files/tree/path.js"
+import type { ReadCode } from "../../core/files/tree/tree.js"
 import { type Tree, type TreeFile, unsafeReasons } from "../../core/files/tree/tree.js"
 import { type Failed, Refused, reasonOf } from "../../core/kernel/errors.js"
 import { readListedFile, unreadable } from "./read-file.js"
@@ -69,5 +70,8 @@ const listFolder = (folder: string, { only, limits = collectionLimits }: FolderO
 }
 
 /** Lists a folder. No file is opened until it is read. */
-export const readFolder = (folder: string, options: FolderOptions = {}): Effect.Effect<Tree, Refused | Failed> =>
+export const readFolder = (
+  folder: string,
+  options: FolderOptions = {},
+): Effect.Effect<Tree, Refused<ReadCode> | Failed> =>
   Effect.try({ try: () => listFolder(folder, options), catch: (cause) => unreadable(folder, cause) })

@@ -23,6 +23,7 @@ const createToken = operation({
     expiresIn: Schema.optional(Lifetime),
   }),
   output: Schema.Struct({ ...Grant.fields, token: Schema.String }),
+  errors: [],
   run: Effect.fn("createToken")(function* ({ name, scopes = ["read"], expiresIn }) {
     const now = yield* Clock.currentTimeMillis
     const grant = {
@@ -46,6 +47,7 @@ const listTokens = operation({
   access: "admin",
   input: Schema.Struct({}),
   output: Schema.Array(Schema.Struct({ ...Grant.fields, status: Schema.Literal("active", "expired", "revoked") })),
+  errors: [],
   run: Effect.fn("listTokens")(function* () {
     const rows = (yield* readView({ catalog: selecting(), ranges: everyToken })).rowsOf(ACCESS)
     const now = new Date(yield* Clock.currentTimeMillis).toISOString()
@@ -61,6 +63,7 @@ const revokeToken = operation({
   access: "admin",
   input: Schema.Struct({ token: Schema.String.annotations({ description: "A token's id or name" }) }),
   output: Schema.Struct({ revoked: Schema.Array(Schema.Struct({ id: Schema.String, name: Schema.String })) }),
+  errors: ["not-found"],
   run: Effect.fn("revokeToken")(({ token }) =>
     change(
       ({ rowsOf }) =>

@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect"
 import { type AlsoDecide, install, preview } from "../install/install.js"
 import { planSource, refuseEmpty } from "../install/plan.js"
 import type { Report } from "../install/report.js"
-import { errorData, Misused, NotFound } from "../kernel/errors.js"
+import { errorData, Misused, NotFound, type SkillbookError } from "../kernel/errors.js"
 import { addRunnable } from "../runnable/package/add.js"
 import { isRunnablePackage } from "../runnable/package/read-package.js"
 import { type OpenPackage, openPackage } from "../runnable/package/resolve.js"
@@ -23,7 +23,11 @@ export const withSelection = ({ skill }: OpenPackage, input: AddInput): AddInput
 
 /** Adds from a source that is open already. A preview that selects nothing shows all there is. */
 export const addFrom = Effect.fn("addFrom")(
-  function* <R = never>(source: OpenPackage, asked: AddInput, alsoDecide?: AlsoDecide<R>) {
+  function* <E extends SkillbookError = never, R = never>(
+    source: OpenPackage,
+    asked: AddInput,
+    alsoDecide?: AlsoDecide<E, R>,
+  ) {
     const input = withSelection(source, asked)
     if (source.skill === undefined && (yield* isRunnablePackage(source.tree))) return yield* addRunnable(source, input)
     if (!input.dryRun && !input.list) {

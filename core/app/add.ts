@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect"
+import { INSTALL_ERRORS } from "../install/errors.js"
 import { Report } from "../install/report.js"
 import { operation } from "../kernel/operation.js"
 import { AddInput } from "./add-input.js"
@@ -8,6 +9,19 @@ export const add = operation({
   access: "write",
   input: AddInput,
   output: Report,
+  errors: [
+    ...INSTALL_ERRORS,
+    "bad-signature",
+    "changed-meanwhile",
+    "disabled",
+    "invalid-manifest",
+    "key-changed",
+    "name-taken",
+    "needs-confirmation",
+    "needs-script-consent",
+    "needs-selection",
+    "purged",
+  ],
   run: Effect.fn("add")(function* (input) {
     // The installer is the largest part of core, and a page that only serves skills never needs it.
     const { addFrom, openFor } = yield* Effect.promise(() => import("./add-from.js"))

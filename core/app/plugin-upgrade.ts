@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { findPlugin, pluginNamed } from "../catalog/plugin/find.js"
+import { INSTALL_ERRORS } from "../install/errors.js"
 import { Report } from "../install/report.js"
 import { Refused, remedy } from "../kernel/errors.js"
 import { operation } from "../kernel/operation.js"
@@ -12,6 +13,14 @@ export const pluginUpgrade = operation({
   access: "write",
   input: Schema.Struct({ id: Schema.String, ref: Schema.optional(Schema.String), ...decisionFields }),
   output: Report,
+  errors: [
+    ...INSTALL_ERRORS,
+    "changed-meanwhile",
+    "name-taken",
+    "needs-confirmation",
+    "needs-script-consent",
+    "needs-selection",
+  ],
   run: Effect.fn("pluginUpgrade")(function* ({ id, ref, dryRun, ...decisions }) {
     const { asked, origin } = yield* findPlugin(yield* readCatalog(pluginNamed(id)), id)
     if (origin.kind === "upload") {

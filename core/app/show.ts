@@ -28,6 +28,7 @@ export const show = operation({
     signed: Schema.optional(Schema.Boolean),
     trusted: Schema.optional(Schema.Boolean),
   }),
+  errors: ["not-found", "purged"],
   run: Effect.fn("show")(function* ({ name }) {
     const catalog = yield* readCatalog(skillNamed(name, ({ id }) => [trusts.row(id)]))
     const skill = yield* findSkill(catalog, name)
@@ -53,6 +54,7 @@ export const showFile = operation({
   access: "read",
   input: Schema.Struct({ name: Schema.String, path: Schema.String }),
   output: Schema.Struct({ path: Schema.String, executable: Schema.Boolean, bytes: Schema.Uint8ArrayFromBase64 }),
+  errors: ["not-found", "purged"],
   run: Effect.fn("showFile")(function* ({ name, path }) {
     const skill = yield* findSkill(yield* readCatalog(skillNamed(name)), name)
     const files = yield* readFileList(skill.digest, skill.name)

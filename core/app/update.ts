@@ -6,6 +6,7 @@ import { describeCandidate, findCandidates } from "../delivery/update/candidates
 import type { Packages } from "../delivery/update/packages.js"
 import { Checked, Conflicted, Explained, Identified, Newer, Update } from "../delivery/update/report.js"
 import { takeUpdates } from "../delivery/update/update.js"
+import { INSTALL_ERRORS } from "../install/errors.js"
 import { NotFound, remedy, Warning } from "../kernel/errors.js"
 import { operation } from "../kernel/operation.js"
 import { namespaceOf } from "../runnable/package/manifest.js"
@@ -47,6 +48,7 @@ export const outdated = operation({
   access: "admin",
   input: Schema.Struct(scope),
   output: Schema.Struct({ outdated: Schema.Array(Newer), ...Checked.fields }),
+  errors: ["changed-meanwhile", "invalid-input", "invalid-lock", "name-taken", "not-found", "unsafe-path"],
   run: Effect.fn("outdated")(function* (request) {
     const { newer, checked, fingerprint } = yield* findCandidates({ ...request, dryRun: true }, packages)
     return { outdated: newer.map((candidate) => describeCandidate(candidate, fingerprint)), ...checked }
@@ -74,5 +76,18 @@ export const update = operation({
     ...Checked.fields,
     warnings: Schema.Array(Warning),
   }),
+  errors: [
+    ...INSTALL_ERRORS,
+    "changed-meanwhile",
+    "invalid-input",
+    "invalid-lock",
+    "merge-conflict",
+    "name-taken",
+    "needs-confirmation",
+    "needs-script-consent",
+    "needs-selection",
+    "purged",
+    "read-only",
+  ],
   run: Effect.fn("update")((request) => takeUpdates(request, packages)),
 })

@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { ScriptConsent } from "../catalog/skill/skill.js"
+import { INSTALL_ERRORS } from "../install/errors.js"
 import { NotFound, remedy, Warning } from "../kernel/errors.js"
 import { operation } from "../kernel/operation.js"
 import { cwd, Flag } from "./agents/destination.js"
@@ -36,6 +37,15 @@ export const install = operation({
     removed: Schema.Array(Schema.String),
     warnings: Schema.Array(Warning),
   }),
+  errors: [
+    ...INSTALL_ERRORS,
+    "changed-meanwhile",
+    "invalid-lock",
+    "name-taken",
+    "needs-confirmation",
+    "needs-script-consent",
+    "needs-selection",
+  ],
   run: Effect.fn("install")(function* ({ cwd, scripts, force = false }) {
     const { warnings } = yield* finishWrites()
     const project = yield* Effect.flatMap(projectAround(cwd), requireLock)

@@ -2,6 +2,7 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { expandSets } from "../catalog/set/members.js"
 import { ScriptConsent } from "../catalog/skill/skill.js"
+import { INSTALL_ERRORS } from "../install/errors.js"
 import { Misused, retryWith, Warning } from "../kernel/errors.js"
 import { operation } from "../kernel/operation.js"
 import { readCatalog } from "../ledger/library.js"
@@ -26,6 +27,17 @@ export const link = operation({
     scripts: Schema.optional(ScriptConsent),
   }),
   output: Schema.Struct({ linked: Schema.Array(Placement), warnings: Schema.Array(Warning) }),
+  errors: [
+    ...INSTALL_ERRORS,
+    "changed-meanwhile",
+    "invalid-input",
+    "invalid-lock",
+    "name-taken",
+    "needs-confirmation",
+    "needs-script-consent",
+    "needs-selection",
+    "purged",
+  ],
   run: Effect.fn("link")(function* ({ names: typed = [], all, force = false, scripts, ...where }) {
     const names = yield* expandSets(typed)
     if (names.length === 0 && !all)

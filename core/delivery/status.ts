@@ -107,6 +107,15 @@ export const status = operation({
     copies: Schema.Array(Copy),
     warnings: Schema.Array(Warning),
   }),
+  errors: [
+    "changed-meanwhile",
+    "invalid-archive",
+    "invalid-lock",
+    "invalid-source",
+    "name-taken",
+    "purged",
+    "unsafe-path",
+  ],
   run: Effect.fn("status")(function* ({ cwd, global }) {
     const applied = yield* finishWrites()
     const project = global ? undefined : yield* projectAround(cwd)
@@ -136,6 +145,15 @@ export const checkInstall = operation({
   access: "admin",
   input: Schema.Struct({ cwd }),
   output: Schema.Struct({ ok: Schema.Literal(true), pinned: Schema.Number }),
+  errors: [
+    "changed-meanwhile",
+    "invalid-archive",
+    "invalid-lock",
+    "invalid-source",
+    "name-taken",
+    "not-found",
+    "unsafe-path",
+  ],
   run: Effect.fn("checkInstall")(function* ({ cwd }) {
     const project = yield* Effect.flatMap(projectAround(cwd), requireLock)
     const copies = yield* Effect.forEach(project.pins.values(), (pin) => pinCopies(project, pin))

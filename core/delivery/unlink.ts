@@ -16,6 +16,17 @@ export const unlink = operation({
   access: "admin",
   input: Schema.Struct({ names: Schema.Array(Schema.String), ...Where.fields, force: Flag }),
   output: Schema.Struct({ unlinked: Schema.Array(Placement), warnings: Schema.Array(Warning) }),
+  errors: [
+    "changed-meanwhile",
+    "invalid-archive",
+    "invalid-input",
+    "invalid-lock",
+    "invalid-source",
+    "name-taken",
+    "not-found",
+    "purged",
+    "unsafe-path",
+  ],
   run: Effect.fn("unlink")(function* ({ names: typed, force = false, ...where }) {
     const names = yield* expandSets(typed)
     return yield* changeFolders(

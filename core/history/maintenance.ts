@@ -19,6 +19,7 @@ export const verify = operation({
     /** What another version of Skillbook wrote, and this one cannot judge. */
     notChecked: Schema.Array(Schema.String),
   }),
+  errors: [],
   run: () =>
     Effect.flatMap(
       Effect.promise(() => import("./verify/verify.js")),
@@ -36,6 +37,7 @@ export const rebuild = operation({
     repaired: Schema.Number,
     notRebuilt: Schema.Array(Schema.String),
   }),
+  errors: [],
   run: () =>
     Effect.flatMap(
       Effect.promise(() => import("./verify/rebuild.js")),
@@ -60,6 +62,7 @@ export const purge = operation({
     /** Files that stay because something else has the same bytes, or began as a copy. */
     kept: Schema.Array(Schema.Struct({ path: Schema.String, heldBy: Schema.Array(Schema.String) })),
   }),
+  errors: ["changed-meanwhile", "invalid-position", "not-found", "read-only"],
   run: ({ name, at, dryRun = false }) =>
     Effect.flatMap(
       Effect.promise(() => import("./purge/purge.js")),
@@ -77,6 +80,7 @@ export const backup = operation({
     blobs: Schema.Number,
     bytes: Schema.Uint8ArrayFromBase64,
   }),
+  errors: [],
   run: () =>
     Effect.flatMap(
       Effect.promise(() => import("./backup/backup.js")),
@@ -89,6 +93,7 @@ export const restoreBackup = operation({
   access: "admin",
   input: Schema.Struct({ bytes: Schema.Uint8ArrayFromBase64 }),
   output: Schema.Struct({ events: Schema.Number, blobs: Schema.Number, head: Schema.String }),
+  errors: ["invalid-backup", "not-empty"],
   run: ({ bytes }) =>
     Effect.flatMap(
       Effect.promise(() => import("./backup/restore-backup.js")),

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import type { OnConflict } from "../catalog/skill/admit.js"
 import { type Blob, Sha256 } from "../kernel/digest.js"
-import { Refused, retryWith, type SkillbookError } from "../kernel/errors.js"
+import { Refused, retryWith } from "../kernel/errors.js"
 import { Progress } from "../kernel/progress.js"
 import { change, type Decision } from "../ledger/change.js"
 import type { Fact } from "../ledger/events/definition.js"
@@ -27,11 +27,11 @@ export interface Decisions {
 }
 
 /** More facts for the same change, decided on the catalog as the add leaves it. */
-export type AlsoDecide<R> = (
+export type AlsoDecide<E, R> = (
   taken: Added["taken"],
   after: Catalog,
   blobs: ReadonlyArray<Blob>,
-) => Effect.Effect<{ readonly facts: ReadonlyArray<Fact>; readonly blobs: ReadonlyArray<Blob> }, SkillbookError, R>
+) => Effect.Effect<{ readonly facts: ReadonlyArray<Fact>; readonly blobs: ReadonlyArray<Blob> }, E, R>
 
 const fingerprintIn = (catalog: Catalog, staged: Staged, upgrade: boolean | undefined) =>
   Effect.map(Sha256, (sha256) =>
@@ -55,10 +55,10 @@ const changedMeanwhile = () =>
   })
 
 /** Puts a plan into the library as one change, having asked for whatever `decisions` leaves open. */
-export const install = Effect.fn("install")(function* <R = never>(
+export const install = Effect.fn("install")(function* <E = never, R = never>(
   plan: Plan,
   decisions: Decisions,
-  alsoDecide?: AlsoDecide<R>,
+  alsoDecide?: AlsoDecide<E, R>,
 ) {
   const questions = yield* Questions
   const carriers = scriptsIn(plan)

@@ -18,17 +18,20 @@ export interface Choice {
   readonly plugin?: string | undefined
 }
 
+/** The person was asked, and cancelled. */
+export type Declined = Refused<"needs-confirmation">
+
 /** Each question comes with the refusal that stands if it goes unanswered. */
 export interface Asking {
-  readonly pick: <A extends Choice>(
+  readonly pick: <A extends Choice, E extends Refused>(
     choices: Effect.Effect<ReadonlyArray<A>>,
-    unanswered: Refused,
-  ) => Effect.Effect<ReadonlyArray<A>, Refused>
-  readonly scripts: (
+    unanswered: E,
+  ) => Effect.Effect<ReadonlyArray<A>, E | Declined>
+  readonly scripts: <E extends Refused>(
     carriers: ReadonlyArray<Carrier>,
-    unanswered: Refused,
-  ) => Effect.Effect<typeof ScriptConsent.Type, Refused>
-  readonly conflicts: (unanswered: Refused) => Effect.Effect<OnConflict, Refused>
+    unanswered: E,
+  ) => Effect.Effect<typeof ScriptConsent.Type, E | Declined>
+  readonly conflicts: <E extends Refused>(unanswered: E) => Effect.Effect<OnConflict, E | Declined>
 }
 
 /**

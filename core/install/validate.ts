@@ -5,6 +5,7 @@ import { Misused } from "../kernel/errors.js"
 import { FileText } from "../kernel/input-limits.js"
 import { operation, requireAccess } from "../kernel/operation.js"
 import { bytesOf } from "../kernel/text.js"
+import { SOURCE_ERRORS } from "../source/errors.js"
 
 // Checking needs a YAML parser, which a host should not load just to list its operations.
 const checks = Effect.promise(() => import("./validate-source.js"))
@@ -19,6 +20,7 @@ export const validate = operation({
     profile: Schema.optional(Profile),
   }),
   output: Schema.Struct({ checked: Schema.Number, problems: Schema.Array(Problem) }),
+  errors: [...SOURCE_ERRORS],
   run: Effect.fn("validate")(function* ({ path, text, upload, profile }) {
     const [request, another] = [
       path === undefined ? undefined : { typed: path },

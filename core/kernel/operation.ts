@@ -2,29 +2,60 @@ import * as Effect from "effect/Effect"
 import * as ParseResult from "effect/ParseResult"
 import type * as Schema from "effect/Schema"
 import { type Access, Caller, may } from "./caller.js"
-import { Denied, Misused, type Refused, SkillbookError } from "./errors.js"
+import {
+  Denied,
+  type DeniedCode,
+  type Failed,
+  Misused,
+  type NotFound,
+  type NotFoundCode,
+  type Refused,
+  type RefusedCode,
+  SkillbookError,
+} from "./errors.js"
 import { oversized } from "./input-limits.js"
 
+/** The codes that an operation declares. Any can also fail, be misused, be given too much, or meet a scope or a policy. */
+export type ErrorCode = RefusedCode | NotFoundCode | DeniedCode
+
+export type ErrorWith<Code extends ErrorCode> =
+  | Failed
+  | Misused
+  | Denied<"forbidden" | Extract<Code, DeniedCode>>
+  | Refused<"too-large" | "policy" | Extract<Code, RefusedCode>>
+  | (Extract<Code, NotFoundCode> extends never ? never : NotFound<Extract<Code, NotFoundCode>>)
+
 /** One thing that Skillbook does. Tools, routes, the OpenAPI document and the embedding API derive from these. */
-export interface Operation<Input, Output, R, InputJson = Input, OutputJson = Output> {
+export interface Operation<
+  Input,
+  Output,
+  R,
+  InputJson = Input,
+  OutputJson = Output,
+  Code extends ErrorCode = ErrorCode,
+> {
   readonly summary: string
   readonly access: Access
   readonly input: Schema.Schema<Input, InputJson>
   readonly output: Schema.Schema<Output, OutputJson>
+  readonly errors: ReadonlyArray<Code>
+  /** The Schema of every error, on a wire. */
   readonly error: typeof SkillbookError
-  readonly run: (input: Input) => Effect.Effect<Output, SkillbookError, R>
+  readonly run: (input: Input) => Effect.Effect<Output, ErrorWith<Code>, R>
 }
 
 // biome-ignore lint/suspicious/noExplicitAny: Schemas are invariant, so no other type admits every operation.
 export type AnyOperation<R> = Operation<any, any, R, any, any>
 
-export const operation = <Input, InputJson, Output, OutputJson, R>(definition: {
+export const operation = <Input, InputJson, Output, OutputJson, R, Code extends ErrorCode = never>(definition: {
   readonly summary: string
   readonly access: Access
   readonly input: Schema.Schema<Input, InputJson>
   readonly output: Schema.Schema<Output, OutputJson>
-  readonly run: (input: NoInfer<Input>) => Effect.Effect<NoInfer<Output>, SkillbookError, R>
-}): Operation<Input, Output, R, InputJson, OutputJson> => ({ ...definition, error: SkillbookError })
+  /** `run` does not compile if it can fail with a code that is missing here. */
+  readonly errors?: ReadonlyArray<Code>
+  readonly run: (input: NoInfer<Input>) => Effect.Effect<NoInfer<Output>, NoInfer<ErrorWith<Code>>, R>
+}): Operation<Input, Output, R, InputJson, OutputJson, Code> => ({ errors: [], ...definition, error: SkillbookError })
 
 const misused = (issue: ParseResult.ParseIssue) => {
   const [first] = ParseResult.ArrayFormatter.formatIssueSync(issue)
@@ -56,11 +87,11 @@ export const validateInput = <I, IJ>(schema: Schema.Schema<I, IJ>, input: unknow
   )
 
 /** Runs an operation for the current caller, having checked their access and its input. */
-export const perform = <I, O, R, IJ, OJ>(op: Operation<I, O, R, IJ, OJ>, input: NoInfer<I>) =>
+export const perform = <I, O, R, IJ, OJ, C extends ErrorCode>(op: Operation<I, O, R, IJ, OJ, C>, input: NoInfer<I>) =>
   requireAccess(op.access).pipe(Effect.zipRight(validateInput(op.input, input)), Effect.flatMap(op.run))
 
 /** The same from JSON to JSON, for hosts on a wire. */
-export const performJson = <I, O, R, IJ, OJ>(op: Operation<I, O, R, IJ, OJ>, json: unknown) =>
+export const performJson = <I, O, R, IJ, OJ, C extends ErrorCode>(op: Operation<I, O, R, IJ, OJ, C>, json: unknown) =>
   requireAccess(op.access).pipe(
     Effect.zipRight(decodeInput(op.input, json)),
     Effect.flatMap(op.run),

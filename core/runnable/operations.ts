@@ -22,6 +22,7 @@ export const runnables = operation({
   access: "read",
   input: Schema.Struct({}),
   output: Schema.Array(Runnable),
+  errors: [],
   run: () => listRunnables,
 })
 
@@ -36,6 +37,7 @@ export const trust = operation({
   access: "admin",
   input: TrustRequest,
   output: TrustResult,
+  errors: ["changed-meanwhile", "not-found", "purged"],
   run: trustSkill,
 })
 
@@ -44,6 +46,7 @@ export const untrust = operation({
   access: "admin",
   input: Schema.Struct({ id: Schema.String }),
   output: Changed,
+  errors: ["not-found"],
   run: ({ id }) =>
     change(
       ({ catalog }) =>
@@ -60,6 +63,7 @@ export const pinKey = operation({
   access: "admin",
   input: Schema.Struct({ namespace: Schema.String.pipe(Schema.pattern(namespacePattern)), publicKey: PublicKey }),
   output: Changed,
+  errors: [],
   run: (key) =>
     change(
       ({ catalog }) => {
@@ -75,6 +79,7 @@ export const invoke = operation({
   access: "invoke",
   input: InvokeRequest,
   output: CallResult,
+  errors: [],
   run: invokeSkill,
 })
 
@@ -83,6 +88,7 @@ export const chain = operation({
   access: "invoke",
   input: ChainRequest,
   output: CallResult,
+  errors: [],
   run: chainSkills,
 })
 
@@ -92,6 +98,7 @@ export const reload = operation({
   access: "read",
   input: Schema.Struct({}),
   output: Schema.Struct({ ready: Schema.Number }),
+  errors: [],
   run: () =>
     Effect.flatMap(Sandbox, (sandbox) => sandbox.forgetProbes).pipe(
       Effect.zipRight(listRunnables),

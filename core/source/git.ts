@@ -2,9 +2,10 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { Tree } from "../files/tree/tree.js"
-import { NotFound, type SkillbookError } from "../kernel/errors.js"
+import { NotFound } from "../kernel/errors.js"
 import { originOf } from "../kernel/origin.js"
 import type { Progress } from "../kernel/progress.js"
+import type { SourceError } from "./errors.js"
 import { narrow } from "./narrow.js"
 import { type GitPlace, isRef, readingsOf } from "./place.js"
 
@@ -14,12 +15,12 @@ export class Git extends Context.Tag("skillbook/Git")<
     /** Fetches one commit of a repository: the place's own, else that of its ref, else that of the default branch. */
     readonly fetch: (
       place: GitPlace,
-    ) => Effect.Effect<{ readonly tree: Tree; readonly commit: string }, SkillbookError, Progress | Scope.Scope>
+    ) => Effect.Effect<{ readonly tree: Tree; readonly commit: string }, SourceError, Progress | Scope.Scope>
     /** Which of these branches and tags the repository has. They are given in full, as `refs/heads/main`. */
     readonly existingRefs: (
       place: GitPlace,
       refs: ReadonlyArray<string>,
-    ) => Effect.Effect<ReadonlySet<string>, SkillbookError, Progress>
+    ) => Effect.Effect<ReadonlySet<string>, SourceError, Progress>
   }
 >() {}
 
@@ -30,7 +31,7 @@ export const noSuchVersion = ({ location, commit, ref }: GitPlace) => {
 }
 
 /** Whether the repository answered, and lacks the version that was asked for. */
-export const isNoSuchVersion = ({ code, facts }: SkillbookError): boolean =>
+export const isNoSuchVersion = ({ code, facts }: SourceError): boolean =>
   code === "not-found" && facts?.version !== undefined
 
 /** Settles what a page's address leaves open: where its ref ends, and whether that is a branch or a tag. */

@@ -1,9 +1,9 @@
 import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import type { SkillbookError } from "../kernel/errors.js"
 import type { Origin } from "../kernel/origin.js"
 import type { Progress } from "../kernel/progress.js"
+import type { SourceError } from "./errors.js"
 
 export interface FileChange {
   /** From the origin's `location`, whatever its `path`. */
@@ -17,11 +17,11 @@ export interface FileChange {
 export interface History {
   /** Oldest first. Each has its changes against the one before. */
   readonly commits: ReadonlyArray<{ readonly id: string; readonly changes: ReadonlyArray<FileChange> }>
-  readonly read: (blobs: ReadonlyArray<string>) => Effect.Effect<ReadonlyMap<string, Uint8Array>, SkillbookError>
+  readonly read: (blobs: ReadonlyArray<string>) => Effect.Effect<ReadonlyMap<string, Uint8Array>, SourceError>
 }
 
 /** Gives the history that led to an origin, readable until the scope closes; undefined if it is in no repository. */
 export class SourceHistory extends Context.Tag("skillbook/SourceHistory")<
   SourceHistory,
-  { readonly open: (origin: Origin) => Effect.Effect<History | undefined, SkillbookError, Progress | Scope.Scope> }
+  { readonly open: (origin: Origin) => Effect.Effect<History | undefined, SourceError, Progress | Scope.Scope> }
 >() {}

@@ -2,6 +2,7 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as ParseResult from "effect/ParseResult"
 import * as Schema from "effect/Schema"
+import type { ReadCode } from "../files/tree/tree.js"
 import { Sha256 } from "../kernel/digest.js"
 import { type Denied, Failed, NotFound, Refused } from "../kernel/errors.js"
 import type { Progress } from "../kernel/progress.js"
@@ -32,7 +33,7 @@ export class Http extends Context.Tag("skillbook/Http")<
     readonly get: (
       url: string,
       options: HttpOptions,
-    ) => Effect.Effect<HttpResponse, Failed | Refused | Denied, Progress>
+    ) => Effect.Effect<HttpResponse, Failed | Refused<ReadCode> | Denied<"unauthenticated" | "forbidden">, Progress>
   }
 >() {}
 

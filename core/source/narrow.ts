@@ -2,8 +2,9 @@ import * as Effect from "effect/Effect"
 import { hasArchiveName } from "../files/archive/format.js"
 import { lastPart } from "../files/tree/path.js"
 import type { Tree } from "../files/tree/tree.js"
-import { type Failed, NotFound, Refused } from "../kernel/errors.js"
+import { NotFound, Refused } from "../kernel/errors.js"
 import { type Origin, sourceRef } from "../kernel/origin.js"
+import type { SourceError } from "./errors.js"
 import { loneTree } from "./lone.js"
 import type { OpenSource } from "./sources.js"
 
@@ -26,7 +27,7 @@ export const narrow = (
   origin: Origin,
   archiveBytes?: number,
   path = origin.path,
-): Effect.Effect<OpenSource, NotFound | Refused | Failed> => {
+): Effect.Effect<OpenSource, SourceError> => {
   if (!path) return Effect.succeed({ tree: whole, origin, lone: false, archiveBytes, warnings: [] })
   const isOnTheWay = (entry: { readonly path: string }) => `${path}/`.startsWith(`${entry.path}/`)
 

@@ -65,7 +65,7 @@ const withRef = (place: Place, ref: string): Place | undefined => {
 }
 
 /** What was typed and what a lock file or marketplace holds are checked alike: both reach URLs and git's arguments. */
-const checked = (subject: string, place: Place): Either.Either<Place, Refused> => {
+const checked = (subject: string, place: Place): Either.Either<Place, Refused<"invalid-source" | "unsafe-path">> => {
   if ("repository" in place && place.repository) return Either.map(checked(subject, place.repository), () => place)
   const name = "refOrSkill" in place ? place.refOrSkill : undefined
   if (name !== undefined && !isRef(name.replaceAll(" ", "-"))) {
@@ -86,7 +86,10 @@ const checked = (subject: string, place: Place): Either.Either<Place, Refused> =
 }
 
 /** Reads what the user typed, by its form alone. A host with files first looks whether it names one. */
-export const parseSource = (typed: string, ref?: string): Either.Either<Place, Refused | Misused> => {
+export const parseSource = (
+  typed: string,
+  ref?: string,
+): Either.Either<Place, Refused<"invalid-source" | "unsafe-path"> | Misused> => {
   const text = typed.trim()
   if (text === "") return invalid(text, "is empty")
   if (text.length > maxLength || /[\p{Cc}\p{Cs}]/u.test(text))
@@ -117,7 +120,10 @@ const recordedPlace = ({ kind, location, ref, commit, path }: Origin, sha256?: s
 }
 
 /** Where a recorded origin is read again. */
-export const placeOfOrigin = (origin: Origin, sha256?: string): Either.Either<Place, Refused | Failed> => {
+export const placeOfOrigin = (
+  origin: Origin,
+  sha256?: string,
+): Either.Either<Place, Refused<"invalid-source" | "unsafe-path"> | Failed> => {
   const { kind } = origin
   if (!ORIGIN_KINDS.some((known) => known === kind)) {
     const message = `${redacted(origin.location)} is a source of the kind ${JSON.stringify(kind)}, which only a newer Skillbook can fetch. Upgrade Skillbook.`

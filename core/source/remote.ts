@@ -1,8 +1,8 @@
 import type * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { Sha256 } from "../kernel/digest.js"
-import type { SkillbookError } from "../kernel/errors.js"
 import type { Progress } from "../kernel/progress.js"
+import type { SourceError } from "./errors.js"
 import { type Git, openGit } from "./git.js"
 import { openGitHub, openGitHubAsset } from "./github/github.js"
 import type { GitHub } from "./github/github-api.js"
@@ -13,7 +13,7 @@ import { openWeb } from "./web.js"
 
 export const openRemote = (
   place: RemotePlace,
-): Effect.Effect<OpenSource, SkillbookError, Http | Git | GitHub | Sha256 | Progress | Scope.Scope> => {
+): Effect.Effect<OpenSource, SourceError, Http | Git | GitHub | Sha256 | Progress | Scope.Scope> => {
   switch (place.kind) {
     case "github":
       return openGitHub(place)

@@ -2,9 +2,10 @@ import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { Tree } from "../files/tree/tree.js"
-import type { SkillbookError, Warning } from "../kernel/errors.js"
+import type { Warning } from "../kernel/errors.js"
 import type { Origin } from "../kernel/origin.js"
 import type { Progress } from "../kernel/progress.js"
+import type { SourceError } from "./errors.js"
 
 export type SourceRequest =
   /** What the user typed: a path, a URL or `owner/repo`. */
@@ -30,5 +31,5 @@ export interface OpenSource {
 /** Reads from wherever this host can and may. The tree stays readable until the scope closes. */
 export class Sources extends Context.Tag("skillbook/Sources")<
   Sources,
-  { readonly open: (request: SourceRequest) => Effect.Effect<OpenSource, SkillbookError, Progress | Scope.Scope> }
+  { readonly open: (request: SourceRequest) => Effect.Effect<OpenSource, SourceError, Progress | Scope.Scope> }
 >() {}

@@ -2,10 +2,11 @@ import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import { archiveFormat, hasArchiveName, isWebPage } from "../files/archive/format.js"
 import { collectionLimits, MiB } from "../files/tree/limits.js"
-import { Refused, type SkillbookError } from "../kernel/errors.js"
+import { Refused } from "../kernel/errors.js"
 import { originOf } from "../kernel/origin.js"
 import { textOf } from "../kernel/text.js"
 import { decoded, publicUrl } from "./address.js"
+import type { SourceError } from "./errors.js"
 import { fetchGit, isNoSuchVersion, openGit } from "./git.js"
 import { bearerOf, GitHub } from "./github/github-api.js"
 import { checkHash, Http, type HttpResponse, isOk, statusError } from "./http.js"
@@ -42,7 +43,7 @@ const openFile = ({ url, path }: WebPlace, { bytes }: HttpResponse) => {
 const findIndex = Effect.fn("findIndex")(function* ({ url, path }: WebPlace) {
   const [below = "", inside] = new URL(url).pathname.split("/.well-known/")
   const roots = new Set([below.replace(/\/?$/, "/"), "/"])
-  let refusal: SkillbookError | undefined
+  let refusal: SourceError | undefined
   for (const root of roots) {
     for (const indexPath of indexPaths) {
       const indexUrl = Object.assign(new URL(url), { pathname: root + indexPath, search: "", hash: "" }).href

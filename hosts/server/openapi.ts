@@ -14,9 +14,14 @@ const documentOf = (version: string) => {
       target: "openApi3.1",
     })
   const json = (schema: Schema.Schema.Any) => ({ "application/json": { schema: schemaOf(schema) } })
-  const responses = (content: object) => ({
+  const responses = (content: object, codes: ReadonlyArray<string> = []) => ({
     200: { description: "Done", content },
-    default: { description: "Not done, and why", content: json(ErrorBody) },
+    default: {
+      description: ["Not done, and why", ...(codes.length > 0 ? [`Its own codes: ${codes.join(", ")}`] : [])].join(
+        ". ",
+      ),
+      content: json(ErrorBody),
+    },
   })
   const parameters = (input: Schema.Schema.Any) => {
     const object = schemaOf(input)
@@ -32,8 +37,8 @@ const documentOf = (version: string) => {
     get: { operationId, summary, responses: responses(content) },
   })
 
-  const operations = Object.entries(servedOperations).map(([name, { summary, access, input, output }]) => {
-    const common = { summary, security: [{ token: [access] }], responses: responses(json(output)) }
+  const operations = Object.entries(servedOperations).map(([name, { summary, access, input, output, errors }]) => {
+    const common = { summary, security: [{ token: [access] }], responses: responses(json(output), errors) }
     const post = { operationId: name, ...common, requestBody: { content: json(input) } }
     const get =
       access === "read" ? { operationId: `${name}ByQuery`, ...common, parameters: parameters(input) } : undefined

@@ -80,6 +80,7 @@ export const folderStats = operation({
     /** The enabled skills that were observed for all of the given time, and not used in it. */
     unused: Schema.optional(Names),
   }),
+  errors: ["changed-meanwhile", "unsafe-path"],
   run: Effect.fn("folderStats")(function* ({ agents, unused }) {
     const start = unused === undefined ? undefined : yield* startOf(unused)
     const { unusedSince, ...figures } = yield* survey(yield* currentCatalog, agents)
@@ -92,6 +93,7 @@ export const disableUnused = operation({
   access: "write",
   input: Schema.Struct({ agents, unused: Age, names: Names }),
   output: Schema.Struct({ disabled: Names }),
+  errors: ["changed-meanwhile", "unsafe-path"],
   run: Effect.fn("disableUnused")(function* ({ agents, unused, names }) {
     const [start, named] = [yield* startOf(unused), new Set(names)]
     return yield* change(

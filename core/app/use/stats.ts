@@ -114,6 +114,7 @@ export const stats = operation({
   access: "read",
   input: Schema.Struct({}),
   output: Schema.Struct({ index: IndexStats, skills: Schema.Array(SkillStats) }),
+  errors: [],
   run: Effect.fn("stats")(function* () {
     const catalog = yield* currentCatalog
     const { index, rows } = yield* countUse(catalog)

@@ -19,6 +19,7 @@ const toggleMany = (on: boolean, summary: string) =>
       switched: Schema.Array(Schema.Struct({ ...Named.fields, enabled: Schema.Boolean, changed: Schema.Boolean })),
       warnings: Schema.Array(Warning),
     }),
+    errors: ["not-found"],
     run: Effect.fn(on ? "enableMany" : "disableMany")(({ names }) =>
       change(
         Effect.fnUntraced(function* ({ catalog }) {
@@ -53,6 +54,7 @@ export const removeMany = operation({
   access: "write",
   input,
   output: Schema.Struct({ removed: Schema.Array(Named) }),
+  errors: ["not-found", "read-only"],
   run: Effect.fn("removeMany")(({ names }) =>
     change(
       Effect.fnUntraced(function* ({ catalog }) {

@@ -35,6 +35,7 @@ export const setAdd = operation({
   access: "write",
   input: Schema.Struct({ set: Schema.String, names: SomeNames }),
   output: Schema.Struct({ set: Schema.String, added: Schema.Array(Named) }),
+  errors: ["not-found"],
   run: Effect.fn("setAdd")(({ set: typed, names }) => {
     const set = setOf(typed)
     return change(
@@ -50,6 +51,7 @@ export const setRemove = operation({
   access: "write",
   input: Schema.Struct({ set: Schema.String, names: Schema.optional(SomeNames) }),
   output: Schema.Struct({ set: Schema.String, removed: Schema.Array(Named) }),
+  errors: ["not-found"],
   run: Effect.fn("setRemove")(({ set: typed, names }) => {
     const set = setOf(typed)
     return change(
@@ -68,6 +70,7 @@ export const setList = operation({
   access: "read",
   input: Schema.Struct({}),
   output: Schema.Array(Schema.Struct({ name: Schema.String, members: Schema.Array(Named) })),
+  errors: [],
   run: Effect.fn("setList")(function* () {
     const catalog = yield* readCatalog(function* () {
       yield Array.from((yield [memberships.all]).all(memberships).values(), memberRow)

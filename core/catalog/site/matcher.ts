@@ -8,7 +8,7 @@ const MAX_PATH = 2_048
 const MAX_URL = 4_096
 
 /** A page's address as a browser gives it or a person types it. */
-export const parsePageUrl = (typed: string): Either.Either<URL, Refused> => {
+export const parsePageUrl = (typed: string): Either.Either<URL, Refused<"invalid-input">> => {
   const text = typed.trim()
   const url = (/^[a-z][a-z\d+.-]*:(?!\d+(?:[/?#]|$))/i.test(text) ? text : `https://${text}`).slice(0, MAX_URL)
   const page = URL.canParse(url) ? new URL(url) : undefined

@@ -29,6 +29,7 @@ export const siteAdd = operation({
       }),
     ),
   }),
+  errors: ["invalid-input", "invalid-pattern"],
   run: Effect.fn("siteAdd")(function* (typed) {
     const [pattern, prompt] = [typed.pattern.trim(), withUnixLines(typed.prompt).trim()]
     if (prompt === "" || prompt.length > MAX_PROMPT) {
@@ -61,6 +62,7 @@ export const siteList = operation({
       enabled: Schema.Boolean,
     }),
   ),
+  errors: [],
   run: Effect.fn("siteList")(function* () {
     return yield* withPrompts((yield* readCatalog(siteRows)).derive(allSites))
   }),
@@ -71,6 +73,7 @@ export const siteRemove = operation({
   access: "write",
   input: Schema.Struct({ id }),
   output: Pattern,
+  errors: ["not-found", "read-only"],
   run: Effect.fn("siteRemove")(({ id }) =>
     change(
       Effect.fnUntraced(function* ({ catalog }) {
@@ -87,6 +90,7 @@ export const siteCopy = operation({
   access: "write",
   input: Schema.Struct({ id, pattern: Schema.optional(Schema.String) }),
   output: Pattern,
+  errors: ["invalid-pattern", "name-taken", "not-found"],
   run: Effect.fn("siteCopy")((input) =>
     change(
       Effect.fnUntraced(function* ({ catalog }) {

@@ -75,6 +75,7 @@ export const commands = operation({
     remote: Schema.optional(Schema.Boolean.annotations({ description: "False leaves the prompt servers alone" })),
   }),
   output: Schema.Struct({ commands: Schema.Array(SlashCommand), warnings: Schema.Array(Warning) }),
+  errors: [],
   run: Effect.fn("commands")(function* ({ remote = true }) {
     const catalog = yield* currentCatalog
     const own = (yield* entriesOf(catalog))
@@ -98,6 +99,7 @@ export const commandShow = operation({
     remote: Schema.optional(Schema.Boolean.annotations({ description: "False finds only the library's own commands" })),
   }),
   output: SlashCommand,
+  errors: ["disabled", "not-found", "purged"],
   run: Effect.fn("commandShow")(function* ({ line, remote = true }) {
     const { command } = parseCommandLine(line)
     const catalog = yield* readCatalog(commandNamed(command))

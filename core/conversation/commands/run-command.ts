@@ -37,6 +37,7 @@ export const command = operation({
     thread: Schema.optional(ThreadId),
   }),
   output: Attached,
+  errors: ["disabled", "invalid-variable", "not-found", "purged"],
   run: Effect.fn("command")(function* ({ line, variables = {}, thread }) {
     const sha256 = yield* Sha256
     const { command, rest } = parseCommandLine(line)

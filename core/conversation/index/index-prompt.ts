@@ -50,6 +50,7 @@ export const index = operation({
     skills: Schema.Array(Schema.Struct({ name: Schema.String })),
     omitted: Schema.Number,
   }),
+  errors: ["invalid-input"],
   run: Effect.fn("index")(function* ({ url: typed, thread, budget = DEFAULT_BUDGET, ...form }) {
     const sha256 = yield* Sha256
     const url = typed ? yield* parsePageUrl(typed) : undefined

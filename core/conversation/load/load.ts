@@ -45,6 +45,7 @@ export const load = operation({
     text: Schema.String,
     thread: Schema.String,
   }),
+  errors: ["disabled", "not-found", "purged"],
   run: Effect.fn("load")(function* ({ name, thread: given, reload = false, window }) {
     const sha256 = yield* Sha256
     return yield* changeThread(

@@ -125,6 +125,7 @@ export const readFile = operation({
     encoding: Schema.Literal("utf-8", "base64"),
     content: Schema.String,
   }),
+  errors: ["disabled", "not-found", "purged", "unsafe-path"],
   run: Effect.fn("readFile")(function* ({ name, path }) {
     const catalog = yield* readCatalog(treeNamed(name))
     const skill = yield* checkEnabled(catalog, yield* findSkill(catalog, name))

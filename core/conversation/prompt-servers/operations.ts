@@ -37,6 +37,7 @@ export const promptServerAdd = operation({
     timeoutMs: Schema.optional(Schema.Int.pipe(Schema.between(1, 60_000))),
   }),
   output: Named,
+  errors: ["invalid-input", "name-taken"],
   run: Effect.fn("promptServerAdd")(function* ({ name, connection, timeoutMs = 5_000 }) {
     const problem = problemOf(name, connection)
     if (problem) return yield* new Refused({ code: "invalid-input", message: problem })
@@ -58,6 +59,7 @@ export const promptServerList = operation({
   access: "admin",
   input: Schema.Struct({}),
   output: Schema.Array(Schema.Struct({ name: Schema.String, connection: Connection, timeoutMs: Schema.Number })),
+  errors: ["purged"],
   run: Effect.fn("promptServerList")(function* () {
     return yield* Effect.forEach(serversOf(yield* readCatalog(allServers)), (server) =>
       Effect.map(readConnection(server), (connection) => ({ ...server, connection })),
@@ -70,6 +72,7 @@ export const promptServerRemove = operation({
   access: "admin",
   input: Named,
   output: Named,
+  errors: ["not-found"],
   run: Effect.fn("promptServerRemove")(({ name }) =>
     change(({ catalog }) => Effect.map(decideRemoveServer(catalog, name), (facts) => ({ facts, result: { name } })), {
       catalog: allServers,

@@ -27,6 +27,7 @@ export const search = operation({
     except: Except,
   }),
   output: Found,
+  errors: ["invalid-input"],
   run: Effect.fn("search")(function* ({ query, url, limit = 10, all = false, except }) {
     const offers = yield* offersOf(yield* currentCatalog)
     const applies = url ? appliesAt(offers, yield* parsePageUrl(url)) : () => true
@@ -51,6 +52,7 @@ export const suggest = operation({
   access: "read",
   input: Schema.Struct({ url: PageUrl }),
   output: Found,
+  errors: ["invalid-input"],
   run: Effect.fn("suggest")(function* ({ url }) {
     const scoped = (yield* offersOf(yield* currentCatalog)).scopedTo(yield* parsePageUrl(url))
     return scoped.filter(({ card }) => card.autoSuggest).map(foundOf)
@@ -66,6 +68,7 @@ export const loadable = operation({
     except: Except,
   }),
   output: Found,
+  errors: [],
   run: Effect.fn("loadable")(function* ({ after = "", limit, except }) {
     const { all } = yield* offersOf(yield* currentCatalog)
     const found = all.filter(({ name, loadable, card }) => loadable && card.sites.length === 0 && name > after)

@@ -13,6 +13,7 @@ export const threadFork = operation({
   access: "read",
   input: Schema.Struct({ thread: ThreadId, to: ThreadId }),
   output: Schema.Struct({ thread: Schema.String, from: Schema.String, loaded: Schema.Array(Schema.String) }),
+  errors: ["name-taken", "not-found"],
   run: Effect.fn("threadFork")(function* ({ thread: from, to }) {
     const [source, stream] = yield* Effect.all([streamOf(from), streamOf(to)])
     return yield* change(
@@ -31,6 +32,7 @@ export const threadReset = operation({
   access: "read",
   input: Schema.Struct({ thread: ThreadId }),
   output: Schema.Struct({ thread: Schema.String, forgotten: Schema.Array(Schema.String) }),
+  errors: ["not-found"],
   run: Effect.fn("threadReset")(({ thread: id }) =>
     changeThread(
       id,

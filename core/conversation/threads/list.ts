@@ -36,6 +36,7 @@ export const threadList = operation({
       updatedAt: Schema.String,
     }),
   ),
+  errors: [],
   run: Effect.fn("threadList")(function* ({ limit = 100 }) {
     const library = yield* Library
     const prefix = threadPrefix((yield* Caller).owner)

@@ -107,6 +107,7 @@ export const threadShow = operation({
   access: "read",
   input: Schema.Struct({ thread: ThreadId }),
   output: Schema.Struct({ thread: Schema.String, entries: Schema.Array(Entry) }),
+  errors: ["not-found"],
   run: Effect.fn("threadShow")(function* ({ thread }) {
     const events = yield* lineageOf(thread)
     if (events.length === 0) return yield* noSuchThread(thread)

@@ -57,6 +57,7 @@ export const recordUse = operation({
     }),
   }),
   output: Schema.Struct({ recorded: Schema.Number.annotations({ description: "How many uses were new" }) }),
+  errors: [],
   run: Effect.fn("recordUse")(function* ({ reports }) {
     const sha256 = yield* Sha256
     // Ids come from transcripts, so only their hashes are kept.

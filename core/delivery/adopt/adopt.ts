@@ -7,6 +7,7 @@ import { isScript } from "../../catalog/skill/read/scripts.js"
 import { ScriptConsent } from "../../catalog/skill/skill.js"
 import { sameFiles } from "../../files/line-endings.js"
 import type { LoadedFile } from "../../files/tree/tree.js"
+import { INSTALL_ERRORS } from "../../install/errors.js"
 import { didYouMean } from "../../kernel/did-you-mean.js"
 import { NotFound, Warning } from "../../kernel/errors.js"
 import { operation } from "../../kernel/operation.js"
@@ -43,6 +44,18 @@ export const adopt = operation({
     skipped: Schema.Array(Skipped),
     warnings: Schema.Array(Warning),
   }),
+  errors: [
+    ...INSTALL_ERRORS,
+    "changed-meanwhile",
+    "invalid-lock",
+    "merge-conflict",
+    "name-taken",
+    "needs-confirmation",
+    "needs-script-consent",
+    "needs-selection",
+    "purged",
+    "read-only",
+  ],
   run: Effect.fn("adopt")(function* ({ names: typed = [], cwd, global, scripts, offline = false }) {
     const names = yield* expandSets(typed)
     const applied = yield* mergePending()

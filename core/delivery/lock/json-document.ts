@@ -7,12 +7,14 @@ import { isBinary } from "../../files/line-endings.js"
 import { Refused } from "../../kernel/errors.js"
 import { textOf } from "../../kernel/text.js"
 
+export type LockCode = "invalid-lock" | "unsafe-path" | "name-taken"
+
 export type JsonPath = ReadonlyArray<PropertyKey>
 
 export interface Document {
   readonly value: unknown
   /** A refusal that names the line of the value at `path`, or of the nearest thing around it. */
-  readonly refuse: (path: JsonPath, reason: string, code?: Refused["code"]) => Refused
+  readonly refuse: (path: JsonPath, reason: string, code?: LockCode) => Refused<LockCode>
 }
 
 const offsetOf = (text: string, path: JsonPath): number => {
@@ -28,9 +30,13 @@ export const syntaxProblem = ({ error }: ParseError): string =>
     .toLowerCase()
 
 /** Reads a lock file, ours or another tool's. `advice` ends every refusal. */
-export const readDocument = (bytes: Uint8Array, file: string, advice: string): Either.Either<Document, Refused> => {
+export const readDocument = (
+  bytes: Uint8Array,
+  file: string,
+  advice: string,
+): Either.Either<Document, Refused<LockCode>> => {
   const text = textOf(bytes)
-  const refuseAt = (offset: number, reason: string, code: Refused["code"] = "invalid-lock") =>
+  const refuseAt = (offset: number, reason: string, code: LockCode = "invalid-lock") =>
     new Refused({ code, message: `${file}:${lineAt(text, offset)}: ${reason}.\n${advice}` })
   if (isBinary(bytes)) return Either.left(refuseAt(0, "this is not UTF-8 text"))
   const marker = /^(?:<{7}|={7}|>{7}|\|{7})(?=\s|$)/m.exec(text)
@@ -56,7 +62,7 @@ export const decodeDocument = <A, I>(
   { value, refuse }: Document,
   schema: Schema.Schema<A, I>,
   onExcessProperty: "ignore" | "error",
-): Either.Either<A, Refused> =>
+): Either.Either<A, Refused<LockCode>> =>
   Either.mapLeft(ParseResult.decodeUnknownEither(schema)(value, { onExcessProperty }), (issue) => {
     const [first] = ParseResult.ArrayFormatter.formatIssueSync(issue)
     const path = first?.path ?? []

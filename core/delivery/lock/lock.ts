@@ -7,13 +7,14 @@ import { Failed, type Refused } from "../../kernel/errors.js"
 import { agentIds } from "../agents/agents.js"
 import { isPlainName, isPlainPath } from "../paths.js"
 import { firstClash } from "../plan/files.js"
+import type { LockCode } from "./json-document.js"
 import { decodeDocument, type JsonPath, readDocument } from "./json-document.js"
 import { keyOf, Pin, suppliedTo } from "./pin.js"
 
 const VERSION = 1
 const Lock = Schema.Struct({ version: Schema.Literal(VERSION), pins: Schema.Array(Pin) })
 
-type Problem = readonly [path: JsonPath, reason: string, code?: Refused["code"]]
+type Problem = readonly [path: JsonPath, reason: string, code?: LockCode]
 
 function* problemsOf(pin: Pin): Generator<Problem> {
   const unsafe = (path: string) => `${JSON.stringify(path)} is not a plain path inside the project`
@@ -52,7 +53,10 @@ export const firstProblem = (pins: ReadonlyArray<Pin>): Problem | undefined => {
   return undefined
 }
 
-export const parseLock = (bytes: Uint8Array, file: string): Either.Either<ReadonlyArray<Pin>, Refused | Failed> =>
+export const parseLock = (
+  bytes: Uint8Array,
+  file: string,
+): Either.Either<ReadonlyArray<Pin>, Refused<LockCode> | Failed> =>
   Either.gen(function* () {
     const parsed = yield* readDocument(bytes, file, "Fix the file and try again. Nothing was changed.")
     const version = Predicate.hasProperty(parsed.value, "version") && parsed.value.version

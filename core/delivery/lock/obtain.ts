@@ -3,8 +3,9 @@ import * as Either from "effect/Either"
 import { isEntry } from "../../catalog/skill/read/entry.js"
 import { withName } from "../../catalog/skill/rename.js"
 import type { LoadedFile, TreeFile } from "../../files/tree/tree.js"
+import type { InstallError } from "../../install/errors.js"
 import { Digest } from "../../kernel/digest.js"
-import { Refused, remedy, type SkillbookError } from "../../kernel/errors.js"
+import { Refused, remedy } from "../../kernel/errors.js"
 import { describeOrigin } from "../../kernel/origin.js"
 import { readBlobs } from "../../ledger/library.js"
 import type { OpenSource } from "../../source/sources.js"
@@ -12,6 +13,7 @@ import { below } from "../paths.js"
 import { ownPathIn } from "../plan/layout.js"
 import type { LastWritten } from "../plan/pins.js"
 import { loadAll } from "../plan/step.js"
+import type { DiskRefusal } from "../port.js"
 import { AgentFolders } from "../port.js"
 import { withSources } from "./open-origins.js"
 import type { Project } from "./open-project.js"
@@ -81,10 +83,13 @@ const searchSource = Effect.fnUntraced(function* (search: Search, source: OpenSo
     search.offer(path, bytes)
 })
 
+export type ObtainError =
+  InstallError | DiskRefusal | Refused<"needs-confirmation" | "needs-script-consent" | "needs-selection">
+
 export interface Obtained {
   readonly pin: Pin
   /** What agents get. */
-  readonly content: Either.Either<ReadonlyArray<LoadedFile>, SkillbookError>
+  readonly content: Either.Either<ReadonlyArray<LoadedFile>, ObtainError>
   /** As much as could be had of what the source gave, where that was asked for. */
   readonly base: ReadonlyArray<LoadedFile>
 }

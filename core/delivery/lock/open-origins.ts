@@ -4,14 +4,14 @@ import type * as Either from "effect/Either"
 import type * as Scope from "effect/Scope"
 import { lastPart } from "../../files/tree/path.js"
 import { type Listing, listingOf } from "../../install/discover/listing.js"
-import type { SkillbookError } from "../../kernel/errors.js"
 import { type Origin, sourceRef } from "../../kernel/origin.js"
 import { Progress } from "../../kernel/progress.js"
+import type { SourceError } from "../../source/errors.js"
 import { narrow } from "../../source/narrow.js"
 import { type OpenSource, Sources } from "../../source/sources.js"
 import { below } from "../paths.js"
 
-type Opening = Effect.Effect<OpenSource, SkillbookError, Progress | Scope.Scope>
+type Opening = Effect.Effect<OpenSource, SourceError, Progress | Scope.Scope>
 
 /** A source that several skills may come from. Each part is fetched when it is first used, and only once. */
 export interface SharedSource {
@@ -74,15 +74,15 @@ export const forEachSource = <Item extends { readonly origin: Origin }, A, E, R>
 }
 
 /** Visits each item's own part of its source. One that cannot be had is a result, not a failure. */
-export const withSources = <Item extends { readonly origin: Origin }, A, R>(
+export const withSources = <Item extends { readonly origin: Origin }, A, E, R>(
   items: ReadonlyArray<Item>,
-  visit: (source: OpenSource, item: Item) => Effect.Effect<A, SkillbookError, R>,
+  visit: (source: OpenSource, item: Item) => Effect.Effect<A, E, R>,
 ) =>
   forEachSource(items, (source, group) =>
     Effect.forEach(group, (item) =>
       Effect.flatMap(source.at(item.origin.path), (part) => visit(part, item)).pipe(
         Effect.either,
-        Effect.map((result: Either.Either<A, SkillbookError>) => ({ item, result })),
+        Effect.map((result: Either.Either<A, E | SourceError>) => ({ item, result })),
       ),
     ),
   ).pipe(Effect.map(Arr.flatten))

@@ -5,6 +5,7 @@ import type { LoadedFile } from "../../files/tree/tree.js"
 import type { Hashing } from "../../kernel/digest.js"
 import type { Refused } from "../../kernel/errors.js"
 import type { Origin } from "../../kernel/origin.js"
+import type { LockCode } from "./json-document.js"
 import { decodeDocument, readDocument } from "./json-document.js"
 
 const text = Schema.optional(Schema.NullOr(Schema.String))
@@ -57,7 +58,7 @@ const provenanceOf = (entry: typeof Entry.Type): Provenance => {
 export const parseSkillsCliLock = (
   bytes: Uint8Array,
   file: string,
-): Either.Either<ReadonlyMap<string, Provenance>, Refused> =>
+): Either.Either<ReadonlyMap<string, Provenance>, Refused<LockCode>> =>
   readDocument(bytes, file, "Fix or remove the file and try again. Nothing was changed.").pipe(
     Either.flatMap((document) => decodeDocument(document, Lock, "ignore")),
     Either.map(

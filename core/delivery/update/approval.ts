@@ -1,6 +1,7 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import type { Conflict, Resolution } from "../../files/merge.js"
+import type { Declined } from "../../install/questions.js"
 import type { Failed, Refused } from "../../kernel/errors.js"
 import type { Update } from "./report.js"
 
@@ -20,10 +21,10 @@ export type Answers = ReadonlyMap<Proposal, Resolution | undefined>
 export class Approval extends Context.Tag("skillbook/Approval")<
   Approval,
   {
-    readonly review: (
+    readonly review: <E extends Refused>(
       proposals: ReadonlyArray<Proposal>,
-      unanswered: Refused,
-    ) => Effect.Effect<Answers, Refused | Failed>
+      unanswered: E,
+    ) => Effect.Effect<Answers, E | Declined | Refused<"invalid-input" | "merge-conflict" | "too-large"> | Failed>
   }
 >() {}
 

@@ -14,11 +14,12 @@ import type { Progress } from "../../kernel/progress.js"
 import { readCatalog } from "../../ledger/library.js"
 import { selecting } from "../../ledger/rows/selection.js"
 import { type OpenSource, Sources } from "../../source/sources.js"
+import type { ObtainError } from "../lock/obtain.js"
 import type { SharedSource } from "../lock/open-origins.js"
 import { pluginUpstream, readUpstream, skillUpstream, type Upstream } from "../lock/upstream.js"
 import { below } from "../paths.js"
 import type { Tracked } from "./installed.js"
-import type { Packages } from "./packages.js"
+import type { PackageError, Packages } from "./packages.js"
 import type { NewSkill } from "./report.js"
 import { isNestedEntry, linesOfSkill, matcher, RELATED, skillsIn } from "./source-skills.js"
 
@@ -28,7 +29,9 @@ export interface Checking<R> {
   /** Whether to look for skills that are not installed. */
   readonly findNew: boolean
   /** What the source gave last time. */
-  readonly lastFiles: (tracked: Tracked) => Effect.Effect<ReadonlyArray<LoadedFile>, SkillbookError, R>
+  readonly lastFiles: (
+    tracked: Tracked,
+  ) => Effect.Effect<ReadonlyArray<LoadedFile>, ObtainError | NotFound<"purged">, R>
 }
 
 /** Undefined where the source answers and no longer has it. */
@@ -100,7 +103,7 @@ export const checkSource = Effect.fnUntraced(function* <R>(
   const missing: Array<Tracked> = []
   const isRegistry = source.root.kind === "registry"
   for (const tracked of group) {
-    const part: Effect.Effect<OpenSource, SkillbookError, R | Progress | Scope.Scope> = isRegistry
+    const part: Effect.Effect<OpenSource, PackageError, R | Progress | Scope.Scope> = isRegistry
       ? packages.release(tracked.origin, dryRun)
       : source.at(tracked.origin.path)
     const found = yield* Effect.either(

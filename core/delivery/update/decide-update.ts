@@ -85,7 +85,18 @@ export interface Revision {
   readonly before: Files
   readonly after: Files
   readonly conflicts: ReadonlyArray<Conflict>
-  readonly obstacle?: Refused | undefined
+  readonly obstacle?:
+    | Refused<
+        | "name-taken"
+        | "read-only"
+        | "changed-meanwhile"
+        | "invalid-skill"
+        | "invalid-pattern"
+        | "invalid-variable"
+        | "too-large"
+        | "unsafe-path"
+      >
+    | undefined
 }
 
 const merge = (wanted: Wanted, base: Files, before: Files): Revision => {

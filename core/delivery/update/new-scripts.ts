@@ -46,7 +46,7 @@ export const withScriptsSettled = Effect.fnUntraced(function* (
   const answer = yield* Effect.either(consentTo([...carriers.values()], given, "update"))
   const consent = Either.getOrUndefined(answer)
   const settled: Array<Candidate> = []
-  const refused = new Map<Candidate, Refused>()
+  const refused = new Map<Candidate, Refused<"needs-script-consent" | "needs-confirmation">>()
   for (const { one, name, files } of all) {
     const next = files.length === 0 ? one : consent === "drop" ? withoutNewScripts(one) : { ...one, consent }
     settled.push(next)

@@ -46,7 +46,7 @@ export const isReady = (revision: Revision) => !hasConflicts(revision) && !revis
 const theOthers = retryWith("update the others", { keepGoing: true })
 
 /** Why these cannot all be committed, if anything is in the way. */
-export const refusalOf = (revisions: ReadonlyArray<Revision>): Refused | undefined => {
+export const refusalOf = (revisions: ReadonlyArray<Revision>) => {
   const others = revisions.some(isReady) ? [theOthers] : []
   const conflicts = revisions.flatMap(({ conflicts }) => conflicts)
   if (conflicts.length > 0) {

@@ -10,6 +10,7 @@ import { commonLines, nearest } from "../../files/merge.js"
 import { lastPart, parentOf } from "../../files/tree/path.js"
 import type { LoadedFile } from "../../files/tree/tree.js"
 import { nearest as folderHolding, listingOf } from "../../install/discover/listing.js"
+import { INSTALL_ERRORS } from "../../install/errors.js"
 import { readLooseSkill } from "../../install/read/read-skill.js"
 import { readingOf } from "../../install/read/reading.js"
 import { NotFound, Refused, remedy, Warning } from "../../kernel/errors.js"
@@ -165,6 +166,17 @@ export const track = operation({
     skipped: Schema.Array(Schema.Struct({ ...Identified.pick("name", "scope").fields, reason: Schema.String })),
     warnings: Schema.Array(Warning),
   }),
+  errors: [
+    ...INSTALL_ERRORS,
+    "changed-meanwhile",
+    "invalid-input",
+    "invalid-lock",
+    "name-taken",
+    "needs-confirmation",
+    "needs-script-consent",
+    "needs-selection",
+    "purged",
+  ],
   run: Effect.fn("track")(function* ({ source: typed, ref, dryRun, ...scope }) {
     const isNamed = (scope.names ?? []).length > 0
     if (!dryRun) yield* finishWrites()

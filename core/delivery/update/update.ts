@@ -4,11 +4,12 @@ import type { Side } from "../../files/merge.js"
 import type { Consent } from "../../install/consent.js"
 import { stage } from "../../install/stage.js"
 import { Sha256 } from "../../kernel/digest.js"
-import type { SkillbookError } from "../../kernel/errors.js"
+import type { Refused, SkillbookError } from "../../kernel/errors.js"
 import { changeFolders, requireSameLock } from "../apply/change-folders.js"
 import { finishWrites } from "../apply/finish-writes.js"
 import { mergePending } from "../apply/merge-pending.js"
 import { warningsOf } from "../apply/pending.js"
+import type { ObtainError } from "../lock/obtain.js"
 import { obtain } from "../lock/obtain.js"
 import type { Project } from "../lock/open-project.js"
 import { readLastWritten } from "../plan/pins.js"
@@ -54,7 +55,10 @@ const prepare = Effect.fnUntraced(function* (
   const obtained = project && installed ? yield* obtain(project, installed, pinsAmong(candidates), true) : []
   const held = new Map(obtained.map((one) => [one.pin, one]))
 
-  const [wanted, failed]: [Array<Wanted>, Array<readonly [Candidate, SkillbookError]>] = [[], [...refused]]
+  const [wanted, failed]: [
+    Array<Wanted>,
+    Array<readonly [Candidate, ObtainError | Refused<"needs-script-consent" | "needs-confirmation">]>,
+  ] = [[], [...refused]]
   for (const candidate of candidates) {
     const { tracked, upstream, consent } = candidate
     const pin = tracked.scope === "project" ? held.get(tracked.pin) : undefined

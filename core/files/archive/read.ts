@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect"
 import { Refused } from "../../kernel/errors.js"
 import { buildTree } from "../tree/build.js"
 import { collectionLimits, type Limits, tooManyBytes } from "../tree/limits.js"
-import type { Tree } from "../tree/tree.js"
+import type { ReadCode, Tree } from "../tree/tree.js"
 import type { Input } from "./entry.js"
 import { archiveFormat, isWebPage } from "./format.js"
 import { listTar } from "./tar.js"
@@ -33,7 +33,7 @@ export const readArchive = (
   name: string,
   bytes: Uint8Array,
   limits: Limits = collectionLimits,
-): Effect.Effect<Archive, Refused> =>
+): Effect.Effect<Archive, Refused<ReadCode>> =>
   Effect.suspend(() => {
     try {
       return Effect.succeed(open({ name, bytes, limits }))

@@ -2,6 +2,9 @@ import type * as Effect from "effect/Effect"
 import { type Failed, Refused } from "../../kernel/errors.js"
 import { clashingPaths } from "./path.js"
 
+/** Why an archive, or a file in a tree, is refused. */
+export type ReadCode = "invalid-archive" | "invalid-source" | "unsafe-path" | "too-large"
+
 export interface TreeFile {
   /** Relative, with `/` between its parts, none of them empty, `.` or `..`. */
   readonly path: string
@@ -10,7 +13,7 @@ export interface TreeFile {
   /** Set where the source holds a symlink that was read as its target. */
   readonly linked?: boolean
   /** Reads on demand, so that memory follows what is taken from a source. */
-  readonly read: Effect.Effect<Uint8Array, Refused | Failed>
+  readonly read: Effect.Effect<Uint8Array, Refused<ReadCode> | Failed>
 }
 
 /** The checked files of a folder, archive or download. */

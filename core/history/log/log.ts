@@ -108,6 +108,7 @@ export const log = operation({
     limit: Schema.optional(Whole.annotations({ description: "Keep the newest so many: 100 unless given, all if 0" })),
   }),
   output: Schema.Array(LogEntry),
+  errors: ["invalid-position", "not-found"],
   run: Effect.fn("log")(function* ({ name, thread, library, type, since, before, limit = 100 }) {
     const caller = yield* Caller
     const point = since === undefined ? undefined : yield* pointOf(since)

@@ -95,6 +95,7 @@ export const undo = operation({
     /** Where the caller's change before it starts, to go further back. */
     earlier: Schema.optional(Schema.Number),
   }),
+  errors: ["cannot-undo", "invalid-position", "not-found"],
   run: Effect.fn("undo")(function* (input) {
     const events = yield* chosenChange(input.position, input.change)
     for (const access of new Set(events.map(({ definition }) => definition.undoAccess))) yield* requireAccess(access)

@@ -68,6 +68,7 @@ export const diff = operation({
     /** How many more skills the change touched. */
     omitted: Schema.Number,
   }),
+  errors: ["invalid-position", "not-found"],
   run: Effect.fn("diff")(function* ({ name, from, to, change }) {
     if (change === undefined ? name === undefined : (name ?? from ?? to) !== undefined) {
       return yield* new Misused({

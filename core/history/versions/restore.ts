@@ -30,6 +30,7 @@ export const restore = operation({
     /** The name that it had until now, if that was another. */
     renamedFrom: Schema.optional(Schema.String),
   }),
+  errors: ["invalid-position", "name-taken", "not-found", "purged", "read-only"],
   run: Effect.fn("restore")(function* ({ name: typed, to, as }) {
     if (as !== undefined && (as === "" || toName(as) !== as)) {
       const message = `"${as}" cannot be a name: use lower-case letters, digits and hyphens.`

@@ -7,7 +7,7 @@ import { Refused } from "../../kernel/errors.js"
 import { loadJson } from "../read/load.js"
 import type { Layout } from "./layout.js"
 import { type Listing, resolve } from "./listing.js"
-import type { RemoteOffer, UnusableOffer } from "./offer.js"
+import type { RemoteOffer, UnusableCode, UnusableOffer } from "./offer.js"
 
 /** A marketplace entry for a folder of the same source. */
 export interface Listed {
@@ -23,7 +23,7 @@ export interface Listed {
 const place = (listing: Listing, root: string, entry: Entry): Listed | RemoteOffer | UnusableOffer => {
   const { name, source, described } = entry
   const plugin = { id: name, aliases: [], path: root }
-  const unusable = (error: Refused, path = root) =>
+  const unusable = (error: Refused<UnusableCode>, path = root) =>
     ({ ...plugin, kind: "unusable", path, error, broken: false }) as const
   if (source.kind === "unusable") return unusable(source.error)
   if (source.kind === "remote") return { ...plugin, kind: "remote", entry, remote: source }

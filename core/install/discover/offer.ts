@@ -1,8 +1,10 @@
 import type { Skipped } from "../../catalog/plugin/read/draft.js"
 import type { DeclaredManifest, EcosystemManifest } from "../../catalog/plugin/read/manifest.js"
 import type { Entry, Remote } from "../../catalog/plugin/read/marketplace.js"
-import type { TreeFile } from "../../files/tree/tree.js"
+import type { ReadCode, TreeFile } from "../../files/tree/tree.js"
 import type { Refused } from "../../kernel/errors.js"
+
+export type UnusableCode = ReadCode | "invalid-plugin" | "nothing-to-add"
 
 interface Placed {
   /** Its folder in the source. */
@@ -48,7 +50,7 @@ export interface RemoteOffer extends Plugin {
 /** A plugin that cannot be had. It is reported, or refused if asked for by name. */
 export interface UnusableOffer extends Plugin {
   readonly kind: "unusable"
-  readonly error: Refused
+  readonly error: Refused<UnusableCode>
   /** Whether its own files are at fault, as against a marketplace entry that leads nowhere. */
   readonly broken: boolean
 }

@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import { maxJsonBytes } from "../../catalog/plugin/read/json-file.js"
 import { type Limits, tooManyBytes, tooManyFiles } from "../../files/tree/limits.js"
-import type { LoadedFile, TreeFile } from "../../files/tree/tree.js"
+import type { LoadedFile, ReadCode, TreeFile } from "../../files/tree/tree.js"
 import type { Refused } from "../../kernel/errors.js"
 import { relativeTo } from "../discover/listing.js"
 
@@ -26,11 +26,16 @@ export const loaderFor = (subject: string, limits: Omit<Limits, "archiveBytes">)
 }
 export type Loader = ReturnType<typeof loaderFor>
 
+export type JsonRefusal = Refused<ReadCode | "invalid-plugin">
+
 /** Reads a JSON file with `parse`. A file that is wrong is a result; a source that cannot be read is a failure. */
-export const loadJson = <A>(file: TreeFile, parse: (bytes: Uint8Array, path: string) => Either.Either<A, Refused>) =>
+export const loadJson = <A>(
+  file: TreeFile,
+  parse: (bytes: Uint8Array, path: string) => Either.Either<A, JsonRefusal>,
+) =>
   file.size > maxJsonBytes
-    ? Effect.succeed<Either.Either<A, Refused>>(Either.left(tooManyBytes(file.path, maxJsonBytes)))
+    ? Effect.succeed<Either.Either<A, JsonRefusal>>(Either.left(tooManyBytes(file.path, maxJsonBytes)))
     : file.read.pipe(
         Effect.map((bytes) => parse(bytes, file.path)),
-        Effect.catchTag("Refused", (error) => Effect.succeed<Either.Either<A, Refused>>(Either.left(error))),
+        Effect.catchTag("Refused", (error) => Effect.succeed<Either.Either<A, JsonRefusal>>(Either.left(error))),
       )

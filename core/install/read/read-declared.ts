@@ -25,7 +25,7 @@ const refuseAny = (id: string, paths: ReadonlyArray<string>, fault: string, advi
   return Either.left(invalidPlugin(`Plugin ${id} ${fault}: ${somePaths(paths)}. ${advice}`))
 }
 
-const kindsOf = ({ id, assets }: DeclaredManifest): Either.Either<Kinds, Refused> => {
+const kindsOf = ({ id, assets }: DeclaredManifest): Either.Either<Kinds, Refused<"invalid-plugin" | "unsafe-path">> => {
   const kinds = new Map<string, DeclaredManifest["assets"][number]["kind"]>()
   for (const asset of assets) {
     const path = /(?:^|[/\\])\.\.(?:[/\\]|$)/.test(asset.path) ? undefined : resolve("", asset.path)?.normalize()

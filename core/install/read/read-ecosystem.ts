@@ -13,6 +13,7 @@ import { isWithin, join, relativeTo } from "../discover/listing.js"
 import { isWiring, misplacedCommands, wiringOf } from "../discover/not-imported.js"
 import type { EcosystemOffer } from "../discover/offer.js"
 import { fileWarnings } from "./file-warnings.js"
+import type { JsonRefusal } from "./load.js"
 import { loaderFor } from "./load.js"
 import { draftOfFile, draftOfFolder, entriesFault } from "./read-skill.js"
 import type { Reading } from "./reading.js"
@@ -78,7 +79,7 @@ export const readEcosystem = Effect.fnUntraced(function* (reading: Reading, offe
   const dataFiles: Array<LoadedFile> = []
   const readData = <A>(
     files: ReadonlyArray<TreeFile>,
-    parse: (bytes: Uint8Array, path: string) => Either.Either<ReadonlyArray<A>, Refused>,
+    parse: (bytes: Uint8Array, path: string) => Either.Either<ReadonlyArray<A>, JsonRefusal>,
   ) =>
     Effect.map(load(files, root), (loaded) =>
       loaded.flatMap((file) => {

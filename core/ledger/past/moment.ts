@@ -24,7 +24,11 @@ const timeOf = (text: string, now: number): number => {
 }
 
 /** A time without a zone is local. `last` is the library's position. */
-export const parseMoment = (moment: Moment, now: number, last: number): Either.Either<Point, Refused> => {
+export const parseMoment = (
+  moment: Moment,
+  now: number,
+  last: number,
+): Either.Either<Point, Refused<"invalid-position">> => {
   const text = String(moment).trim().toLowerCase()
   const refuse = (message: string) => Either.left(new Refused({ code: "invalid-position", message }))
   if (/^#?\d+$/.test(text)) {

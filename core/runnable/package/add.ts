@@ -3,7 +3,7 @@ import { lookUp } from "../../catalog/skill/find.js"
 import { type AlsoDecide, install, preview } from "../../install/install.js"
 import type { Plan } from "../../install/plan.js"
 import type { Report } from "../../install/report.js"
-import { remedy, type Warning } from "../../kernel/errors.js"
+import { type Refused, remedy, type Warning } from "../../kernel/errors.js"
 import { readCatalog } from "../../ledger/library.js"
 import { together } from "../../ledger/rows/selection.js"
 import { inPhase } from "../call/phase.js"
@@ -37,7 +37,7 @@ export const addRunnable = Effect.fn("addRunnable")(function* (opened: OpenPacka
   const decisions = { scripts: "keep", onConflict: options.onConflict } as const
   if (options.dryRun || options.list) return yield* preview(plan, decisions)
 
-  const pin: AlsoDecide<never> = (taken, catalog) =>
+  const pin: AlsoDecide<Refused<"key-changed">, never> = (taken, catalog) =>
     signedBy && taken.skills.length > 0
       ? Effect.map(decideFirstUse(catalog, signedBy), (facts) => ({ facts, blobs: [] }))
       : Effect.succeed({ facts: [], blobs: [] })

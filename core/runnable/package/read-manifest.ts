@@ -59,7 +59,7 @@ export const readManifest = (
   file: string,
   bytes: Uint8Array,
   files: ReadonlyArray<string>,
-): Either.Either<ReadManifest, Refused> =>
+): Either.Either<ReadManifest, Refused<"invalid-manifest">> =>
   Either.gen(function* () {
     const refuse = (where: string, why: string) =>
       new Refused({ code: "invalid-manifest", message: `${where}: ${why}` })

@@ -1,8 +1,9 @@
 import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import type { SkillbookError, Warning } from "../../kernel/errors.js"
+import type { Failed, Refused, Warning } from "../../kernel/errors.js"
 import type { Progress } from "../../kernel/progress.js"
+import type { SourceError } from "../../source/errors.js"
 import { idPattern } from "./manifest.js"
 
 /** The 32 bytes of an Ed25519 key, in base64. */
@@ -35,21 +36,23 @@ export interface Release {
   readonly bytes: Uint8Array
 }
 
+export type RegistryError = SourceError | Refused<"invalid-manifest" | "bad-signature">
+
 export interface RegistryPort {
   /** The value of SKILLS_REGISTRY. There is no default. */
   readonly url: string | undefined
   /** Whether this is a path that exists here, which no registry may stand in for. */
   readonly isLocal: (typed: string) => Effect.Effect<boolean>
   /** Undefined where the registry does not know the namespace. */
-  readonly resolve: (url: string, namespace: string) => Effect.Effect<Namespace | undefined, SkillbookError, Progress>
+  readonly resolve: (url: string, namespace: string) => Effect.Effect<Namespace | undefined, RegistryError, Progress>
   /** The newest version in the range. */
   readonly fetch: (
     namespace: Namespace,
     request: PackageRequest,
     options: { readonly cache: boolean },
-  ) => Effect.Effect<Release, SkillbookError, Progress>
+  ) => Effect.Effect<Release, RegistryError, Progress>
   /** Deletes every archive that `fetch` kept. */
-  readonly emptyCache: Effect.Effect<void, SkillbookError>
+  readonly emptyCache: Effect.Effect<void, Failed>
   /** Tells the runtime that the library has changed. It cannot fail, as the change already stands. */
   readonly notify: Effect.Effect<ReadonlyArray<Warning>>
 }

@@ -4,9 +4,10 @@ import { readArchive } from "../../files/archive/read.js"
 import { collectionLimits } from "../../files/tree/limits.js"
 import { lastPart } from "../../files/tree/path.js"
 import type { Tree } from "../../files/tree/tree.js"
-import { Failed, NotFound, Refused, type SkillbookError } from "../../kernel/errors.js"
+import { Failed, NotFound, Refused } from "../../kernel/errors.js"
 import { type Origin, originOf } from "../../kernel/origin.js"
 import { encodedPath, publicUrl } from "../address.js"
+import type { SourceError } from "../errors.js"
 import { fetchGit, isNoSuchVersion } from "../git.js"
 import { checkHash, download } from "../http.js"
 import { narrow } from "../narrow.js"
@@ -112,7 +113,7 @@ const withRefOrSkill = <E, R>(
   })
 
 /** Without a token, what GitHub does not serve may still be open to the user's git credentials. */
-const openWithGit = Effect.fn("openWithGit")(function* (place: GitHubPlace, refusal: SkillbookError) {
+const openWithGit = Effect.fn("openWithGit")(function* (place: GitHubPlace, refusal: SourceError) {
   const { git, token } = yield* GitHub
   if (!git || token || (refusal.code !== "not-found" && refusal.code !== "rate-limited")) return yield* refusal
   const [snapshot, skill] = yield* Effect.mapError(withRefOrSkill(place, fetchWithGit, isNoSuchVersion), (error) => {

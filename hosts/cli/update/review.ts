@@ -136,7 +136,7 @@ const reviewer = (cli: Cli, drafts: MergeDrafts, straightToEditor: boolean): App
     review: (proposals, unanswered) => {
       if (cli.interactive) return skillBySkill(proposals)
       if (straightToEditor && proposals.every(({ conflicts }) => conflicts.length > 0)) return unattended(proposals)
-      if (unanswered.code !== "needs-confirmation") return unanswered
+      if (unanswered.code !== "needs-confirmation") return Effect.fail(unanswered)
       const shown = inertData(proposals)
       if (!cli.json) cli.note(`${diffsOf(shown)}\n${overview(shown)}`)
       return Effect.as(confirm(cli, false, `Update ${inert(namesOf(proposals))}?`), new Map())

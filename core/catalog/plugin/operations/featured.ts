@@ -26,6 +26,7 @@ export const pluginFeatured = operation({
   access: "read",
   input: Schema.Struct({}),
   output: Schema.Array(Featured),
+  errors: ["invalid-plugin"],
   run: () =>
     // The marketplace reader comes with the installer, which a page loads only to add something.
     Effect.promise(() => import("../read/marketplace.js")).pipe(

@@ -60,6 +60,7 @@ export const presetList = operation({
   access: "read",
   input: Schema.Struct({}),
   output: Schema.Array(PresetView),
+  errors: [],
   run: Effect.fn("presetList")(function* () {
     const catalog = yield* readCatalog(presetRows)
     const held = catalog.derive(allPresets)
@@ -73,6 +74,7 @@ export const presetShow = operation({
   access: "read",
   input: ById,
   output: PresetView,
+  errors: ["not-found", "purged"],
   run: Effect.fn("presetShow")(function* ({ id }) {
     const catalog = yield* readCatalog(presetRows)
     const preset = yield* findPreset(catalog, id)
@@ -85,6 +87,7 @@ export const presetCopy = operation({
   access: "write",
   input: Schema.Struct({ id: Schema.String, to: Schema.optional(Schema.String) }),
   output: PresetView,
+  errors: ["invalid-input", "name-taken", "not-found", "purged"],
   run: Effect.fn("presetCopy")(({ id, to }) =>
     change(
       Effect.fnUntraced(function* ({ catalog }) {
@@ -107,6 +110,7 @@ export const presetEdit = operation({
   access: "write",
   input: Schema.Struct({ id: Schema.String, text: FileText }),
   output: PresetView,
+  errors: ["invalid-input", "not-found", "read-only"],
   run: Effect.fn("presetEdit")(function* ({ id, text }) {
     yield* findOwnPreset(yield* readCatalog(presetRows), id)
     const where = `Preset ${id}`
@@ -139,6 +143,7 @@ export const presetRemove = operation({
   access: "write",
   input: ById,
   output: ById,
+  errors: ["not-found", "read-only"],
   run: Effect.fn("presetRemove")(({ id }) =>
     change(({ catalog }) => Effect.map(decideRemovePreset(catalog, id), (facts) => ({ facts, result: { id } })), {
       catalog: presetRows,

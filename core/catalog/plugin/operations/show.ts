@@ -74,6 +74,7 @@ export const pluginList = operation({
   access: "read",
   input: Schema.Struct({}),
   output: Schema.Array(PluginSummary),
+  errors: [],
   run: Effect.fn("pluginList")(function* () {
     const catalog = yield* readCatalog(function* () {
       const rows = yield [pluginRows.all, pluginSwitches.all, skillsByPlugin.startingWith("")]
@@ -90,6 +91,7 @@ export const pluginShow = operation({
   access: "read",
   input: Schema.Struct({ id: Schema.String }),
   output: Schema.Struct({ ...PluginSummary.fields, files: Schema.Array(FileEntry), skipped: Schema.Array(Skipped) }),
+  errors: ["not-found"],
   run: Effect.fn("pluginShow")(function* ({ id }) {
     const catalog = yield* readCatalog(together([pluginNamed(id), skillsOfPlugins([id])]))
     const plugin = yield* findPlugin(catalog, id)

@@ -14,6 +14,7 @@ const toggle = (enabled: boolean, summary: string) =>
     access: "write",
     input: ById,
     output: Schema.Struct({ id: Schema.String, enabled: Schema.Boolean, changed: Schema.Boolean }),
+    errors: ["not-found"],
     run: Effect.fn(enabled ? "pluginEnable" : "pluginDisable")(({ id }) =>
       change(
         ({ catalog }) =>
@@ -37,6 +38,7 @@ export const pluginRemove = operation({
   access: "write",
   input: ById,
   output: ById,
+  errors: ["not-found"],
   run: Effect.fn("pluginRemove")(({ id }) =>
     change(
       ({ catalog }) =>

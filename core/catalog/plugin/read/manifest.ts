@@ -69,7 +69,10 @@ export const hasContent = (value: unknown) =>
   Predicate.isObject(value) ? Object.keys(value).length > 0 : Boolean(value)
 
 /** Reads the fields that manifests and marketplace entries share. */
-export const describedBy = (json: unknown, where: string): Either.Either<EcosystemManifest, Refused> =>
+export const describedBy = (
+  json: unknown,
+  where: string,
+): Either.Either<EcosystemManifest, Refused<"invalid-plugin">> =>
   Either.map(checkJson(Described, json, where), (described) => {
     const field = (name: string) => (Predicate.hasProperty(json, name) ? json[name] : undefined)
     const commands = Schema.decodeUnknownEither(Paths)(field("commands"))
@@ -81,10 +84,10 @@ export const describedBy = (json: unknown, where: string): Either.Either<Ecosyst
     }
   })
 
-export const readManifest = (bytes: Uint8Array, path: string): Either.Either<Manifest, Refused> =>
+export const readManifest = (bytes: Uint8Array, path: string): Either.Either<Manifest, Refused<"invalid-plugin">> =>
   Either.flatMap(
     parseJson(bytes, path),
-    (json): Either.Either<Manifest, Refused> =>
+    (json): Either.Either<Manifest, Refused<"invalid-plugin">> =>
       path.endsWith(declaredManifestPath) && Predicate.hasProperty(json, "assets")
         ? Either.map(checkJson(DeclaredManifest, json, path), (manifest) => ({ format: "declared", ...manifest }))
         : Either.map(describedBy(json, path), (manifest) => ({ format: "ecosystem", ...manifest })),

@@ -23,7 +23,9 @@ export interface Remote {
 }
 
 export type EntrySource =
-  { readonly kind: "local"; readonly path: string } | Remote | { readonly kind: "unusable"; readonly error: Refused }
+  | { readonly kind: "local"; readonly path: string }
+  | Remote
+  | { readonly kind: "unusable"; readonly error: Refused<"invalid-plugin"> }
 
 export interface Entry {
   readonly name: string
@@ -53,41 +55,53 @@ const Source = Schema.Struct({
 const isAddress = (url: string) => /^(?:(?:https?|ssh|git):\/\/|[\w.-]+@[\w.-]+:)/i.test(url)
 const isShorthand = (url: string) => /^\w[\w-]*\/[\w.-]+$/.test(url)
 
-const sourceOf = (written: unknown, pluginRoot: string, where: string): Either.Either<EntrySource, Refused> => {
+const sourceOf = (
+  written: unknown,
+  pluginRoot: string,
+  where: string,
+): Either.Either<EntrySource, Refused<"invalid-plugin">> => {
   if (Predicate.isString(written)) {
     const path = written.trim()
     if (isAddress(path)) return Either.right({ kind: "remote", via: "git", location: path })
     return Either.right({ kind: "local", path: /^[./\\]/.test(path) ? path : `${pluginRoot}/${path}` })
   }
-  return Either.flatMap(checkJson(Source, written, where), (fields): Either.Either<EntrySource, Refused> => {
-    const { source, repo, url, path, ref, sha, sha256 } = fields
-    const remote = (via: Remote["via"], location: string) =>
-      Either.right({ kind: "remote", via, location, ref, commit: sha, path, sha256 } as const)
-    const refuse = (cause: string) => Either.left(invalidPlugin(`${where}: ${cause}`))
-    switch (source.toLowerCase()) {
-      case "local":
-        return path === undefined ? refuse('a local source needs a "path".') : Either.right({ kind: "local", path })
-      case "github":
-        return repo && isShorthand(repo) ? remote("github", repo) : refuse('"repo" must be owner/name.')
-      case "url":
-      case "git-subdir":
-        if (!url) return refuse(`a ${source} source needs a "url".`)
-        if (isAddress(url) || url.startsWith("file://")) return remote("git", url)
-        if (source === "git-subdir" && isShorthand(url)) return remote("github", url)
-        return Either.right({ kind: "local", path: `${url}/${path ?? ""}` })
-      case "archive":
-        return url && /^https?:\/\//i.test(url) ? remote("archive", url) : refuse('an archive needs an http(s) "url".')
-      case "npm":
-      case "command":
-        return refuse(`"${source}" sources are refused, because fetching one runs code. Add its repository instead.`)
-      default:
-        return refuse(`"${source}" is not a known kind of source (local, github, url, git-subdir, archive).`)
-    }
-  })
+  return Either.flatMap(
+    checkJson(Source, written, where),
+    (fields): Either.Either<EntrySource, Refused<"invalid-plugin">> => {
+      const { source, repo, url, path, ref, sha, sha256 } = fields
+      const remote = (via: Remote["via"], location: string) =>
+        Either.right({ kind: "remote", via, location, ref, commit: sha, path, sha256 } as const)
+      const refuse = (cause: string) => Either.left(invalidPlugin(`${where}: ${cause}`))
+      switch (source.toLowerCase()) {
+        case "local":
+          return path === undefined ? refuse('a local source needs a "path".') : Either.right({ kind: "local", path })
+        case "github":
+          return repo && isShorthand(repo) ? remote("github", repo) : refuse('"repo" must be owner/name.')
+        case "url":
+        case "git-subdir":
+          if (!url) return refuse(`a ${source} source needs a "url".`)
+          if (isAddress(url) || url.startsWith("file://")) return remote("git", url)
+          if (source === "git-subdir" && isShorthand(url)) return remote("github", url)
+          return Either.right({ kind: "local", path: `${url}/${path ?? ""}` })
+        case "archive":
+          return url && /^https?:\/\//i.test(url)
+            ? remote("archive", url)
+            : refuse('an archive needs an http(s) "url".')
+        case "npm":
+        case "command":
+          return refuse(`"${source}" sources are refused, because fetching one runs code. Add its repository instead.`)
+        default:
+          return refuse(`"${source}" is not a known kind of source (local, github, url, git-subdir, archive).`)
+      }
+    },
+  )
 }
 
 /** The entries of a marketplace file. An invalid entry does not affect the others. */
-export const entriesIn = (marketplace: unknown, path: string): Either.Either<ReadonlyArray<Entry>, Refused> =>
+export const entriesIn = (
+  marketplace: unknown,
+  path: string,
+): Either.Either<ReadonlyArray<Entry>, Refused<"invalid-plugin">> =>
   Either.gen(function* () {
     const { plugins, metadata } = yield* checkJson(Marketplace, marketplace, path)
     return plugins.map((json, index): Entry => {
@@ -102,5 +116,8 @@ export const entriesIn = (marketplace: unknown, path: string): Either.Either<Rea
     })
   })
 
-export const readMarketplace = (bytes: Uint8Array, path: string): Either.Either<ReadonlyArray<Entry>, Refused> =>
+export const readMarketplace = (
+  bytes: Uint8Array,
+  path: string,
+): Either.Either<ReadonlyArray<Entry>, Refused<"invalid-plugin">> =>
   Either.flatMap(parseJson(bytes, path), (json) => entriesIn(json, path))

@@ -23,7 +23,10 @@ export const PresetData = Schema.Struct({
 export type PresetData = typeof PresetData.Type
 
 /** A file of one preset, or of a list of them. */
-export const readPresets = (bytes: Uint8Array, path: string): Either.Either<ReadonlyArray<PresetData>, Refused> =>
+export const readPresets = (
+  bytes: Uint8Array,
+  path: string,
+): Either.Either<ReadonlyArray<PresetData>, Refused<"invalid-plugin">> =>
   Either.flatMap(parseJson(bytes, path), (json) =>
     Array.isArray(json)
       ? checkJson(Schema.Array(PresetData), json, path)

@@ -18,7 +18,10 @@ const asList = (json: unknown) => {
   return "pattern" in json ? [json] : Object.entries(json).map(([pattern, prompt]) => ({ pattern, prompt }))
 }
 
-export const readSites = (bytes: Uint8Array, path: string): Either.Either<ReadonlyArray<SiteData>, Refused> =>
+export const readSites = (
+  bytes: Uint8Array,
+  path: string,
+): Either.Either<ReadonlyArray<SiteData>, Refused<"invalid-plugin">> =>
   Either.gen(function* () {
     const sites = yield* checkJson(Sites, asList(yield* parseJson(bytes, path)), path)
     for (const { pattern } of sites) {

@@ -23,6 +23,7 @@ export const copy = operation({
   access: "write",
   input: Schema.Struct({ name: Schema.String, to: Schema.String }),
   output: Saved,
+  errors: ["invalid-pattern", "invalid-skill", "invalid-variable", "name-taken", "not-found", "purged", "read-only"],
   run: Effect.fn("copy")(function* ({ name, to }) {
     const rows = yield* readCatalog(skillNamed(name, ({ plugin }) => (plugin ? [plugins.row(plugin.id)] : [])))
     const original = yield* findSkill(rows, name)

@@ -18,6 +18,7 @@ export const create = operation({
     name: Schema.optional(Schema.String.annotations({ description: "Used if the text names no skill" })),
   }),
   output: Saved,
+  errors: ["invalid-pattern", "invalid-skill", "invalid-variable", "name-taken"],
   run: Effect.fn("create")(function* ({ text, name = "" }) {
     const files = [{ path: "SKILL.md", executable: false, bytes: bytesOf(text) }]
     const { readSkill } = yield* loadReader

@@ -48,6 +48,17 @@ export const edit = operation({
     ),
   }),
   output: Saved,
+  errors: [
+    "changed-meanwhile",
+    "invalid-pattern",
+    "invalid-skill",
+    "invalid-variable",
+    "name-taken",
+    "not-found",
+    "purged",
+    "read-only",
+    "unsafe-path",
+  ],
   run: Effect.fn("edit")(function* ({ name, text, path, digest }) {
     // Which names the edit asks for is known only once its text is read, so it starts again if the skill moves on.
     while (true) {

@@ -25,6 +25,7 @@ export const exportSkill = operation({
       Schema.Struct({ path: Schema.String, executable: Schema.Boolean, bytes: Schema.Uint8ArrayFromBase64 }),
     ),
   }),
+  errors: ["invalid-input", "not-found", "purged"],
   run: Effect.fn("export")(function* (input) {
     const skill = yield* findSkill(yield* readCatalog(skillNamed(input.name)), input.name)
     const { name } = skill

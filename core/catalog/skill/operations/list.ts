@@ -11,6 +11,7 @@ export const list = operation({
   access: "read",
   input: Schema.Struct({ at: Schema.optional(Moment) }),
   output: Schema.Array(SkillSummary),
+  errors: ["invalid-position"],
   run: Effect.fn("list")(function* ({ at }) {
     const entries = at === undefined ? currentEntries : Effect.flatMap(catalogAt(at), readEntries)
     return (yield* entries).map(summarize)

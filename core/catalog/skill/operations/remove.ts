@@ -10,6 +10,7 @@ export const remove = operation({
   access: "write",
   input: Schema.Struct({ name: Schema.String }),
   output: Schema.Struct({ name: Schema.String }),
+  errors: ["not-found", "read-only"],
   run: Effect.fn("remove")(({ name }) =>
     change(
       Effect.fnUntraced(function* ({ catalog }) {

@@ -35,6 +35,7 @@ const toggle = (on: boolean, summary: string) =>
       changed: Schema.Boolean,
       warnings: Schema.Array(Warning),
     }),
+    errors: ["disabled", "not-found"],
     run: Effect.fn(on ? "enable" : "disable")(({ name, requirePlugin }) =>
       change(
         Effect.fnUntraced(function* ({ catalog }) {

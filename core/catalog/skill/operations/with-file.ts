@@ -15,7 +15,7 @@ export const withFile = (
   files: ReadonlyArray<LoadedFile>,
   path: string,
   bytes: Uint8Array | undefined,
-): Either.Either<ReadonlyArray<LoadedFile>, Refused> => {
+): Either.Either<ReadonlyArray<LoadedFile>, Refused<"unsafe-path" | "too-large">> => {
   const others = files.filter((file) => file.path !== path)
   const rival = others.find((file) => clash(file.path, path))
   const problem =

@@ -69,7 +69,10 @@ const ownCodes = ["too-large", "invalid-pattern", "invalid-variable"] as const
 const maxExplained = 5
 
 /** Reads a skill from its files, whose paths are relative to its folder. */
-export const readSkill = (files: ReadonlyArray<LoadedFile>, options: ReadOptions): Either.Either<Draft, Refused> => {
+export const readSkill = (
+  files: ReadonlyArray<LoadedFile>,
+  options: ReadOptions,
+): Either.Either<Draft, Refused<"invalid-skill" | (typeof ownCodes)[number]>> => {
   const { problems, draft } = examineSkill(files, options)
   if (draft) return Either.right(draft)
   // A comment or a wrong indent is often why a field seems to be missing.
