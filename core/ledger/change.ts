@@ -105,7 +105,7 @@ export const commitChange = <A, E, R>(
       yield* requireWritable(view, stream)
       yield* store.commit({
         id,
-        format: library.domains.rowVersion > 1 ? FORMAT : formatOf(facts),
+        format: formatOf(facts, library.domains.rowVersion),
         expected: new Map(streams.map((name) => [name, view.heads.get(name)?.version ?? 0])),
         events,
         blobs,

@@ -29,8 +29,8 @@ export const rowsNamed = (typed: string): ReadonlyArray<Need> => {
 /** A skill, its switches, and whatever else `more` names. If there is none: all skills, to suggest one. */
 export const skillNamed = (name: string, more: (skill: Skill) => ReadonlyArray<Need> = () => []): Selection =>
   function* () {
-    const skill = lookUp(yield rowsNamed(name), name)
-    yield skill ? [...switchesOf(skill), ...more(skill)] : [skills.all]
+    const skill = lookUp(yield rowsNamed(name), name) ?? lookUp(yield [skills.all], name)
+    if (skill) yield [...switchesOf(skill), ...more(skill)]
   }
 
 export const findSkill = (catalog: Catalog, name: string) =>

@@ -129,7 +129,7 @@ const commit = Effect.fnUntraced(function* (
   const position = yield* store
     .commit({
       id: yield* newId,
-      format: domains.rowVersion > 1 ? FORMAT : formatOf(facts),
+      format: formatOf(facts, domains.rowVersion),
       expected,
       events,
       blobs,

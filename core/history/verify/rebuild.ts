@@ -4,15 +4,16 @@ import { Sha256 } from "../../kernel/digest.js"
 import { Failed, remedy } from "../../kernel/errors.js"
 import { newId } from "../../kernel/ids.js"
 import { isUnknown } from "../../ledger/events/definition.js"
-import { FORMAT, newerData } from "../../ledger/events/format.js"
+import { FORMAT, formatOf, newerData } from "../../ledger/events/format.js"
 import { scanEvents } from "../../ledger/events/read-log.js"
 import { Library } from "../../ledger/library.js"
 import { compatibilityOf, markRowVersion } from "../../ledger/rows/compatibility.js"
 import type { RowChanges } from "../../ledger/rows/indexes.js"
+import { REBUILT } from "../../ledger/rows/indexes.js"
 import { project } from "../../ledger/rows/project.js"
 import { CATALOG } from "../../ledger/rows/rows.js"
 import { applyWrites } from "../../ledger/rows/table.js"
-import { Store, type StoredEvent } from "../../ledger/store/port.js"
+import { INDEXES, Store, type StoredEvent } from "../../ledger/store/port.js"
 import { retryConflicts } from "../../ledger/store/retry.js"
 import { chainFault } from "./chain.js"
 import { compareIndexes } from "./indexes.js"
@@ -31,7 +32,7 @@ interface Remade {
 const commitRows = Effect.fnUntraced(function* (streams: ReadonlyArray<Omit<Remade, "rows">>, changes: RowChanges) {
   yield* (yield* Store).commit({
     id: yield* newId,
-    format: (yield* Library).domains.rowVersion > 1 ? FORMAT : 1,
+    format: formatOf([], (yield* Library).domains.rowVersion),
     expected: new Map(streams.map(({ stream, version }) => [stream, version])),
     events: [],
     blobs: [],
@@ -132,7 +133,16 @@ export const rebuildRows = Effect.fn("rebuild")(function* () {
   )
   yield* repair(waiting)
   yield* Effect.forEach(orphans, remakeAlone)
-  yield* library.forget
+  if (result.repaired > 0) {
+    yield* library.forget
+    yield* retryConflicts(
+      commitRows([], {
+        clear: [],
+        remove: [],
+        put: [{ stream: INDEXES, key: REBUILT.prefix, value: yield* newId }],
+      }),
+    )
+  }
   const wereWrong = catalog ? yield* remakeIndexes(catalog) : false
   const moved = wereWrong === undefined ? ["The indexes, as the library changed during the rebuild."] : []
   const repaired = result.repaired + orphans.length + Number(wereWrong === true)

@@ -67,7 +67,7 @@ const readIndex = Effect.fnUntraced(function* (rangesOf: (index: ReturnType<type
   const rows = stored.filter(({ key }) => key !== index.indexed.prefix)
   if (!head || head.version <= indexed.version) return { rows, indexed }
   const put = yield* indexRowsUpTo(head.version, indexed)
-  yield* saveDerived(reader, head, 1, { clear: [], remove: [], put })
+  yield* saveDerived(reader, head, { clear: [], remove: [], put })
   const prefixes = new Set(ranges.map(({ prefix }) => prefix))
   const added = put.filter(({ key }) => prefixes.has(key) || prefixes.has(key.slice(0, key.lastIndexOf("/") + 1)))
   return { rows: rows.concat(added), indexed: indexedIn(reader.domains, put) }

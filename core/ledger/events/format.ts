@@ -33,8 +33,9 @@ const newValueFinder = perSchema((root) =>
 export const isFormat1Event = ({ type, data }: Fact["definition"]): boolean =>
   FORMAT_1_EVENTS.has(type) && schemaVersion(data) === 1
 
-/** The lowest format that can hold these facts, so that a build of format 1 is shut out no sooner than it must be. */
-export const formatOf = (facts: ReadonlyArray<Fact>): number => {
+/** The lowest format that can hold these facts and rows of this version, so that a build of format 1 is shut out no sooner than it must be. */
+export const formatOf = (facts: ReadonlyArray<Fact>, rowVersion: number): number => {
+  if (rowVersion > 1) return FORMAT
   const state = { found: false }
   for (const { definition, data } of facts) {
     if (!isFormat1Event(definition)) return FORMAT

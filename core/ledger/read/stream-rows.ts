@@ -1,4 +1,5 @@
 // Makes a stream's rows from its events, where the stored ones are of another version.
+
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import type { Failed } from "../../kernel/errors.js"
@@ -6,13 +7,14 @@ import { newId } from "../../kernel/ids.js"
 import type { Domains } from "../domains.js"
 import type { Decode } from "../events/decode.js"
 import { type Event, isUnknown } from "../events/definition.js"
-import { FORMAT } from "../events/format.js"
+import { formatOf } from "../events/format.js"
 import { markRowVersion } from "../rows/compatibility.js"
 import type { RowChanges } from "../rows/indexes.js"
+import { BUILT } from "../rows/indexes.js"
 import { project } from "../rows/project.js"
-import { Rows } from "../rows/rows.js"
+import { CATALOG, Rows } from "../rows/rows.js"
 import { applyWrites } from "../rows/table.js"
-import { type Head, PAGE, type Snapshot, type StorePort } from "../store/port.js"
+import { type Head, INDEXES, PAGE, type Snapshot, type StorePort } from "../store/port.js"
 
 /** What reading a library takes. */
 export interface Reader {
@@ -39,12 +41,12 @@ export const eventsUpTo = ({ store, decoder }: Reader, { stream, position }: Hea
  * Stores what was derived from a stream, unless the stream has moved. A library that cannot be written to is still
  * read, so a failure only means that the work is done again next time.
  */
-export const saveDerived = ({ store }: Reader, { stream, version }: Head, format: number, changes: RowChanges) =>
+export const saveDerived = ({ store, domains }: Reader, { stream, version }: Head, changes: RowChanges) =>
   Effect.flatMap(newId, (id) =>
     Effect.isSuccess(
       store.commit({
         id,
-        format,
+        format: formatOf([], domains.rowVersion),
         expected: new Map([[stream, version]]),
         events: [],
         blobs: [],
@@ -67,8 +69,11 @@ export const replayRows = Effect.fnUntraced(function* (reader: Reader, head: Hea
   }
   applyWrites(values, markRowVersion(reader.domains.rowVersion, head.version))
   const put = Array.from(values, ([key, value]) => ({ stream, key, value }))
+  const staleIndexes = stream === CATALOG ? [{ stream: INDEXES, key: BUILT.prefix }] : []
   // Rows that an unknown event wrote cannot be made again, so they are left to the build that knows it.
   const saved =
-    save && allKnown && (yield* saveDerived(reader, head, FORMAT, { clear: [{ stream, prefix: "" }], remove: [], put }))
+    save &&
+    allKnown &&
+    (yield* saveDerived(reader, head, { clear: [{ stream, prefix: "" }], remove: staleIndexes, put }))
   return { rows: Rows.of(values), saved }
 })

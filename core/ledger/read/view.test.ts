@@ -7,6 +7,7 @@ import { memoryStore } from "../../../adapters/memory/store.js"
 import { seed } from "../../../properties/support/needs.js"
 import { scratch, skillText } from "../../../properties/support/scratch.js"
 import { stores } from "../../../properties/support/stores.js"
+import { withStore } from "../../../properties/support/with-store.js"
 import { builds, openBuild } from "../../../properties/versions/builds.fixture.js"
 import { domains } from "../../app/domains.js"
 import { lookUp, skillNamed } from "../../catalog/skill/find.js"
@@ -94,4 +95,17 @@ it("never lets a row that was not read pass for an absent one", async () => {
   expect(catalog.get(skills, "asked")).toBeUndefined()
   expect(() => catalog.get(skills, "other")).toThrow("skill/other")
   expect(() => catalog.all(skills)).toThrow("selection")
+})
+
+it("shows a running process what another's rebuild repaired", async () => {
+  const store = memoryStore()
+  const [running, other] = [openBuild(builds.present, store), openBuild(builds.present, store)]
+  await other.create({ text: skillText("a") })
+  const [{ data }] = await other.log()
+  const { key, value } = skills.put(data.skill.id, { ...data.skill, name: "wrong" })
+  const damage = { id: "", format: 1, expected: new Map(), events: [], blobs: [], erase: [], clear: [], remove: [] }
+  await withStore(store, (port) => port.commit({ ...damage, put: [{ stream: "catalog", key, value }] }))
+  expect(await running.list()).toMatchObject([{ name: "wrong" }])
+  await other.rebuild()
+  expect(await running.list()).toMatchObject([{ name: "a" }])
 })

@@ -1,14 +1,14 @@
 import * as Effect from "effect/Effect"
 import type { Failed } from "../../kernel/errors.js"
-import { isUnknown } from "../events/definition.js"
-import { compatibilityOf, rowStateOf } from "../rows/compatibility.js"
-import { areBuilt, BUILT, buildIndexes, targetOf } from "../rows/indexes.js"
-import { evolve } from "../rows/project.js"
+import { buildIndexes } from "../rows/indexes.js"
 import { CATALOG, type Catalog, Rows } from "../rows/rows.js"
 import { EVERYTHING, entriesFor, type Selection, select } from "../rows/selection.js"
-import type { Need, Write } from "../rows/table.js"
-import { type Head, INDEXES, PAGE, type Range, type Snapshot } from "../store/port.js"
-import { eventsUpTo, type Reader, replayRows, rowsIn, saveDerived } from "./stream-rows.js"
+import type { Range, Snapshot } from "../store/port.js"
+import { readByKey } from "./by-key.js"
+import { type Cached, CatalogCache, type Overlay } from "./catalog-cache.js"
+import type { Taken } from "./snapshot.js"
+import { takeSnapshot } from "./snapshot.js"
+import { type Reader, saveDerived } from "./stream-rows.js"
 
 export interface Reads {
   /** The rows of the catalog; all of them unless given. */
@@ -29,126 +29,76 @@ export interface View extends Omit<Snapshot, "rows"> {
   readonly hasIndexes: boolean
 }
 
-interface Cached {
-  readonly head: Head | undefined
-  readonly stored: Catalog
-  /** With the host's own rows laid over it. */
+interface Read {
+  readonly snapshot: Taken
   readonly catalog: Catalog
+  readonly hasIndexes: boolean
 }
 
-const isRowOf = (stream: string) => (row: { readonly stream: string }) => row.stream === stream
-
-/** Reads needs from the store, unless the catalog has moved from `head`. */
-const fetchAt = ({ store }: Reader, head: Head | undefined) =>
-  Effect.fnUntraced(function* (needs: ReadonlyArray<Need>) {
-    const read = (ranges: ReadonlyArray<Range>) =>
-      Effect.map(store.read([CATALOG], ranges), ({ heads, rows }) =>
-        heads.get(CATALOG)?.hash === head?.hash ? rows : undefined,
-      )
-    const rows = yield* read(
-      needs.map(({ kind, key }) => ({
-        stream: kind === "indexed" ? INDEXES : CATALOG,
-        prefix: key,
-        exact: kind === "row",
-      })),
-    )
-    const indexes = new Map(needs.flatMap((need) => (need.kind === "indexed" ? [[need.index.name, need.index]] : [])))
-    const targets = rows?.filter(isRowOf(INDEXES)).flatMap(({ key }) => {
-      const index = indexes.get(key.slice(0, key.indexOf("/")))
-      return index ? [{ stream: CATALOG, prefix: targetOf(index, key), exact: true }] : []
-    })
-    const found = targets?.length ? yield* read(targets) : []
-    return rows && found && [...rows.filter(isRowOf(CATALOG)), ...found].map(({ key, value }) => [key, value] as const)
-  })
+/** From memory too a selection gets only what it asked for, so that one that asks for too little fails everywhere. */
+const selectFrom = ({ catalog }: Cached, selection: Selection | undefined) =>
+  Effect.map(
+    selection ? select(selection, (needs) => Effect.succeed(entriesFor(catalog, needs))) : Effect.succeed(undefined),
+    (selected) => selected ?? catalog,
+  )
 
 /**
- * Gives views of a library. A selection is read from the store by key. Once the whole catalog has been needed it stays
- * in memory, follows new events, and answers selections too.
+ * Gives views of a library, reading the catalog in the cheapest way that applies: from memory, by key, or whole.
+ * A read may commit rows and indexes that it had to derive, but never an event.
  */
-export const viewer = (reader: Reader, overlay?: (stored: Catalog) => ReadonlyArray<Write>) => {
+export const viewer = (reader: Reader, overlay?: Overlay) => {
   const { store, domains } = reader
-  let cached: Cached | undefined
+  const cache = new CatalogCache(reader, overlay)
+  type Take = (...more: ReadonlyArray<Range>) => Effect.Effect<Taken, Failed>
 
-  const cache = (head: Head | undefined, stored: Catalog) => {
-    cached = { head, stored, catalog: overlay ? stored.after(overlay(stored)) : stored }
-    return cached
-  }
-
-  /** Undefined unless a page of known events leads from the cached head to this one. */
-  const catchUp = Effect.fnUntraced(function* (from: Cached, head: Head | undefined) {
-    if (from.head?.hash === head?.hash) return from
-    const behind = (head?.version ?? 0) - (from.head?.version ?? 0)
-    if (!head || behind <= 0 || behind > PAGE) return undefined
-    const events = yield* Effect.orElseSucceed(eventsUpTo(reader, head, from.head?.position ?? 0), () => [])
-    const follows = events.length === behind && events[0]?.previous === (from.head?.hash ?? null)
-    return follows && !events.some(isUnknown) ? cache(head, evolve(from.stored, events)) : undefined
+  const fromMemory = Effect.fnUntraced(function* (take: Take, selection: Selection | undefined, cached: Cached) {
+    const snapshot = yield* take()
+    const current = yield* cache.catchUp(cached, snapshot)
+    return current && { snapshot, catalog: yield* selectFrom(current, selection), hasIndexes: snapshot.hasIndexes }
   })
 
-  const view = Effect.fnUntraced(function* ({ catalog: selection, ranges = [], streams: others = [] }: Reads = {}) {
-    const streams = [...new Set([CATALOG, ...others, ...ranges.map(({ stream }) => stream)])]
-    const snapshotWith = (...more: ReadonlyArray<Range>) =>
-      store.read(streams, [BUILT, ...streams.map(compatibilityOf), ...ranges, ...more])
-    const stateIn = (snapshot: Snapshot, stream: string) =>
-      rowStateOf(
-        domains.rowVersion,
-        rowsIn(snapshot, stream, compatibilityOf(stream).prefix),
-        snapshot.heads.get(stream),
-      )
-    const migrated = new Set<string>()
-    const rowsAt = Effect.fnUntraced(function* (snapshot: Snapshot, stream: string) {
-      const [state, head] = [stateIn(snapshot, stream), snapshot.heads.get(stream)]
-      if (state === "current" || !head) return rowsIn(snapshot, stream)
-      const { rows, saved } = yield* replayRows(reader, head, state === "old")
-      if (saved) migrated.add(stream)
-      return rows
-    })
+  const byKey = Effect.fnUntraced(function* (take: Take, selection: Selection) {
+    const snapshot = yield* take()
+    if (!snapshot.hasIndexes) return undefined
+    const catalog = yield* select(selection, readByKey(store, snapshot.heads.get(CATALOG)))
+    return catalog && { snapshot, catalog, hasIndexes: true }
+  })
 
-    const known = cached
-    const byKey = selection !== undefined && !known && !overlay
-    let snapshot = known || byKey ? yield* snapshotWith() : undefined
-    let whole = known && snapshot && (yield* catchUp(known, snapshot.heads.get(CATALOG)))
-    let catalog: Catalog | undefined
-    if (byKey && snapshot && stateIn(snapshot, CATALOG) === "current") {
-      const head = snapshot.heads.get(CATALOG)
-      if (areBuilt(domains.indexes, snapshot, head)) catalog = yield* select(selection, fetchAt(reader, head))
+  /** One read, which no writer can overtake. If a selection had to come this way for want of indexes, it builds them. */
+  const whole = Effect.fnUntraced(function* (take: Take, selection: Selection | undefined) {
+    const snapshot = yield* take({ stream: CATALOG, prefix: EVERYTHING.key })
+    const current = cache.keep(snapshot, yield* snapshot.rowsOf(CATALOG))
+    const { head, stored } = current
+    let { hasIndexes } = snapshot
+    if (selection && head && !hasIndexes && snapshot.stateOf(CATALOG) === "current") {
+      hasIndexes = yield* saveDerived(reader, head, buildIndexes(domains.indexes, stored, head.hash))
     }
-    // One read of everything cannot be overtaken by a writer, so it also serves where reading by key was.
-    if (!snapshot || !(catalog || (whole && stateIn(snapshot, CATALOG) !== "old"))) {
-      snapshot = yield* snapshotWith({ stream: CATALOG, prefix: EVERYTHING.key })
-      whole = cache(snapshot.heads.get(CATALOG), yield* rowsAt(snapshot, CATALOG))
-    }
-    const read = snapshot
-    const { format, position, heads } = read
-    const ownsRows = (stream: string) => migrated.has(stream) || stateIn(read, stream) === "current"
+    return { snapshot, catalog: yield* selectFrom(current, selection), hasIndexes }
+  })
 
-    const head = heads.get(CATALOG)
-    let hasIndexes = ownsRows(CATALOG) && areBuilt(domains.indexes, read, head)
-    if (byKey && whole && head && !hasIndexes && ownsRows(CATALOG)) {
-      hasIndexes = yield* saveDerived(reader, head, 1, buildIndexes(domains.indexes, whole.stored, head.hash))
-    }
+  const view = Effect.fnUntraced(function* ({ catalog: selection, ranges = [], streams = [] }: Reads = {}) {
+    const others = new Set([...streams, ...ranges.map(({ stream }) => stream)])
+    others.delete(CATALOG)
+    const take: Take = (...more) => takeSnapshot(reader, [CATALOG, ...others], [...ranges, ...more])
 
-    const all = whole?.catalog ?? Rows.empty
-    // A selection gets only what it asked for from memory too, so that one that asks for too little fails everywhere.
-    catalog ??= (selection && (yield* select(selection, (needs) => Effect.succeed(entriesFor(all, needs))))) ?? all
-    const rows = new Map([[CATALOG, rowsIn(read, CATALOG, compatibilityOf(CATALOG).prefix)]])
-    for (const stream of streams.slice(1)) rows.set(stream, yield* rowsAt(read, stream))
-    const result: View = {
-      format,
-      position,
-      heads,
-      catalog,
-      rowsOf: (stream) => rows.get(stream) ?? Rows.empty,
-      ownsRows,
-      hasIndexes,
-    }
-    return result
+    let read: Read | undefined
+    if (cache.latest) read = yield* fromMemory(take, selection, cache.latest)
+    // An overlay depends on the whole catalog.
+    else if (selection && !overlay) read = yield* byKey(take, selection)
+    const { snapshot, catalog, hasIndexes } = read ?? (yield* whole(take, selection))
+
+    const rows = new Map([[CATALOG, snapshot.compatibilityRows(CATALOG)]])
+    for (const stream of others) rows.set(stream, yield* snapshot.rowsOf(stream))
+    const { format, position, heads } = snapshot
+    const rowsOf = (stream: string) => rows.get(stream) ?? Rows.empty
+    const ownsRows = (stream: string) => snapshot.stateOf(stream) === "current"
+    return { format, position, heads, catalog, rowsOf, ownsRows, hasIndexes } satisfies View
   })
 
   return {
     view: (reads?: Reads): Effect.Effect<View, Failed> => view(reads),
-    /** Drops the catalog in memory, for when rows change without an event. */
     forget: Effect.sync(() => {
-      cached = undefined
+      cache.latest = undefined
     }),
   }
 }

@@ -9,6 +9,10 @@ class Memo {
     if (!this.#values.has(key)) this.#values.set(key, compute())
     return this.#values.get(key) as A
   }
+
+  peek<A>(key: unknown): A | undefined {
+    return this.#values.get(key) as A | undefined
+  }
 }
 
 /** The rows of one table by key. Later states of a stream share it, and its memo, until one of its rows changes. */
@@ -16,6 +20,11 @@ interface Part {
   readonly values: Map<string, string>
   readonly memo: Memo
 }
+
+const PARSED = Symbol("the parsed rows")
+/** The parsed rows of the state before, and the keys written since: only those need parsing again. */
+const EARLIER = Symbol("the earlier parsed rows")
+type Earlier<A> = { readonly rows: ReadonlyMap<string, A>; readonly written: Set<string> }
 
 const partOf = (values = new Map<string, string>()): Part => ({ values, memo: new Memo() })
 const NO_ROWS = partOf()
@@ -135,8 +144,10 @@ export class Rows {
     const changed = new Map<string, Part>()
     for (const write of writes) {
       const prefix = prefixOf(write.op === "clear" ? write.prefix : write.key)
-      const part = changed.get(prefix) ?? partOf(new Map(this.#part(prefix).values))
+      const part = changed.get(prefix) ?? this.#copyOf(prefix)
       changed.set(prefix, part)
+      const written = part.memo.peek<Earlier<unknown>>(EARLIER)?.written
+      for (const key of write.op === "clear" ? part.values.keys() : [write.key]) written?.add(key)
       applyWrites(part.values, [write])
     }
     return changed.size === 0 ? this : new Rows(new Map([...this.parts, ...changed]), this.coverage)
@@ -146,12 +157,23 @@ export class Rows {
     return this.parts.get(prefix) ?? NO_ROWS
   }
 
+  #copyOf(prefix: string): Part {
+    const { values, memo } = this.#part(prefix)
+    const [copy, rows] = [partOf(new Map(values)), memo.peek(PARSED)]
+    if (rows) copy.memo.get(EARLIER, () => ({ rows, written: new Set() }))
+    return copy
+  }
+
   #parsed<A>(table: Table<A>): ReadonlyMap<string, A> {
     const { values, memo } = this.#part(table.prefix)
-    return memo.get(table, () => {
-      const rows = new Map<string, A>()
-      for (const [key, value] of values)
-        rows.set(decodeURIComponent(key.slice(table.prefix.length)), table.parse(value))
+    return memo.get(PARSED, () => {
+      const earlier = memo.peek<Earlier<A>>(EARLIER)
+      const rows = new Map(earlier?.rows)
+      for (const key of earlier?.written ?? values.keys()) {
+        const [id, value] = [decodeURIComponent(key.slice(table.prefix.length)), values.get(key)]
+        if (value === undefined) rows.delete(id)
+        else rows.set(id, table.parse(value))
+      }
       return rows
     })
   }

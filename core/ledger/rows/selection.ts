@@ -44,7 +44,10 @@ export const select = <E>(
     let rows = Rows.of([], coverage)
     for (let step = steps.next(rows); !step.done; step = steps.next(rows)) {
       if (step.value.includes(EVERYTHING)) return undefined
-      const needs = step.value.filter((need) => !rows.covers(need) && (coverage.add(need) ?? true))
+      const needs = [...new Map(step.value.map((need) => [`${need.kind} ${need.key}`, need])).values()].filter(
+        (need) => !rows.covers(need),
+      )
+      for (const need of needs) coverage.add(need)
       if (needs.length === 0) continue
       const fetched = yield* fetch(needs)
       if (!fetched) return undefined

@@ -42,8 +42,11 @@ const toggle = (on: boolean, summary: string) =>
           const skill = yield* findSkill(catalog, name)
           const heldOff = on ? heldOffByPlugin(catalog, skill) : undefined
           if (heldOff && requirePlugin) {
-            const facts = { name: skill.name, plugin: skill.plugin?.id }
-            return yield* new NotFound({ ...heldOff, code: "disabled", facts })
+            return yield* new NotFound({
+              ...heldOff,
+              code: "disabled",
+              facts: { name: skill.name, plugin: skill.plugin?.id },
+            })
           }
           const facts = decideToggle(catalog, skill, on)
           const warnings = heldOff ? [heldOff] : []
