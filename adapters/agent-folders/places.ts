@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs"
 import { homedir } from "node:os"
 import { basename, dirname, join, resolve, sep } from "node:path"
-import type { HomePath } from "../../core/delivery/agents/agents.js"
+import type { Base, HomePath } from "../../core/delivery/agents/agents.js"
 import { LOCK_FILE } from "../../core/delivery/lock/pin.js"
 import { below, isPlainPath, joined } from "../../core/delivery/paths.js"
 import type { InstallPath } from "../../core/delivery/port.js"
@@ -15,17 +15,29 @@ const slashed = (path: string) => path.replaceAll(sep, "/")
 
 const homeOf = (env: Environment): string => (sep === "\\" ? env.USERPROFILE : env.HOME) || homedir()
 
+type Locate = (env: Environment, home: string) => string
+
+const bases: Readonly<Record<string, Locate>> = {
+  "~": (_, home) => home,
+  $config: (env, home) => env.XDG_CONFIG_HOME || join(home, ".config"),
+  $state: (env, home) => env.XDG_STATE_HOME || join(home, ".local", "state"),
+  $claude: (env, home) => env.CLAUDE_CONFIG_DIR || join(home, ".claude"),
+  $claudeSettings: (env, home) => env.CLAUDE_CONFIG_DIR || home,
+  $codex: (env, home) => env.CODEX_HOME || join(home, ".codex"),
+  $gemini: (env, home) => env.GEMINI_CLI_HOME || home,
+  $autohand: (env, home) => env.AUTOHAND_HOME || join(home, ".autohand"),
+  $grok: (env, home) => env.GROK_HOME || join(home, ".grok"),
+  $hermes: (env, home) => env.HERMES_HOME || join(home, ".hermes"),
+  $sarvam: (env, home) => env.SARVAM_HOME || join(home, ".sarvam"),
+  $vibe: (env, home) => env.VIBE_HOME || join(home, ".vibe"),
+  // It has had three names.
+  $openclaw: (_, home) =>
+    join(home, [".openclaw", ".clawdbot", ".moltbot"].find((name) => existsSync(join(home, name))) ?? ".openclaw"),
+} satisfies Record<Base, Locate>
+
 export const homePath = (env: Environment, path: HomePath): string => {
-  const home = homeOf(env)
-  const bases = new Map([
-    ["$config", env.XDG_CONFIG_HOME || join(home, ".config")],
-    ["$state", env.XDG_STATE_HOME || join(home, ".local", "state")],
-    ["$claude", env.CLAUDE_CONFIG_DIR || join(home, ".claude")],
-    ["$claudeSettings", env.CLAUDE_CONFIG_DIR || home],
-    ["$codex", env.CODEX_HOME || join(home, ".codex")],
-  ])
-  const [base = "", ...rest] = path.split("/")
-  return slashed(resolve(bases.get(base) ?? home, ...rest))
+  const [home, [base = "", ...rest]] = [homeOf(env), path.split("/")]
+  return slashed(resolve(bases[base]?.(env, home) ?? home, ...rest))
 }
 
 /** A symlink is followed even if what it names has yet to be made. */

@@ -1,14 +1,7 @@
 import { readdirSync } from "node:fs"
 import { join } from "node:path"
-import { agents, type HomePath } from "../../core/delivery/agents/agents.js"
+import { agents, userFoldersOf } from "../../core/delivery/agents/agents.js"
 import { type Environment, homePath, projectOf } from "./places.js"
-
-/** Folders that an agent reads besides the two that skills are linked to for it. */
-const alsoRead: Readonly<Record<string, { user: ReadonlyArray<HomePath>; project: ReadonlyArray<string> }>> = {
-  codex: { user: ["$codex/skills"], project: [] },
-  "gemini-cli": { user: ["~/.agents/skills"], project: [".gemini/skills"] },
-  opencode: { user: ["~/.agents/skills", "~/.claude/skills"], project: [".claude/skills", ".opencode/skills"] },
-}
 
 /** What cannot be read here, the agent cannot read either. */
 const namesIn = (...path: ReadonlyArray<string>) => {
@@ -34,10 +27,10 @@ const skillsOfPluginsIn = (folder: string) =>
 export const skillsVisibleTo = (id: string, cwd: string, env: Environment): ReadonlyArray<string> => {
   const agent = agents.find((one) => one.id === id)
   if (!agent) return []
-  const [more, root] = [alsoRead[id], projectOf(env, cwd)]
+  const root = projectOf(env, cwd)
   const folders = [
-    ...[agent.user, ...(more?.user ?? [])].map((path) => homePath(env, path)),
-    ...[agent.project, ...(more?.project ?? [])].map((path) => join(root, path)),
+    ...userFoldersOf(agent).map((path) => homePath(env, path)),
+    ...[agent.project, ...(agent.alsoProject ?? [])].map((path) => join(root, path)),
   ]
   return folders.flatMap((folder) => [...skillsIn(folder), ...skillsOfPluginsIn(folder)])
 }

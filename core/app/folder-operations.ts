@@ -1,4 +1,5 @@
 import { adopt } from "../delivery/adopt/adopt.js"
+import { listAgents } from "../delivery/agents/list.js"
 import { install } from "../delivery/install.js"
 import { link } from "../delivery/link.js"
 import { checkInstall, status } from "../delivery/status.js"
@@ -12,6 +13,7 @@ export const folderOperations = {
   link,
   unlink,
   status,
+  agents: listAgents,
   install,
   checkInstall,
   adopt,

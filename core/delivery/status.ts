@@ -5,8 +5,9 @@ import { Failed, remedy, Warning } from "../kernel/errors.js"
 import { operation } from "../kernel/operation.js"
 import { count } from "../kernel/text.js"
 import { readCatalog } from "../ledger/library.js"
-import { skillsDirectories, unmanagedIn } from "./adopt/unmanaged.js"
+import { type SkillsDirectory, skillsDirectories, unmanagedIn } from "./adopt/unmanaged.js"
 import { cwd, Flag, installedAgents } from "./agents/destination.js"
+import { installedReaders } from "./agents/user-folders.js"
 import { finishWrites } from "./apply/finish-writes.js"
 import { pendingCopies, warningsOf } from "./apply/pending.js"
 import { requireLock } from "./install.js"
@@ -23,11 +24,26 @@ import { readWritten, replaceableAmong } from "./plan/written.js"
 import { AgentFolders, type InstallPath } from "./port.js"
 import { rowsForPins, stillPinned } from "./still-pinned.js"
 
+/** `agents` are those that it is linked for or, if it is unmanaged, that read its folder. */
+const AgentsCopy = Schema.Struct({ ...Copy.fields, agents: Schema.Array(Schema.String) })
+type AgentsCopy = typeof AgentsCopy.Type
+
 const unmanagedCopies = Effect.fnUntraced(function* (project: Project | undefined, layout: ReadonlyArray<InstallPath>) {
   const unmanaged = yield* unmanagedIn(yield* skillsDirectories(project), new Set(layout.map(addressOf)))
   const scope = project ? "project" : "user"
+  const readers = project
+    ? (yield* installedAgents).map(({ id, project, alsoProject = [] }) => ({
+        agent: id,
+        folders: [project, ...alsoProject],
+      }))
+    : yield* installedReaders
+  const agentsAt = ({ root, path, agent }: SkillsDirectory) => {
+    const reading = readers.flatMap(({ agent, folders }) => (folders.includes(path || root) ? agent : []))
+    return reading.length === 0 && agent ? [agent] : reading
+  }
   return unmanaged.map(
-    ({ name, directory }): Copy => ({
+    ({ name, directory }): AgentsCopy => ({
+      agents: agentsAt(directory),
       name,
       kind: "skill",
       scope,
@@ -42,7 +58,7 @@ const projectCopies = Effect.fnUntraced(function* (project: Project) {
   const written = yield* readLastWritten(project)
   const catalog = yield* readCatalog(rowsForPins(undefined, project.pins.values()))
   const warnings: Array<Warning> = []
-  const copies: Array<Copy> = []
+  const copies: Array<AgentsCopy> = []
   const layout: Array<InstallPath> = []
   for (const key of new Set([...project.pins.keys(), ...written.keys()])) {
     const [pin, last] = [project.pins.get(key), written.get(key)?.pin]
@@ -56,7 +72,10 @@ const projectCopies = Effect.fnUntraced(function* (project: Project) {
     for (const copy of shown) {
       const state =
         !pin || isStale(copy) ? "stale" : left?.isDisabled && copy.state === "ok" ? "still-pinned" : copy.state
-      copies.push({ ...copy, state })
+      const agents = yield* Effect.filter((pin ?? last)?.agents ?? [], (agent) =>
+        Effect.map(project.foldersOf({ agents: [agent] }), ([folder]) => folder?.path === copy.folder),
+      )
+      copies.push({ ...copy, state, agents })
     }
     for (const known of [pin ?? last]) if (known) layout.push(...(yield* pinLayout(project, known)))
   }
@@ -66,7 +85,7 @@ const projectCopies = Effect.fnUntraced(function* (project: Project) {
 const userCopies = Effect.gen(function* () {
   const [machine, fingerprint] = [yield* (yield* AgentFolders).machine, exactly(yield* Sha256)]
   const { catalog, subjects } = yield* readLinked(machine)
-  const copies: Array<Copy> = []
+  const copies: Array<AgentsCopy> = []
   const managed: Array<InstallPath> = []
   for (const subject of subjects) {
     const targets = targetsOf(catalog, machine, subject)
@@ -76,7 +95,8 @@ const userCopies = Effect.gen(function* () {
     }))
     managed.push(...layout)
     for (const folder of foldersFor(targets)) {
-      const copy = { name: subject.name, kind: subject.kind, scope: "user" as const, folder: folder.root }
+      const agents = targets.flatMap((target) => (target.folder === folder.root && target.agent) || [])
+      const copy = { name: subject.name, kind: subject.kind, scope: "user" as const, folder: folder.root, agents }
       const now =
         layout.length > 0
           ? yield* compare(folder, layout, fingerprint)
@@ -104,7 +124,7 @@ export const status = operation({
   output: Schema.Struct({
     project: Schema.optional(Schema.String),
     agents: Schema.Array(Schema.String),
-    copies: Schema.Array(Copy),
+    copies: Schema.Array(AgentsCopy),
     warnings: Schema.Array(Warning),
   }),
   errors: [
@@ -125,15 +145,15 @@ export const status = operation({
     // In the home folder, a project's folders are the user's.
     const isTheUsers = ({ state, folder, name }: Copy) =>
       state === "unmanaged" && own.has(joined(project?.root ?? "", folder, name))
-    const copies = [
-      ...local.copies.filter((copy) => !isTheUsers(copy)),
-      ...user,
-      ...pendingCopies(applied.pending, project),
-    ]
+    const copies = new Map(
+      [...local.copies.filter((copy) => !isTheUsers(copy)), ...user].map((copy) => [idOf(copy), copy]),
+    )
+    for (const copy of pendingCopies(applied.pending, project))
+      copies.set(idOf(copy), { ...copy, agents: copies.get(idOf(copy))?.agents ?? [] })
     return {
       project: project?.root,
       agents: (yield* installedAgents).map(({ id }) => id),
-      copies: [...new Map(copies.map((copy) => [idOf(copy), copy])).values()],
+      copies: [...copies.values()],
       warnings: [...warningsOf(applied), ...local.warnings],
     }
   }),

@@ -95,6 +95,7 @@ const loaders: Readonly<Record<OperationName, () => Promise<AnyOperation<Service
   link: async () => onDisk((await import("../../core/delivery/link.js")).link),
   unlink: async () => onDisk((await import("../../core/delivery/unlink.js")).unlink),
   status: async () => onDisk((await import("../../core/delivery/status.js")).status),
+  agents: async () => onDisk((await import("../../core/delivery/agents/list.js")).listAgents),
   install: async () => onDisk((await import("../../core/delivery/install.js")).install),
   checkInstall: async () => onDisk((await import("../../core/delivery/status.js")).checkInstall),
   adopt: async () => onDisk((await import("../../core/delivery/adopt/adopt.js")).adopt),

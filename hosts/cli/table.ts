@@ -25,8 +25,12 @@ const narrowed = (natural: ReadonlyArray<number>, room: number) => {
 }
 
 /** Aligned columns, one line a row. They fit the terminal, or `COLUMNS`; output to a pipe is left whole. */
-export const table = (headings: ReadonlyArray<string>, rows: ReadonlyArray<ReadonlyArray<string>>): string => {
-  const room = process.stdout.columns || Number(process.env.COLUMNS) || undefined
+export const table = (
+  headings: ReadonlyArray<string>,
+  rows: ReadonlyArray<ReadonlyArray<string>>,
+  { clipped = true } = {},
+): string => {
+  const room = (clipped && (process.stdout.columns || Number(process.env.COLUMNS))) || undefined
   const head = headings.some(Boolean) ? [headings.map((heading) => paint.dim(heading.toUpperCase()))] : []
   const lines = [...head, ...rows.map((row) => row.map((cell) => cell.replace(/[\n\t]\s*/g, " ")))]
   const last = headings.length - 1

@@ -81,6 +81,7 @@ export const usages: Readonly<Record<OperationName, string>> = {
   link: "link <names>",
   unlink: "unlink <names>",
   status: "status",
+  agents: "agents",
   install: "install",
   checkInstall: "install --check",
   adopt: "adopt <names>",

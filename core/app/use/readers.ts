@@ -43,7 +43,7 @@ export const readersIn = Effect.fnUntraced(function* (
   )
   const lockAt = yield* Effect.cachedFunction((root: string) => Effect.option(openProject(root)))
   const present = installed.map(
-    ({ id, user, project }): AgentPaths => ({ id, user: [disk.home(user)], project: [project] }),
+    ({ id, user, project }): AgentPaths => ({ id, user: user ? [disk.home(user)] : [], project: [project] }),
   )
   const agents = new Map([...present, ...known].map((agent) => [agent.id, agent]))
 

@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import { entryOf } from "../../catalog/skill/read/entry.js"
 import type { TreeFile } from "../../files/tree/tree.js"
 import { agents } from "../agents/agents.js"
-import { destinationOf } from "../agents/destination.js"
+import { installedAgents } from "../agents/destination.js"
 import type { Project } from "../lock/open-project.js"
 import { isPlainName, joined } from "../paths.js"
 import { addressOf } from "../plan/layout.js"
@@ -25,23 +25,36 @@ export interface Unmanaged {
 }
 
 // Nothing says which agent a shared folder was filled for, and other tools keep their real copies there.
-const sharedFirst = ["universal", ...agents.map(({ id }) => id)]
+const sharedFirst = agents.toSorted((a, b) => Number(b.id === "universal") - Number(a.id === "universal"))
+
+const projectDirectories = Effect.fnUntraced(function* (project: Project) {
+  const installed = (yield* installedAgents).map(({ id }) => id)
+  const present = new Set([...installed, ...[...project.pins.values()].flatMap((pin) => pin.agents)])
+  // A folder such as `skills` is more often an author's source than an agent's.
+  const likely = sharedFirst.filter(({ id, project }) => project.startsWith(".") || present.has(id))
+  const found = yield* Effect.allSuccesses(
+    Arr.dedupeWith(likely, (a, b) => a.project === b.project).map(({ id }) =>
+      Effect.map(project.foldersOf({ agents: [id] }), (folders) => folders.map((folder) => ({ ...folder, agent: id }))),
+    ),
+  )
+  return found.flat()
+})
+
+const userDirectories = Effect.flatMap(AgentFolders, (disk) =>
+  Effect.allSuccesses(
+    sharedFirst.flatMap(({ id, user, secondUser }) =>
+      [user, secondUser].flatMap((folder) =>
+        folder ? [Effect.map(disk.resolve(disk.home(folder)), (root) => ({ root, path: "", agent: id }))] : [],
+      ),
+    ),
+  ),
+)
 
 /** Every agent's folder in a project, or without one, the user's. */
 export const skillsDirectories = Effect.fnUntraced(function* (project: Project | undefined) {
   const directories: ReadonlyArray<SkillsDirectory> = project
-    ? (yield* Effect.allSuccesses(
-        sharedFirst.map((agent) =>
-          Effect.map(project.foldersOf({ agents: [agent] }), (folders) =>
-            folders.map((folder) => ({ ...folder, agent })),
-          ),
-        ),
-      )).flat()
-    : (yield* destinationOf({ agents: sharedFirst, global: true })).targets.map(({ folder, agent }) => ({
-        root: folder,
-        path: "",
-        agent,
-      }))
+    ? yield* projectDirectories(project)
+    : yield* userDirectories
   return Arr.dedupeWith(directories, (a, b) => addressOf(a) === addressOf(b))
 })
 

@@ -1,11 +1,11 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import { Misused, retryWith } from "../../kernel/errors.js"
+import { Misused, remedy, retryWith } from "../../kernel/errors.js"
 import { type Project, projectAround, type Readers } from "../lock/open-project.js"
 import { below } from "../paths.js"
 import { AgentFolders } from "../port.js"
 import type { Target } from "../tables.js"
-import { agents, findAgent } from "./agents.js"
+import { agents, findAgent, someAgents } from "./agents.js"
 
 export const Names = Schema.optional(Schema.Array(Schema.String))
 export const Flag = Schema.optional(Schema.Boolean)
@@ -24,8 +24,11 @@ export interface Destination {
 }
 
 export const installedAgents = Effect.flatMap(AgentFolders, (disk) =>
-  Effect.filter(agents, ({ trace }) =>
-    trace ? Effect.map(disk.names(disk.home(trace)), Array.isArray) : Effect.succeed(false),
+  Effect.filter(agents, ({ traces = [] }) =>
+    // A folder that cannot be read is no reason to fail for the other agents.
+    Effect.exists(traces, (trace) =>
+      Effect.orElseSucceed(Effect.map(disk.names(disk.home(trace)), Array.isArray), () => false),
+    ),
   ),
 )
 
@@ -44,7 +47,10 @@ export const destinationOf = Effect.fnUntraced(function* (where: Where) {
   const folders = new Set(yield* Effect.forEach(where.dirs ?? [], (dir) => disk.resolve(dir, where.cwd)))
   const inside = (folder: string) => project && below(project.root, folder)
   const own = yield* Effect.forEach(project ? [] : named, ({ id, user }) =>
-    Effect.map(disk.resolve(disk.home(user)), (folder) => ({ folder, agent: id })),
+    Effect.gen(function* () {
+      if (user) return { folder: yield* disk.resolve(disk.home(user)), agent: id }
+      return yield* new Misused({ code: "usage", message: `${id} reads skills only from a project.` })
+    }),
   )
   const destination: Destination = {
     project,
@@ -67,8 +73,12 @@ export const destinationOrUsual = Effect.fnUntraced(function* (where: Where) {
   if (usual.length > 0) return yield* destinationOf({ ...where, agents: usual })
   return yield* new Misused({
     code: "usage",
-    message: `No agent was found on this computer. The agents are ${agents.map(({ id }) => id).join(", ")}.`,
-    remedies: [retryWith("name one", { agents: null }), retryWith("name a folder", { dirs: null })],
+    message: `No agent was found on this computer. The agents are ${someAgents}.`,
+    remedies: [
+      retryWith("name one", { agents: null }),
+      retryWith("name a folder", { dirs: null }),
+      remedy("see them all", "agents"),
+    ],
   })
 })
 

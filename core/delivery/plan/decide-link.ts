@@ -4,6 +4,7 @@ import type { LoadedFile } from "../../files/tree/tree.js"
 import { Refused, remedy, type Warning } from "../../kernel/errors.js"
 import { samePlace, sourceRef } from "../../kernel/origin.js"
 import { type Destination, hasReaders, type Placement } from "../agents/destination.js"
+import { oneFolderEach, twoFolderAgents } from "../agents/user-folders.js"
 import type { Project, Readers } from "../lock/open-project.js"
 import { keyOf, type Pin } from "../lock/pin.js"
 import { localFiles, outlineOf, pinnedFiles, sourceFor } from "../lock/pinning.js"
@@ -111,8 +112,10 @@ const pinInProject = Effect.fnUntraced(function* (context: PlanContext, project:
 })
 
 const linkForUser = Effect.fnUntraced(function* (context: PlanContext, { subjects, targets: added, force }: Linking) {
+  const readers = yield* twoFolderAgents
   const updates = yield* Effect.forEach(subjects, (subject) => {
-    const targets = Arr.unionWith(targetsOf(context.catalog, context.machine, subject), added, sameTarget)
+    const asked = Arr.unionWith(targetsOf(context.catalog, context.machine, subject), added, sameTarget)
+    const targets = subject.kind === "skill" ? oneFolderEach(readers, asked) : asked
     const handling = force ? ("force" as const) : ("spare" as const)
     return Effect.map(userLayout(context.catalog, subject, targets), (after) => ({ subject, targets, after, handling }))
   })

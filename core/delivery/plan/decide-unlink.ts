@@ -4,6 +4,7 @@ import * as Either from "effect/Either"
 import { didYouMean } from "../../kernel/did-you-mean.js"
 import { NotFound, retryWith, type Warning } from "../../kernel/errors.js"
 import { destinationOf, hasReaders, installedAgents, type Placement } from "../agents/destination.js"
+import { asLinked, oneFolderEach, twoFolderAgents } from "../agents/user-folders.js"
 import { findPin, type Project, type Readers } from "../lock/open-project.js"
 import { keyOf, type Pin } from "../lock/pin.js"
 import { below } from "../paths.js"
@@ -36,8 +37,8 @@ const sharing = (
   linked: ReadonlyArray<Target>,
   leaving: ReadonlyArray<Target>,
   installed: ReadonlyArray<Target>,
+  rest: ReadonlyArray<Target> = staying(linked, leaving),
 ) => {
-  const rest = staying(linked, leaving)
   return leaving.flatMap((gone): ReadonlyArray<Warning> => {
     const beside = (targets: ReadonlyArray<Target>) =>
       targets.filter(({ folder }) => folder === gone.folder).map(readerOf)
@@ -140,11 +141,12 @@ export const unpin = Effect.fnUntraced(function* (
 
 export const unlinkForUser = Effect.fnUntraced(function* (
   context: PlanContext,
-  leaving: ReadonlyArray<Target>,
+  named: ReadonlyArray<Target>,
   names: ReadonlyArray<string>,
   force: boolean,
 ) {
   const { catalog, machine } = context
+  const readers = yield* twoFolderAgents
   const present = (yield* destinationOf({ agents: (yield* installedAgents).map(({ id }) => id), global: true })).targets
   const subjects = Arr.dedupeWith(
     yield* Effect.forEach(names, (name) => findSubject(catalog, name)),
@@ -157,7 +159,8 @@ export const unlinkForUser = Effect.fnUntraced(function* (
     const linked = targetsOf(catalog, machine, subject)
     if (linked.length === 0)
       return yield* new NotFound({ code: "not-found", message: `"${name}" is not linked in your own folders.` })
-    const targets = staying(linked, leaving)
+    const leaving = asLinked(readers, linked, named)
+    const targets = kind === "skill" ? oneFolderEach(readers, staying(linked, leaving)) : staying(linked, leaving)
     updates.push({
       subject,
       targets,
@@ -166,7 +169,7 @@ export const unlinkForUser = Effect.fnUntraced(function* (
     })
     const folders = Arr.difference(foldersFor(linked).map(addressOf), foldersFor(targets).map(addressOf))
     if (folders.length > 0) unlinked.push({ name, kind, scope: "user", folders })
-    warnings.push(...sharing(name, linked, leaving, present))
+    warnings.push(...sharing(name, linked, leaving, present, targets))
   }
   return { ...(yield* decideLinks(context, "unlink", updates)), unlinked, warnings }
 })

@@ -80,6 +80,8 @@ export const writtenLayout = Effect.fnUntraced(function* (subject: Subject, layo
 export interface LinkUpdate extends Omit<Move, "before"> {
   readonly subject: Subject
   readonly targets: ReadonlyArray<Target>
+  /** Copies that Skillbook did not write, and that are to be replaced or removed. */
+  readonly displaced?: Move["before"]
 }
 
 interface LinkChange extends Pick<LinkUpdate, "subject" | "targets"> {
@@ -94,7 +96,8 @@ export const decideLinkChange = (
   { machine, action, subject, targets, swaps }: LinkChange,
 ): ReadonlyArray<FolderFact> => {
   const replacesFiles = swaps.some((swap) => Object.keys({ ...swap.from, ...swap.to }).length > 0)
-  const sameTargets = targetsOf(catalog, machine, subject).length === targets.length
+  const linked = targetsOf(catalog, machine, subject)
+  const sameTargets = linked.length === targets.length && Arr.differenceWith(sameTarget)(targets, linked).length === 0
   if (sameTargets && !replacesFiles && (swaps.length === 0 || action === "link")) return []
   const changed = ({ id, name }: Pick<Subject, "id" | "name">, to: ReadonlyArray<Target>) => ({
     ...{ machine, action, name, subject: id },
@@ -122,7 +125,7 @@ export const decideLinks = Effect.fnUntraced(function* (
     updates.map((update) => {
       const folders = [...targetsOf(catalog, machine, update.subject), ...update.targets].map(({ folder }) => folder)
       const before = (replaceable[subjectKey(update.subject)] ?? []).filter(({ root }) => folders.includes(root))
-      return { ...update, before }
+      return { ...update, before: [...before, ...(update.displaced ?? [])] }
     }),
     exactly(yield* Sha256),
   )

@@ -27,7 +27,7 @@ interface Options extends Omit<AddInput, "source" | "upload" | "skills" | "plugi
 const agentFoldersOf = (ids: ReadonlyArray<string> = []) => {
   const agent = new Set(ids).size === 1 ? agents.find(({ id }) => id === ids[0]) : undefined
   if (!agent) return undefined
-  const folders = [`.${agent.id.split("-")[0]}`, ...agent.user.split("/"), ...agent.project.split("/")]
+  const folders = [`.${agent.id.split("-")[0]}`, ...(agent.user ?? "").split("/"), ...agent.project.split("/")]
   return folders.filter((folder) => folder.startsWith("."))
 }
 

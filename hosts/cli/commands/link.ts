@@ -1,12 +1,13 @@
 import type { Command } from "commander"
 import { call } from "../../../core/app/client.js"
-import { agentIds } from "../../../core/delivery/agents/agents.js"
+import { someAgents } from "../../../core/delivery/agents/agents.js"
 import type { Consent } from "../../../core/install/consent.js"
 import { asking } from "../add/questions.js"
 import type { Cli } from "../cli.js"
-import { placementLines } from "../folders/placements.js"
+import { fromHome, placementLines } from "../folders/placements.js"
 import { renderStatus } from "../folders/render-status.js"
 import { choice, examples } from "../options.js"
+import { table } from "../table.js"
 
 interface Options {
   readonly agent?: ReadonlyArray<string>
@@ -19,7 +20,7 @@ interface Options {
 
 const withFolders = (command: Command) =>
   command
-    .option("-a, --agent <id...>", agentIds.join(", "))
+    .option("-a, --agent <id...>", `${someAgents}; "skillbook agents" lists them`)
     .option("--dir <folder...>", "any other folder of skills")
     .option("-g, --global", "use the agents' user-level folders, not this project's")
     .option("--force", "replace files that you made or edited, saving them for undo first")
@@ -66,5 +67,18 @@ export const register = (program: Command, cli: Cli): void => {
         cli.warn(result.warnings)
         return renderStatus(result)
       }),
+    )
+
+  program
+    .command("agents")
+    .description("list the agents that Skillbook knows, with their folders")
+    .addHelpText("after", examples("agents"))
+    .action(() =>
+      cli.preview(call("agents", {}), (agents) =>
+        table(
+          ["agent", "found", "project", "user"],
+          agents.map(({ id, installed, project, user }) => [id, installed ? "yes" : "", project, fromHome(user ?? "")]),
+        ),
+      ),
     )
 }

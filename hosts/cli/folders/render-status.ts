@@ -1,8 +1,10 @@
 import * as Arr from "effect/Array"
-import type { Copy } from "../../../core/delivery/plan/compare.js"
-import type { status } from "../../../core/delivery/status.js"
+import type { OutputOf } from "../../../core/app/client.js"
 import { table } from "../table.js"
 import { paint } from "../terminal.js"
+import { fromHome } from "./placements.js"
+
+type Copy = OutputOf<"status">["copies"][number]
 
 const colours = {
   ok: paint.green,
@@ -44,17 +46,19 @@ const rowsOf = (copies: ReadonlyArray<Copy>) =>
     ([copy, ...alike]) => [
       copy.kind === "plugin" ? `${copy.name} (plugin)` : copy.name,
       colours[copy.state](copy.state),
-      [copy, ...alike].map(({ folder }) => folder).join(", "),
+      [...new Set([copy, ...alike].flatMap(({ agents, folder }) => (agents.length > 0 ? agents : fromHome(folder))))]
+        .sort()
+        .join(", "),
       describe(copy),
     ],
   )
 
-export const renderStatus = ({ project, agents, copies }: typeof status.output.Type): string => {
+export const renderStatus = ({ project, agents, copies }: OutputOf<"status">): string => {
   const section = (title: string, scope: Copy["scope"]) => {
     const own = copies.filter((copy) => copy.scope === scope)
     return own.length === 0
       ? []
-      : [`${paint.bold(title)}\n${table(["name", "state", "folders", "differences"], rowsOf(own))}`]
+      : [`${paint.bold(title)}\n${table(["name", "state", "agents", "differences"], rowsOf(own), { clipped: false })}`]
   }
   const next =
     copies.length === 0
