@@ -36,8 +36,9 @@ export const addFrom = Effect.fn("addFrom")(
     const unselected = !input.all && !input.skills?.length && !input.plugins?.length
     const plan = yield* planSource(source, { ...input, allIfSeveral: unselected })
     if (plan.remote.length === 0) yield* refuseEmpty(plan, source.origin)
-    const report: Report = yield* preview(plan, input)
-    return unselected && plan.several ? ({ ...report, needs: ["selection", ...report.needs] } satisfies Report) : report
+    const needsSelection = unselected && plan.several
+    const report: Report = yield* preview(plan, { ...input, list: input.list || needsSelection })
+    return needsSelection ? ({ ...report, needs: ["selection", ...report.needs] } satisfies Report) : report
   },
   (added, { skill, origin }) =>
     Effect.mapError(added, (error) =>

@@ -1,11 +1,14 @@
 import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
 import { noPromptClient, PromptClient } from "../conversation/prompt-servers/prompt-client.js"
 import { Approval, noApproval } from "../delivery/update/approval.js"
+import { PolicyFiles } from "../inspect/policy/policy-files.js"
 import { noAnswers, Questions } from "../install/questions.js"
 import type { Caller } from "../kernel/caller.js"
 import type { Sha256 } from "../kernel/digest.js"
 import { noProgress, Progress } from "../kernel/progress.js"
 import { Follower, nobody } from "../ledger/follower.js"
+import { Gate, openGate } from "../ledger/gate.js"
 import type { Library } from "../ledger/library.js"
 import type { Store } from "../ledger/store/port.js"
 import { noSandbox, Sandbox } from "../runnable/call/sandbox.js"
@@ -19,6 +22,8 @@ export type Services =
   | Library
   | Caller
   | Sources
+  | Gate
+  | PolicyFiles
   | Follower
   | Progress
   | Questions
@@ -29,6 +34,8 @@ export type Services =
 
 /** For a host that is only a library: nobody to ask or tell, no folders, no programs. */
 export const withoutHostFeatures = Context.make(Follower, nobody).pipe(
+  Context.add(Gate, openGate),
+  Context.add(PolicyFiles, { find: () => Effect.succeed([]) }),
   Context.add(Progress, noProgress),
   Context.add(Questions, noAnswers),
   Context.add(Approval, noApproval),

@@ -5,6 +5,7 @@ import { Refused, retryWith } from "../kernel/errors.js"
 import { Progress } from "../kernel/progress.js"
 import { change, type Decision } from "../ledger/change.js"
 import type { Fact } from "../ledger/events/definition.js"
+import { passGate } from "../ledger/gate.js"
 import { readCatalog } from "../ledger/library.js"
 import { evolve } from "../ledger/rows/project.js"
 import type { Catalog } from "../ledger/rows/rows.js"
@@ -24,6 +25,8 @@ export interface Decisions {
   readonly upgrade?: boolean | undefined
   /** Of the preview that the user agreed to. */
   readonly fingerprint?: string | undefined
+  /** For a preview that only shows what there is to choose from, which no policy refuses. */
+  readonly list?: boolean | undefined
 }
 
 /** More facts for the same change, decided on the catalog as the add leaves it. */
@@ -105,7 +108,7 @@ export const install = Effect.fn("install")(function* <E = never, R = never>(
 /** What `install` would do. A decision that is missing is reported, not asked for. */
 export const preview = Effect.fn("preview")(function* (
   plan: Plan,
-  { scripts, onConflict = "error", upgrade }: Decisions,
+  { scripts, onConflict = "error", upgrade, list }: Decisions,
 ) {
   const staged = yield* stage(withConsent(plan, scripts ?? "keep"))
   const catalog = yield* readCatalog(rowsToAdd(staged, upgrade))
@@ -113,6 +116,12 @@ export const preview = Effect.fn("preview")(function* (
   const needs: Array<Report["needs"][number]> = []
   if (scripts === undefined && scriptsIn(plan).length > 0) needs.push("scripts")
   if (answers) needs.push("conflicts")
+  if (!list) {
+    // While the answer about scripts is open, only what both answers would take can be refused.
+    const least = needs.includes("scripts") ? yield* stage(withConsent(plan, "drop")) : staged
+    const terms = { onConflict: answers ? "skip" : onConflict, upgrade, now: "" } as const
+    yield* passGate(changeOf(catalog, judge(catalog, least, terms)))
+  }
   const report = reportOf(catalog, plan, staged, judgement, replacements)
   const fingerprint = yield* fingerprintIn(catalog, staged, upgrade)
   return { ...report, needs, answers, fingerprint, dryRun: true } satisfies Report

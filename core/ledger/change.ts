@@ -9,6 +9,7 @@ import { FORMAT, formatOf, newerData } from "./events/format.js"
 import { seal } from "./events/seal.js"
 import { schemaVersion } from "./events/upcast.js"
 import { Follower, nobody } from "./follower.js"
+import { passGate } from "./gate.js"
 import { Library } from "./library.js"
 import type { Reads, View } from "./read/view.js"
 import { markRowVersion, requiredEvents } from "./rows/compatibility.js"
@@ -103,6 +104,7 @@ export const commitChange = <A, E, R>(
       const last = events.at(-1)
       if (!last) return { facts, result, change: undefined }
       yield* requireWritable(view, stream)
+      if (stream === CATALOG) yield* passGate({ facts, blobs })
       yield* store.commit({
         id,
         format: formatOf(facts, library.domains.rowVersion),

@@ -4,20 +4,24 @@ import * as Layer from "effect/Layer"
 import { followerAt } from "../../adapters/agent-folders/follower.js"
 import { withChangeNotes } from "../../adapters/agent-folders/state.js"
 import { nodeSources } from "../../adapters/filesystem/node-sources.js"
+import { policyFiles } from "../../adapters/filesystem/policy-files.js"
 import { mcpPromptClient } from "../../adapters/mcp-client/client.js"
 import { nodeRegistry } from "../../adapters/registry/node-registry.js"
 import { sandboxLayer } from "../../adapters/sandbox/layer.js"
 import { nodeHashing } from "../../adapters/sha256/node.js"
 import { domains } from "../../core/app/domains.js"
+import { policyGate } from "../../core/app/policy/gate.js"
 import type { Services } from "../../core/app/services.js"
 import { PromptClient } from "../../core/conversation/prompt-servers/prompt-client.js"
 import { Approval, noApproval } from "../../core/delivery/update/approval.js"
+import { PolicyFiles } from "../../core/inspect/policy/policy-files.js"
 import { noAnswers, Questions } from "../../core/install/questions.js"
 import { Caller } from "../../core/kernel/caller.js"
 import { Sha256 } from "../../core/kernel/digest.js"
 import type { Failed, Misused } from "../../core/kernel/errors.js"
 import { noProgress, Progress } from "../../core/kernel/progress.js"
 import { Follower } from "../../core/ledger/follower.js"
+import { Gate } from "../../core/ledger/gate.js"
 import { type Builtins, libraryLayer } from "../../core/ledger/library.js"
 import { Store } from "../../core/ledger/store/port.js"
 import { Registry } from "../../core/runnable/package/registry.js"
@@ -45,6 +49,8 @@ const readyPorts = ({ host, who, sources, progress = noProgress }: NodeOptions, 
     Context.add(Questions, noAnswers),
     Context.add(Approval, noApproval),
     Context.add(PromptClient, mcpPromptClient),
+    Context.add(PolicyFiles, policyFiles(home)),
+    Context.add(Gate, policyGate(policyFiles(home))),
     Context.add(
       Follower,
       followerAt(home, (warning) => Effect.logWarning(withRemedies(warning))),

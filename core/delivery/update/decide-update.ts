@@ -87,6 +87,7 @@ export interface Revision {
   readonly conflicts: ReadonlyArray<Conflict>
   readonly obstacle?:
     | Refused<
+        | "policy"
         | "name-taken"
         | "read-only"
         | "changed-meanwhile"

@@ -5,6 +5,7 @@ import { patchOf } from "../../files/patch.js"
 import type { LoadedFile } from "../../files/tree/tree.js"
 import { type Hashing, Sha256 } from "../../kernel/digest.js"
 import { Refused, retryWith } from "../../kernel/errors.js"
+import { passGate } from "../../ledger/gate.js"
 import { readView } from "../../ledger/library.js"
 import type { Project } from "../lock/open-project.js"
 import { joined } from "../paths.js"
@@ -73,7 +74,18 @@ const preview = Effect.fnUntraced(function* (project: Project | undefined, wante
   if (wanted.length === 0) return []
   const machine = (yield* (yield* AgentFolders).machine) ?? ""
   const { catalog } = yield* readView({ catalog: rowsToUpdate(machine, wanted) })
-  return (yield* decideUpdate(yield* planContext(catalog, machine), project, wanted, "")).revisions
+  const decide = Effect.fnUntraced(function* (some: ReadonlyArray<Wanted>) {
+    const context = yield* planContext(catalog, machine)
+    const { facts, revisions } = yield* decideUpdate(context, project, some, "")
+    const passing = Effect.as(passGate({ facts, blobs: context.collector.blobs }), undefined)
+    return { revisions, refusal: yield* Effect.catchTag(passing, "Refused", Effect.succeed) }
+  })
+  const { revisions, refusal } = yield* decide(wanted)
+  if (!refusal) return revisions
+  // Each is tried alone, so that what a policy refuses is an obstacle to that update only.
+  return yield* Effect.forEach(revisions, (one) =>
+    Effect.map(decide([one.wanted]), ({ refusal }): Revision => (refusal ? { ...one, obstacle: refusal } : one)),
+  )
 })
 
 interface Terms {

@@ -18,6 +18,8 @@ import { operation } from "../../kernel/operation.js"
 import { type Origin, originOf, sourceRef, within } from "../../kernel/origin.js"
 import { Progress } from "../../kernel/progress.js"
 import type { Fact } from "../../ledger/events/definition.js"
+import { passGate } from "../../ledger/gate.js"
+import { readCatalog } from "../../ledger/library.js"
 import { selecting, together } from "../../ledger/rows/selection.js"
 import { SourceHistory } from "../../source/history.js"
 import { type OpenSource, Sources } from "../../source/sources.js"
@@ -28,8 +30,9 @@ import { obtain } from "../lock/obtain.js"
 import type { Project } from "../lock/open-project.js"
 import { keyOf, type Pin } from "../lock/pin.js"
 import { localFiles, pinnedFiles, sourceFor } from "../lock/pinning.js"
-import type { PlanContext } from "../plan/context.js"
+import { type PlanContext, planContext } from "../plan/context.js"
 import { decidePins, installedRows, lastWritten, type PinUpdate } from "../plan/pins.js"
+import { AgentFolders } from "../port.js"
 import { baseFinder } from "./find-base.js"
 import { asTracked, findInstalled, type Installed, requireUnchanged } from "./installed.js"
 import { Identified } from "./report.js"
@@ -230,11 +233,18 @@ export const track = operation({
       skipped,
       warnings: [...source.warnings, ...warnings],
     }
-    if (dryRun || trackings.length === 0) return result
+    if (trackings.length === 0) return result
     const rows = trackings.flatMap(({ one }) => (one.scope === "library" ? [skills.row(one.record.id)] : []))
+    const selection = (machine: string) => together([selecting(...rows), installedRows(machine)])
+    if (dryRun) {
+      const machine = (yield* (yield* AgentFolders).machine) ?? ""
+      const context = yield* planContext(yield* readCatalog(selection(machine)), machine)
+      const facts = yield* decideTrack(context, project, trackings, "")
+      return yield* Effect.as(passGate({ facts, blobs: context.collector.blobs }), result)
+    }
     return yield* changeFolders(
       (context, now) => Effect.map(decideTrack(context, project, trackings, now), (facts) => ({ facts, result })),
-      (machine) => together([selecting(...rows), installedRows(machine)]),
+      selection,
     )
   }, Effect.scoped),
 })

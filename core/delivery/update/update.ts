@@ -99,7 +99,8 @@ export const takeUpdates = Effect.fnUntraced(function* <R>(request: UpdateReques
     ...checked,
     warnings: warningsOf(applied),
   }
-  if (dryRun) return result
+  const forbidden = all.filter(({ obstacle }) => obstacle?.code === "policy")
+  if (dryRun) return yield* (keepGoing ? undefined : refusalOf([...forbidden, ...ready])) ?? Effect.succeed(result)
   const taken = isAllOrNothing ? wanted : ready.map(({ wanted }) => wanted)
   if (taken.length === 0) return yield* Effect.as(markReported, result)
 

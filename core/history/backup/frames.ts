@@ -30,11 +30,11 @@ export const frameOf = ({ kind, hash, bytes }: Frame): ReadonlyArray<Uint8Array>
 export const invalidBackup = (file: BackupFile, fault: string) =>
   new Refused({ code: "invalid-backup", message: `${file.name} ${fault}. Nothing was restored.` })
 
-/** Visits each frame, checked against its hash. The last is always `end`. */
+/** Visits each frame, checked against its hash, with where its bytes start. The last is always `end`. */
 export const scanFrames = <E, R>(
   sha256: Hashing,
   file: BackupFile,
-  visit: (frame: Frame) => Effect.Effect<void, E, R>,
+  visit: (frame: Frame, start: number) => Effect.Effect<void, E, R>,
 ) =>
   Effect.gen(function* () {
     const textAt = (offset: number) =>
@@ -58,7 +58,7 @@ export const scanFrames = <E, R>(
       if (Number(size) > LARGEST_FRAME) return yield* damaged()
       const bytes = yield* file.read(offset + header.length, Number(size))
       if (sha256.hex(bytes) !== hash) return yield* damaged()
-      yield* visit({ kind, hash, bytes })
+      yield* visit({ kind, hash, bytes }, offset + header.length)
       if (kind === "end") return end === file.size ? undefined : yield* invalidBackup(file, "has more after its end")
       offset = end
     }

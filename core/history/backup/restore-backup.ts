@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
-import { type Blob, Digest, Sha256 } from "../../kernel/digest.js"
+import { type Blob, Digest, hexOf, Sha256 } from "../../kernel/digest.js"
 import { Failed, Refused, retryWith } from "../../kernel/errors.js"
 import { newId } from "../../kernel/ids.js"
 import { Progress } from "../../kernel/progress.js"
@@ -11,9 +11,11 @@ import { textOf } from "../../kernel/text.js"
 import type { Event, Fact } from "../../ledger/events/definition.js"
 import { isUnknown } from "../../ledger/events/definition.js"
 import { FORMAT, formatOf, newerData } from "../../ledger/events/format.js"
+import { passGate } from "../../ledger/gate.js"
 import { Library } from "../../ledger/library.js"
 import { compatibilityOf, markRowVersion, requiredEvents } from "../../ledger/rows/compatibility.js"
 import { mergeChanges, project, rowChanges } from "../../ledger/rows/project.js"
+import { CATALOG } from "../../ledger/rows/rows.js"
 import type { Write } from "../../ledger/rows/table.js"
 import { type Head, Store, type StoredEvent } from "../../ledger/store/port.js"
 import { BATCH_BYTES } from "../stored-blobs.js"
@@ -34,6 +36,22 @@ const eventsIn = (bytes: Uint8Array, after: number): ReadonlyArray<StoredEvent> 
 
 const erasures = ({ definition, data }: Event) => definition.erases?.(data) ?? []
 
+type BlobPlaces = ReadonlyMap<string, readonly [start: number, length: number]>
+
+/** A restore is judged by the catalog that it ends with, whose content is still in the file. */
+const passGateWith = (file: BackupFile, places: BlobPlaces, writes: ReadonlyArray<Write>) =>
+  Effect.updateService(passGate({ facts: [], blobs: [], writes }), Library, (library) => ({
+    ...library,
+    blobs: Effect.fnUntraced(function* (digests) {
+      const found = new Map(yield* library.blobs(digests))
+      for (const digest of digests) {
+        const place = places.get(hexOf(digest))
+        if (place) found.set(digest, yield* file.read(...place))
+      }
+      return found
+    }),
+  }))
+
 /** Reads the whole backup and writes nothing. The library must be empty, or hold the start of this very backup. */
 const check = Effect.fnUntraced(function* (file: BackupFile) {
   const [store, sha256, progress] = yield* Effect.all([Store, Sha256, Progress])
@@ -49,6 +67,7 @@ const check = Effect.fnUntraced(function* (file: BackupFile) {
   const seen = { events: 0, blobs: 0 }
   /** What the library may hold from before a purge that it has yet to see. */
   const purged = new Set<Digest>()
+  const [lastWrites, places] = [new Map<string, Write>(), new Map<string, readonly [number, number]>()]
 
   const checkEvents = Effect.fnUntraced(function* (page: ReadonlyArray<StoredEvent>) {
     const own = seen.events < present ? yield* store.events({ after: seen.events, limit: page.length }) : []
@@ -61,6 +80,9 @@ const check = Effect.fnUntraced(function* (file: BackupFile) {
       if (Either.isLeft(event)) return yield* event.left
       if (isUnknown(event.right)) return yield* newerData(`an event of the type ${stored.type}`)
       if (present > 0 && position > present) for (const digest of erasures(event.right)) purged.add(digest)
+      if (stream === CATALOG && position > present) {
+        for (const write of project(event.right)) if (write.op !== "clear") lastWrites.set(write.key, write)
+      }
       // Copies, since a slice of the page's text would keep all of it in memory.
       const head: Head = JSON.parse(JSON.stringify({ stream, version, hash, position }))
       heads.set(head.stream, head)
@@ -72,9 +94,11 @@ const check = Effect.fnUntraced(function* (file: BackupFile) {
   yield* scanFrames(
     sha256,
     file,
-    Effect.fnUntraced(function* ({ kind, bytes }) {
-      if (kind === "blob") seen.blobs++
-      else if (kind === "events") yield* checkEvents(eventsIn(bytes, seen.events))
+    Effect.fnUntraced(function* ({ kind, hash, bytes }, start) {
+      if (kind === "blob") {
+        seen.blobs++
+        places.set(hash, [start, bytes.length])
+      } else if (kind === "events") yield* checkEvents(eventsIn(bytes, seen.events))
       else {
         const totals = Option.getOrUndefined(Schema.decodeOption(Schema.parseJson(Totals))(textOf(bytes)))
         if (totals?.events !== seen.events || totals.blobs !== seen.blobs)
@@ -84,6 +108,7 @@ const check = Effect.fnUntraced(function* (file: BackupFile) {
     }),
   )
   if (present > seen.events) return yield* notEmpty
+  yield* passGateWith(file, places, [...lastWrites.values()])
   const head = headHasher(sha256)
   for (const last of [...heads.values()].sort((a, b) => (a.stream < b.stream ? -1 : 1))) head.add(last)
   return { present, purged, totals: { ...seen, head: head.hex() } }
