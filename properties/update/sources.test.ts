@@ -37,6 +37,41 @@ describe.runIf(hasGit())("what a source has done since", () => {
     expect([snapshot(project), await must("list")]).toEqual(before)
   })
 
+  const deploy = text("deploy")
+  const changed = (name, topic = name) => text(name, { 4: "New." }, topic)
+  it.each([
+    ["moved", { "skills/a/SKILL.md": deploy, "skills/moved/SKILL.md": changed("a") }, "a", ["deploy"]],
+    ["moved and renamed", { "skills/a/SKILL.md": deploy, "skills/z/SKILL.md": changed("z", "a") }, "z", ["deploy"]],
+    ["swapped", { "skills/a/SKILL.md": text("b"), "skills/b/SKILL.md": changed("a") }, "a", []],
+    ["renamed there", { "skills/a/SKILL.md": changed("z", "a") }, "z", []],
+  ])("finds a skill whose folder holds another name, as it was %s", async (_, files, name, fresh) => {
+    const { must, project, repository, raw } = await following(["a", "b"])
+    repository.commit(files)
+    const result = await must("update", { yes: true })
+    expect([result.gone, result.unreachable, namesIn(result.new)]).toEqual([[], [], fresh])
+    expect([await raw("a"), await raw("b")]).toEqual([changed(name, "a"), text("b")])
+    expect([read(project, entryOf("a")), read(project, entryOf("b"))]).toEqual([changed("a"), text("b")])
+  })
+
+  it("keeps a skill that was deleted and whose folder was reused", async () => {
+    const { must, repository } = await following(["a"])
+    repository.commit({ "skills/a/SKILL.md": deploy })
+    expect(await must("update", { yes: true })).toMatchObject({
+      updated: [],
+      gone: [{}, {}],
+      new: [{ name: "deploy" }],
+    })
+  })
+
+  it("goes on following a renamed pin when it is rewritten and its old name is reused", async () => {
+    const { must, project, repository } = await following(["a"])
+    repository.commit({ "skills/a/SKILL.md": changed("z", "a") })
+    await must("update", { yes: true })
+    repository.commit({ "skills/a/SKILL.md": text("z"), "more/a/SKILL.md": text("a", {}, "music") })
+    await must("update", { yes: true })
+    expect(read(project, entryOf("a"))).toBe(text("a", {}, "z"))
+  })
+
   it("follows a rename from a clone that has only the lock", async () => {
     const { project, repository } = await following(["notes"])
     repository.commit({ "skills/notes": null, "skills/memos/SKILL.md": text("memos", { 4: "New." }, "notes") })

@@ -21,7 +21,7 @@ import { below } from "../paths.js"
 import type { Tracked } from "./installed.js"
 import type { PackageError, Packages } from "./packages.js"
 import type { NewSkill } from "./report.js"
-import { isNestedEntry, linesOfSkill, matcher, RELATED, skillsIn } from "./source-skills.js"
+import { isNestedEntry, linesOfSkill, matcher, RELATED, RENAMED, similarity, skillsIn } from "./source-skills.js"
 
 export interface Checking<R> {
   readonly packages: Packages<R>
@@ -64,6 +64,19 @@ const foldersAt = (root: Origin) =>
         ),
   )
 
+const nameOf = ({ skills }: Upstream) => skills[0]?.draft.name
+
+/** What its source called a skill when it was taken. A pin, or a tracked copy, may have come with another name. */
+const formerName = ({ asked, from }: Tracked) =>
+  from?.commit
+    ? Effect.flatMap(Sources, (sources) => sources.open({ origin: from })).pipe(
+        Effect.flatMap((then) => readUpstream(then, "skill", asked)),
+        Effect.map((then) => nameOf(then) ?? asked),
+        Effect.orElseSucceed(() => asked),
+        Effect.scoped,
+      )
+    : Effect.succeed(asked)
+
 const movedPlugin = Effect.fnUntraced(function* (whole: OpenSource, { name, asked }: Tracked) {
   const plan = yield* Effect.catchTag(planSource(whole, { plugins: [asked] }), "NotFound", () => Effect.void)
   const plugin = plan?.plugins[0]
@@ -73,6 +86,8 @@ const movedPlugin = Effect.fnUntraced(function* (whole: OpenSource, { name, aske
   const message = `It has moved to ${sourceRef(origin)}, and from there it would replace the other plugin named ${asked}.`
   return yield* new Refused({ code: "name-taken", message })
 })
+
+const hasMovedOn = ({ from }: Tracked, { origin }: Upstream) => !origin.commit || origin.commit !== from?.commit
 
 const isInLibrary = (name: string, origin: Origin) =>
   Effect.map(readCatalog(selecting(...rowsNamed(name))), (catalog) => {
@@ -101,6 +116,8 @@ export const checkSource = Effect.fnUntraced(function* <R>(
 
   const findings = new Map<Tracked, Finding>()
   const missing: Array<Tracked> = []
+  /** Skills whose folders now hold another name: each was renamed, or its folder was reused. */
+  const displaced = new Map<Tracked, { readonly name: string; readonly occupant: Upstream }>()
   const isRegistry = source.root.kind === "registry"
   for (const tracked of group) {
     const part: Effect.Effect<OpenSource, PackageError, R | Progress | Scope.Scope> = isRegistry
@@ -114,12 +131,19 @@ export const checkSource = Effect.fnUntraced(function* <R>(
     )
     findings.set(tracked, found)
     if (!isRegistry && Either.isLeft(found) && found.left._tag === "NotFound") missing.push(tracked)
+
+    const occupant = tracked.kind === "skill" && Either.getOrUndefined(found)
+    if (!occupant || nameOf(occupant) === tracked.asked || !hasMovedOn(tracked, occupant)) continue
+    const name = yield* formerName(tracked)
+    if (name === nameOf(occupant)) continue
+    const message = `${sourceRef(tracked.origin)} now holds ${nameOf(occupant)}, not ${name}.`
+    findings.set(tracked, Either.left(new NotFound({ code: "not-found", message })))
+    displaced.set(tracked, { name, occupant })
+    missing.push(tracked)
   }
-  const hasMovedOn = (tracked: Tracked) => {
-    const upstream = Either.getOrUndefined(findings.get(tracked) ?? Either.right(undefined))
-    return upstream && (!upstream.origin.commit || upstream.origin.commit !== tracked.from?.commit)
-  }
-  const needsWhole = missing.length > 0 || (findNew && !isRegistry && group.some(hasMovedOn))
+  const mayHaveNews = ([tracked, found]: readonly [Tracked, Finding]) =>
+    Either.isRight(found) && found.right && hasMovedOn(tracked, found.right)
+  const needsWhole = missing.length > 0 || (findNew && !isRegistry && [...findings].some(mayHaveNews))
   // A source that cannot be opened whole leaves what is missing as unreachable, not as gone.
   const whole = needsWhole ? Either.getOrUndefined(yield* Effect.either(source.whole)) : undefined
   if (!whole) return { findings, fresh: [] }
@@ -144,19 +168,27 @@ export const checkSource = Effect.fnUntraced(function* <R>(
   )
   if (!others) return { findings, fresh: [] }
   const find = matcher(others)
+  const reused = new Set(Array.from(displaced.keys(), ({ origin }) => origin.path ?? ""))
 
   /** A folder that was there before is another skill, unless it is a copy of this one. */
   const movedSkill = Effect.fnUntraced(function* (tracked: Tracked, by: "name" | "content") {
     const lines = linesOfSkill(yield* lastFiles(tracked))
-    for (const { path, name, similarity } of by === "name" ? find.named(tracked.asked, lines) : find.alike(lines)) {
+    const { name: wanted = tracked.asked, occupant } = displaced.get(tracked) ?? {}
+    const [home, kept] = [tracked.origin.path ?? "", occupant ? similarity(lines, linesOfSkill(occupant.files)) : 0]
+    for (const { path, name, similarity } of by === "name" ? find.named(wanted, lines) : find.alike(lines)) {
       if (taken[tracked.scope].has(path)) continue
-      if (by === "content" || similarity < RELATED) {
+      // What is in its old folder has the better claim.
+      if (by === "content" ? similarity <= kept : similarity < RELATED && kept >= RENAMED) break
+      if (!reused.has(path) && (by === "content" || similarity < RELATED)) {
         const wasThere = (yield* foldersThen(tracked.from?.commit))?.has(path)
         if (wasThere ?? (by === "content" && (yield* isInLibrary(name, within(whole.origin, path))))) continue
       }
       return yield* readAt(yield* source.at(path), tracked, packages)
     }
-    return undefined
+    // Under a new name, it is the same skill only if its text is related, or it is the source itself.
+    return by === "content" && !taken[tracked.scope].has(home) && (kept >= RELATED || home === "")
+      ? occupant
+      : undefined
   })
   const movedPackage = (tracked: Tracked) =>
     Effect.firstSuccessOf([
@@ -187,7 +219,7 @@ export const checkSource = Effect.fnUntraced(function* <R>(
   const before = yield* foldersThen(commit)
   const namesBefore = new Set(Array.from(before ?? [], lastPart))
   const fresh = untaken
-    .filter(({ path }) => !namesBefore.has(lastPart(path)))
+    .filter(({ path, name }) => !namesBefore.has(reused.has(path) ? name : lastPart(path)))
     .map(({ name }): NewSkill => ({ name, source: sourceRef(source.root), since: before && commit }))
   return { findings, fresh }
 })
