@@ -15,6 +15,7 @@ export const chosenEditor = (): string | undefined => process.env.VISUAL || proc
 
 /** The editor is the user's own shell command. The path reaches it through the environment, never as shell text. */
 export const runEditor = (cli: Cli, path: string): Effect.Effect<void, Failed> => {
+  cli.progress.clear()
   const windows = process.platform === "win32"
   const editor = chosenEditor() ?? (windows ? "notepad" : "vi")
   const { status } = spawnSync(`${editor} ${windows ? '"%SKILLBOOK_DRAFT%"' : '"$SKILLBOOK_DRAFT"'}`, {

@@ -18,11 +18,14 @@ export const explain = (error: SkillbookError): string => {
   const [cause = "", ...advice] = inert(withRemedies(error)).split("\n")
   const shown = details.filter(({ note }) => !cause.includes(note) || note === "").slice(0, MOST_DETAILS)
   const width = Math.max(0, ...shown.map(({ subject }) => subject.length))
+  // The three sides of a conflict go under one heading.
+  const lead = (subject: string, n: number) =>
+    error.code === "merge-conflict"
+      ? `${subject === shown[n - 1]?.subject ? "" : `  ${subject}\n`}    `
+      : `  ${subject.padEnd(width)}   `
   return [
     `${paintNotice.red("error:")} ${cause}`,
-    ...shown.map(({ subject, note }) =>
-      inert(`  ${subject.padEnd(width)}   ${note.replaceAll("\n", "\n      ")}`).trimEnd(),
-    ),
+    ...shown.map(({ subject, note }, n) => inert(lead(subject, n) + note.replaceAll("\n", "\n      ")).trimEnd()),
     ...(details.length > MOST_DETAILS ? [`  and ${details.length - MOST_DETAILS} more, which --json lists`] : []),
     ...advice,
   ].join("\n")

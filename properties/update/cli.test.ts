@@ -32,10 +32,31 @@ it("settles a conflict in the user's editor, keeps unfinished text, and never ca
   })
   expect(drafts()).toHaveLength(1)
   expect(await editing('.replace(/<{7}.*theirs/s, "Both.")')).toMatchObject({ status: 0 })
-  expect(drafts()).toHaveLength(1)
-  expect((await json(["show", "a"])).raw).toBe(text("a", { 0: "Both." }))
+  expect(drafts()).toEqual([])
+  expect((await json(["show", "a"])).raw).toBe(`${text("a", { 0: "Both." })}Half done.`)
 
   const { stdout } = await run(["outdated"])
   expect(stdout).toMatch(/Not checked.*pasted/)
   expect(stdout).not.toContain("up to date")
+})
+
+it("names each conflict once, and keeps what was settled when another is left with markers", async () => {
+  const source = scratch({ "a/SKILL.md": text("a"), "b/SKILL.md": text("b") })
+  const { run, json } = newUser()
+  await json(["add", source, "--all"])
+  for (const name of ["a", "b"]) {
+    await json(["edit", name, "--file", "-"], { input: text(name, { 0: "Mine." }) })
+    write(source, `${name}/SKILL.md`, text(name, { 0: "Theirs." }))
+  }
+  expect((await run(["update", "--yes"])).stderr.match(/a\/SKILL\.md/g)).toHaveLength(1)
+
+  const settling = (name) => {
+    const script = `const fs = require("fs"), [, , path] = process.argv, text = fs.readFileSync(path, "utf8")
+      if (text.includes("name: ${name}")) fs.writeFileSync(path, text.replace(/<{7}.*theirs/s, "Both."))`
+    const EDITOR = `"${process.execPath}" "${join(scratch({ "editor.cjs": script }), "editor.cjs")}"`
+    return run(["update", "--yes", "--resolve", "edit"], { env: { EDITOR } })
+  }
+  expect((await settling("a")).stderr.match(/.*Your text is kept/g)).toEqual(["a/SKILL.md: Your text is kept"])
+  expect(await settling("b")).toMatchObject({ status: 0 })
+  for (const name of ["a", "b"]) expect((await json(["show", name])).raw).toBe(text(name, { 0: "Both." }))
 })

@@ -37,6 +37,14 @@ describe.runIf(hasGit())("an update with conflicts", () => {
     expect([snapshot(`${home}/.claude`), await must("log")]).toEqual(before)
   })
 
+  it.each([true, false])("shows the user's lines that upstream's side discards (global: %s)", async (global) => {
+    const { must } = await inConflict({ global })
+    for (const dryRun of [true, false]) {
+      const { updated } = await must("update", { yes: true, resolve: "theirs", dryRun })
+      expect(namesIn(updated.filter(({ diff }) => diff.includes("-Mine."))).sort()).toEqual(["a", "b"])
+    }
+  })
+
   it("takes the rest as one change when told to keep going", async () => {
     const { must, home, raw } = await inConflict({ global: true })
     const before = snapshot(`${home}/.claude`)

@@ -85,6 +85,8 @@ export interface Revision {
   readonly before: Files
   readonly after: Files
   readonly conflicts: ReadonlyArray<Conflict>
+  /** Its steps in folders that hold the user's edits. */
+  readonly editedFolders?: ReadonlyArray<Step>
   readonly obstacle?:
     | Refused<
         | "policy"
@@ -118,7 +120,12 @@ const withFolderFaults = (
     const own = [...new Set([...before, ...after].map(addressOf))].flatMap((address) => stepAt.get(address) ?? [])
     const inFolders = own.flatMap(({ place, conflicts }) => placedAt(addressOf(place), conflicts))
     const blocked = Either.getOrUndefined(Either.flip(refuseBlocked(own, [remedy("take it in", "adopt")])))
-    return { ...revision, conflicts: [...revision.conflicts, ...inFolders], obstacle: revision.obstacle ?? blocked }
+    return {
+      ...revision,
+      conflicts: [...revision.conflicts, ...inFolders],
+      editedFolders: own.filter(({ touched }) => touched),
+      obstacle: revision.obstacle ?? blocked,
+    }
   })
 }
 

@@ -11,6 +11,7 @@ import type { Project } from "../lock/open-project.js"
 import { joined } from "../paths.js"
 import { planContext } from "../plan/context.js"
 import { portably } from "../plan/fingerprints.js"
+import { addressOf } from "../plan/layout.js"
 import { AgentFolders } from "../port.js"
 import { Approval, type Proposal } from "./approval.js"
 import { describeCandidate } from "./candidates.js"
@@ -36,9 +37,14 @@ const diffOf = (sha256: Hashing, name: string, ...versions: ReadonlyArray<Readon
 export const describeRevision = (sha256: Hashing, revision: Revision): Update => {
   const [{ base, before, after }, { candidate }] = [revision, revision.wanted]
   const versions = hasConflicts(revision) ? [base, candidate.upstream.files] : [before, after]
+  // Lines that are only in a folder are in neither version, and taking upstream's side may discard them.
+  const folders = revision.wanted.resolution === "theirs" ? (revision.editedFolders ?? []) : []
   return {
     ...describeCandidate(candidate, portably(sha256)),
-    diff: diffOf(sha256, candidate.tracked.name, ...versions),
+    diff: [
+      diffOf(sha256, candidate.tracked.name, ...versions),
+      ...folders.map(({ place, displaced, rewrite }) => diffOf(sha256, addressOf(place), displaced.files, rewrite.put)),
+    ].join(""),
   }
 }
 

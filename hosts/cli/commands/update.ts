@@ -51,6 +51,11 @@ const renderTrack = ({ tracked, skipped }: OutputOf<"track">, dryRun: boolean | 
   ].join("\n")
 }
 
+const takenIn = ({ updated, conflicts, skipped, declined }: OutputOf<"update">) => {
+  const left = new Set([...conflicts, ...skipped, ...declined].map(({ name }) => name))
+  return updated.map(({ name }) => name).filter((name) => !left.has(name))
+}
+
 const withScope = (command: Command) =>
   command
     .option("-g, --global", "only the library, and so the user-level folders")
@@ -94,7 +99,7 @@ export const register = (program: Command, cli: Cli): void => {
         // What the user chose to skip is no failure.
         if (!dryRun && (yes || !cli.interactive) && !isComplete(result)) cli.exitWith(1)
       })
-      return cli.run(asking(cli, reviewing(cli, resolve === "edit", work, isComplete)), (result) => {
+      return cli.run(asking(cli, reviewing(cli, resolve === "edit", work, takenIn)), (result) => {
         cli.warn(result.warnings)
         if (!cli.interactive || !process.stdout.isTTY)
           return renderUpdate(result, dryRun, dryRun || yes ? "everything" : "outcome")

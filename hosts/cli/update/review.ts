@@ -1,5 +1,6 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs"
-import { basename, join } from "node:path"
+import { createHash } from "node:crypto"
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
+import { basename, dirname, join } from "node:path"
 import * as Effect from "effect/Effect"
 import { Approval, type Proposal } from "../../../core/delivery/update/approval.js"
 import { hasMarkers, type Resolution } from "../../../core/files/merge.js"
@@ -15,30 +16,30 @@ import { page } from "../pager.js"
 import { inert, inertData } from "../terminal.js"
 import { bySkill, changesOf, diffsOf, namesOf, overview, placesOf } from "./render.js"
 
-/** Settles conflicts in the user's editor. What they wrote stays on disk until the update is committed. */
+/** Settles conflicts in the user's editor. What they wrote stays on disk, to be opened again, until its skill is updated. */
 class MergeDrafts {
   /** By the text with markers that each was edited from. */
   readonly edited = new Map<string, string>()
-  readonly #folders: Array<string> = []
+  /** By where each is saved. */
+  readonly #drafts = new Map<string, Readonly<Record<"name" | "path" | "marked", string>>>()
 
   constructor(private readonly cli: Cli) {}
 
-  settle({ conflicts }: Pick<Proposal, "conflicts">) {
+  settle({ name, conflicts }: Pick<Proposal, "name" | "conflicts">) {
     return Effect.forEach(conflicts, ({ path, marked }) =>
-      marked === undefined || this.edited.has(marked) ? Effect.void : this.#edit(path, marked),
+      marked === undefined || this.edited.has(marked) ? Effect.void : this.#edit(name, path, marked),
     )
   }
 
-  #edit(path: string, marked: string) {
+  #edit(name: string, path: string, marked: string) {
     return Effect.gen(this, function* () {
-      const drafts = join(skillbookHome(), "drafts")
-      const draft = yield* onFile("write a draft in", drafts, () => {
-        mkdirSync(drafts, { recursive: true, mode: 0o700 })
-        const folder = mkdtempSync(join(drafts, "merge-"))
-        this.#folders.push(folder)
-        writeFileSync(join(folder, basename(path)), marked)
-        return join(folder, basename(path))
+      const id = createHash("sha256").update(marked).digest("hex").slice(0, 16)
+      const draft = join(skillbookHome(), "drafts", `merge-${id}`, basename(path))
+      yield* onFile("write", draft, () => {
+        mkdirSync(dirname(draft), { recursive: true, mode: 0o700 })
+        if (!existsSync(draft)) writeFileSync(draft, marked)
       })
+      this.#drafts.set(draft, { name, path, marked })
       while (true) {
         yield* runEditor(this.cli, draft)
         const text = yield* readExactText(draft)
@@ -50,18 +51,18 @@ class MergeDrafts {
             prompts.confirm({ message: `${inert(message)} Edit it again?`, output }),
           ))
         if (again) continue
-        // An untouched draft holds nothing of the user's.
-        if (text === marked) rmSync(this.#folders.pop() ?? draft, { recursive: true })
         if (this.cli.interactive) return
         return yield* new Refused({ code: "merge-conflict", message: `${message} Nothing was updated.` })
       }
     })
   }
 
-  finish(committed: boolean): void {
-    for (const folder of this.#folders) {
-      if (committed) rmSync(folder, { recursive: true, force: true })
-      else this.cli.note(`Your text is kept in ${folder}`)
+  finish(updated: ReadonlyArray<string>): void {
+    for (const [draft, { name, path, marked }] of this.#drafts) {
+      // An untouched draft holds nothing of the user's.
+      if (updated.includes(name) || !existsSync(draft) || readFileSync(draft, "utf8") === marked)
+        rmSync(dirname(draft), { recursive: true, force: true })
+      else this.cli.note(inert(`${path}: Your text is kept in ${draft}, and --resolve edit opens it again.`))
     }
   }
 }
@@ -88,6 +89,7 @@ const reviewer = (cli: Cli, drafts: MergeDrafts, straightToEditor: boolean): App
 
   const skillBySkill = Effect.fnUntraced(function* (proposals: ReadonlyArray<Proposal>) {
     const [groups, answers] = [bySkill(proposals), new Map<Proposal, Resolution | undefined>()]
+    cli.progress.clear()
     if (!summarised) page(`${count(groups.length, "update")}:\n${overview(inertData(proposals))}\n`, process.stderr)
     summarised = true
     let takingRest = false
@@ -109,7 +111,7 @@ const reviewer = (cli: Cli, drafts: MergeDrafts, straightToEditor: boolean): App
         answer = yield* choose(conflicts.length === 0 ? "take" : options[0]?.value)
       }
       if (answer === "stop") break
-      if (answer === "edit") yield* drafts.settle({ conflicts })
+      if (answer === "edit") yield* drafts.settle({ name, conflicts })
       const unsettled = answer === "edit" && conflicts.some(({ marked = "" }) => !drafts.edited.has(marked))
       if (answer === "skip" || unsettled) continue
       if (answer === "edit") edited.add(name)
@@ -144,16 +146,16 @@ const reviewer = (cli: Cli, drafts: MergeDrafts, straightToEditor: boolean): App
   }
 }
 
-/** Lets an update ask the user. `tookAll` says whether a result holds all that they settled in their editor. */
+/** Lets an update ask the user. `taken` gives the names that a result has updated everywhere. */
 export const reviewing = <A, E, R>(
   cli: Cli,
   straightToEditor: boolean,
   work: Effect.Effect<A, E, R>,
-  tookAll: (result: A) => boolean,
+  taken: (result: A) => ReadonlyArray<string>,
 ) => {
   const drafts = new MergeDrafts(cli)
   return work.pipe(
     Effect.provideService(Approval, reviewer(cli, drafts, straightToEditor)),
-    Effect.onExit((exit) => Effect.sync(() => drafts.finish(exit._tag === "Success" && tookAll(exit.value)))),
+    Effect.onExit((exit) => Effect.sync(() => drafts.finish(exit._tag === "Success" ? taken(exit.value) : []))),
   )
 }
