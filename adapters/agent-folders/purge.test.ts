@@ -44,3 +44,16 @@ it("names a project that pins the skill under another name, and erases that once
   await must("purge", { name: "notes-2" })
   expect(Buffer.from((await must("backup")).bytes).toString()).not.toContain("hunter2")
 })
+
+it("says that a pin keeps what was only installed, and how to erase it", async () => {
+  const { must, project } = newComputer()
+  await must("addTo", { source: scratch({ "SKILL.md": skillText("notes", "hunter2") }), agents: ["claude-code"] })
+  const clone = newComputer()
+  write(clone.project, "skillbook.lock", read(project, "skillbook.lock"))
+  await clone.must("install")
+  const { erased, warnings } = await clone.must("purge", { name: "notes" })
+  expect([erased, warnings]).toMatchObject([0, [{ code: "not-erased", remedies: [{ operation: "unlink" }] }]])
+  await clone.must("unlink", warnings[0].remedies[0].input)
+  expect(await clone.must("purge", { name: "notes" })).toMatchObject({ kept: [], warnings: [] })
+  expect(Buffer.from((await clone.must("backup")).bytes).toString()).not.toContain("hunter2")
+})

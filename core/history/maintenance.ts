@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
+import { Warning } from "../kernel/errors.js"
 import { operation } from "../kernel/operation.js"
 import { Moment } from "../ledger/past/moment.js"
 import { Damage } from "./verify/chain.js"
@@ -61,6 +62,8 @@ export const purge = operation({
     erased: Schema.Number,
     /** Files that stay because something else has the same bytes, or began as a copy. */
     kept: Schema.Array(Schema.Struct({ path: Schema.String, heldBy: Schema.Array(Schema.String) })),
+    /** Empty only if nothing stays. */
+    warnings: Schema.optional(Schema.Array(Warning)),
   }),
   errors: ["changed-meanwhile", "invalid-position", "not-found", "read-only"],
   run: ({ name, at, dryRun = false }) =>

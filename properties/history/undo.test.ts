@@ -37,6 +37,29 @@ describe("undo", () => {
     await expect(book.undo({ position: 5 })).rejects.toThrow("pdf has been taken since")
   })
 
+  it("points further back to a change that is still in effect, never to an undo", async () => {
+    const book = await openLibrary()
+    for (const name of ["a", "b"]) await book.create({ text: skillText(name) })
+    const hints = []
+    for (let n = 0; n < 3; n++) hints.push((await book.undo()).earlier)
+    await book.create({ text: skillText("c") })
+    hints.push((await book.undo()).earlier, (await book.undo({ position: 1 })).earlier)
+    expect(hints).toEqual([1, 2, 1, 1, undefined])
+  })
+
+  it("says what it did, the largest things first", async () => {
+    const book = await openLibrary()
+    for (const name of ["a", "b"]) await book.create({ text: skillText(name) })
+    const source = scratch({
+      ".claude-plugin/plugin.json": '{"name": "kit"}',
+      "skills/a/SKILL.md": skillText("a", "Theirs."),
+      "skills/b/SKILL.md": skillText("b", "Theirs."),
+    })
+    await book.add({ source, onConflict: "overwrite" })
+    const { effect } = await book.undo()
+    expect(effect).toEqual(["removed plugin kit", "brought back b", "brought back a"])
+  })
+
   it("passes over loads, and refuses one by position", async () => {
     const book = await openLibrary()
     await book.create({ text: skillText("pdf") })

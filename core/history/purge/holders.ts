@@ -44,6 +44,8 @@ export type Survivors = Effect.Effect.Success<ReturnType<typeof survivorsOf>>
 export const labelOf = (name: string, { from, until }: Version<unknown>): string =>
   until ? `${name} at ${from.position}` : name
 
+export const projectLabel = (project: string): string => `the project ${project}`
+
 interface Holder {
   readonly label: string
   readonly needs: ReadonlyArray<Reference>
@@ -65,7 +67,7 @@ const rowsWrittenBy = Effect.fnUntraced(function* (events: ReadonlyArray<Event>,
   const found = yield* Effect.all([
     holders(skills, (version) => hasSkill(version) && labelOf(version.row.name, version)),
     holders(plugins, (version) => isWhole(version.event) && labelOf(`plugin ${version.id}`, version)),
-    holders(installedPins, ({ row, until }) => !until && `the project ${row.project}`),
+    holders(installedPins, ({ row, until }) => !until && projectLabel(row.project)),
     ...[...tables.values()]
       .filter((table) => !named.includes(table))
       .map((table) => holders(table, ({ id, until }) => !until && `${table.prefix.slice(0, -1)} ${id}`)),

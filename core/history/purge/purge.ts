@@ -7,7 +7,8 @@ import { skills } from "../../catalog/skill/tables.js"
 import { installedPins } from "../../delivery/tables.js"
 import { parseFileList } from "../../files/file-list.js"
 import { type Digest, hexOf } from "../../kernel/digest.js"
-import { Refused } from "../../kernel/errors.js"
+import { Refused, remedy } from "../../kernel/errors.js"
+import { count } from "../../kernel/text.js"
 import { change } from "../../ledger/change.js"
 import { findEvents } from "../../ledger/events/find-events.js"
 import { referencesIn, referencesOf } from "../../ledger/events/references.js"
@@ -17,7 +18,7 @@ import { selecting } from "../../ledger/rows/selection.js"
 import { Registry } from "../../runnable/package/registry.js"
 import { SkillPurged } from "../events.js"
 import { readHistories, rowsPut, type Version, wasCurrent } from "../versions/versions.js"
-import { holdersOf, labelOf, survivorsOf } from "./holders.js"
+import { holdersOf, labelOf, projectLabel, survivorsOf } from "./holders.js"
 import { blobsNamed, goneAmong, listsAmong } from "./purged.js"
 import { servedCopies } from "./served-copies.js"
 import { chooseTargets, type Targets } from "./targets.js"
@@ -93,11 +94,21 @@ const plan = Effect.fnUntraced(function* (targets: Targets) {
     ...(yield* copiesOf(targets.skills)).filter(survivors.hasSkill).map((copy) => labelOf(copy.row.name, copy)),
     ...pins.flatMap(({ pin }) => [...(holders.get(pin) ?? [])]),
   ]
+  const kept = yield* keptOf(rows, listsAmong(neverInLibrary ? delivered : own), holders, copies)
+  const pinned = pins.filter(({ pin, project }) => holders.get(pin)?.has(projectLabel(project)))
+  const notErased = {
+    code: "not-erased",
+    message: `The library still holds ${count(kept.length, "file")} of ${name}. Unlink or purge what else has the content, then purge again.`,
+    remedies: Arr.dedupeWith(pinned, (a, b) => a.project === b.project && a.name === b.name).map((pin) =>
+      remedy(`unpin it, in ${pin.project}`, "unlink", { names: [pin.name] }),
+    ),
+  }
   const result = {
     name,
     versions: unique(versions.map(({ digest }) => digest)).length,
     erased: erase.length - (yield* goneAmong(erase)).length,
-    kept: yield* keptOf(rows, listsAmong(neverInLibrary ? delivered : own), holders, copies),
+    kept,
+    warnings: kept.length > 0 ? [notErased] : [],
   }
   return { facts, erase, result }
 })

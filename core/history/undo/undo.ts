@@ -5,7 +5,7 @@ import { type Actor, Caller } from "../../kernel/caller.js"
 import { type Failed, Misused, Refused, remedy } from "../../kernel/errors.js"
 import { operation, requireAccess } from "../../kernel/operation.js"
 import { change } from "../../ledger/change.js"
-import { describe, type Event } from "../../ledger/events/definition.js"
+import { describe, type Event, type Fact } from "../../ledger/events/definition.js"
 import { idOf, keysWritten } from "../../ledger/events/event-index.js"
 import { changeSizes, findEvents } from "../../ledger/events/find-events.js"
 import { readEvents } from "../../ledger/events/read-log.js"
@@ -45,12 +45,39 @@ const lastOwnChange = Effect.fnUntraced(function* (before?: number) {
   }
 })
 
+const lastUndoOf = (id: string) =>
+  Effect.map(findEvents([id]), (found) => found.findLast((event) => ChangeUndone.is(event) && event.data.change === id))
+
 /** The undo that took a change back, unless that was undone in its turn. */
 const undoOf = (id: string): Effect.Effect<Event | undefined, Failed, Store | Library> =>
   Effect.gen(function* () {
-    const last = (yield* findEvents([id])).findLast((event) => ChangeUndone.is(event) && event.data.change === id)
+    const last = yield* lastUndoOf(id)
     return last && !(yield* undoOf(last.change)) ? last : undefined
   })
+
+/** Whether a change will stand undone once the change `undoing` is taken back. */
+const willBeUndone = (id: string, undoing: string): Effect.Effect<boolean, Failed, Store | Library> =>
+  Effect.gen(function* () {
+    if (id === undoing) return true
+    const last = yield* lastUndoOf(id)
+    return last !== undefined && !(yield* willBeUndone(last.change, undoing))
+  })
+
+/** The caller's last change before this one that will still be in effect, and is no undo. */
+const stepBack = Effect.fnUntraced(function* ({ change, position }: Pick<Event, "change" | "position">) {
+  for (let own = yield* lastOwnChange(position); own; own = yield* lastOwnChange(own.position)) {
+    const [first] = yield* readEvents({ after: own.position - 1, limit: 1 })
+    if (first && !ChangeUndone.is(first) && !(yield* willBeUndone(own.id, change))) return own.position
+  }
+  return undefined
+})
+
+/** What facts do, in words. Those that write the most come first. */
+const summariesOf = (facts: ReadonlyArray<Fact>) =>
+  facts
+    .map((fact) => ({ size: keysWritten(fact).length, summary: describe(fact).summary }))
+    .sort((a, b) => b.size - a.size)
+    .map(({ summary }) => summary)
 
 /** Names the later events that wrote the rows in the way. */
 const refusal = Effect.fnUntraced(function* ([first]: Change, { reason, keys = [], remedies }: Obstacle) {
@@ -90,9 +117,12 @@ export const undo = operation({
     /** Where the undone change starts. */
     position: Schema.Number,
     change: Schema.String,
+    /** What the undone change had done. */
     undone: Schema.Array(Schema.String),
+    /** What the undo did, the largest things first. */
+    effect: Schema.optional(Schema.Array(Schema.String)),
     extent: Schema.optional(Extent),
-    /** Where the caller's change before it starts, to go further back. */
+    /** Where the caller's last change before it that is still in effect starts, to go further back. */
     earlier: Schema.optional(Schema.Number),
   }),
   errors: ["cannot-undo", "invalid-position", "not-found"],
@@ -105,7 +135,7 @@ export const undo = operation({
       ...undone,
       undone: events.map((event) => describe(event).summary),
       extent: size && extentOf(size),
-      earlier: (yield* lastOwnChange(undone.position))?.position,
+      earlier: yield* stepBack(undone),
     }
     const needs = rowsToUndo(events)
     return yield* change(
@@ -122,7 +152,10 @@ export const undo = operation({
         if (yield* lacksContent(decided.right.flatMap(({ definition, data }) => neededBy(definition.data, data)))) {
           return yield* refusal(events, { reason: "the content it would bring back has been purged" })
         }
-        return { facts: [ChangeUndone.make(undone), ...decided.right], result }
+        return {
+          facts: [ChangeUndone.make(undone), ...decided.right],
+          result: { ...result, effect: summariesOf(decided.right) },
+        }
       }),
       { catalog: needs.length > MOST_KEYS ? selecting(EVERYTHING) : selecting(...needs) },
     )

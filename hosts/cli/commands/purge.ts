@@ -2,6 +2,7 @@ import type { Command } from "commander"
 import * as Effect from "effect/Effect"
 import { call, type OutputOf } from "../../../core/app/client.js"
 import { count } from "../../../core/kernel/text.js"
+import { withRemedies } from "../../node/command-line.js"
 import { confirm } from "../ask.js"
 import type { Cli } from "../cli.js"
 import { examples } from "../options.js"
@@ -26,18 +27,24 @@ const confirmed = Effect.fnUntraced(function* (cli: Cli, name: string, { at, dry
   return yield* call("purge", { name, at, dryRun })
 })
 
-const render = ({ name, versions, erased, kept }: OutputOf<"purge">, dryRun: boolean | undefined) =>
+const headline = ({ name, versions, erased, kept }: OutputOf<"purge">, dryRun: boolean | undefined) => {
+  if (kept.length > 0 && erased === 0) return `Nothing of ${name} ${dryRun ? "would be" : "was"} erased.`
+  const verb = kept.length > 0 ? (dryRun ? "Would partly purge" : "Partly purged") : dryRun ? "Would purge" : "Purged"
+  return `${verb} ${count(versions, "version")} of ${name}: ${count(erased, "blob")}.`
+}
+
+const render = (result: OutputOf<"purge">, dryRun: boolean | undefined) =>
   [
-    `${dryRun ? "Would purge" : "Purged"} ${count(versions, "version")} of ${name}: ${count(erased, "blob")}.`,
-    ...(kept.length === 0
+    headline(result, dryRun),
+    ...(result.kept.length === 0
       ? []
       : [
-          paint.yellow("These stay, as something else holds them or a copy. To erase them, purge or unlink that too."),
           table(
             ["file", "also held by"],
-            kept.map(({ path, heldBy }) => [path, heldBy.join(", ")]),
+            result.kept.map(({ path, heldBy }) => [path, heldBy.join(", ")]),
           ),
         ]),
+    ...(result.warnings ?? []).map((warning) => paint.yellow(withRemedies(warning))),
     paint.dim("Backups, exports and the skill's source are beyond Skillbook's reach."),
   ].join("\n")
 

@@ -7,11 +7,11 @@ import { extentText } from "./log.js"
 
 const MOST_LINES = 8
 
-const renderUndo = ({ position, undone, extent, earlier }: OutputOf<"undo">) =>
+const renderUndo = ({ position, effect = [], extent, earlier }: OutputOf<"undo">) =>
   [
-    `Undid the change at ${position}${extent && (extent.events > 1 || extent.plugins > 0) ? `, to ${extentText(extent)}` : ""}:`,
-    ...undone.slice(0, MOST_LINES).map((summary) => `  ${summary}`),
-    ...(undone.length > MOST_LINES ? [`  and ${undone.length - MOST_LINES} more`] : []),
+    `Undid the change at ${position}${extent && (extent.events > 1 || extent.plugins > 0) ? `, to ${extentText(extent)}` : ""}.${effect.length > 0 ? " This undo:" : ""}`,
+    ...effect.slice(0, MOST_LINES).map((summary) => `  ${summary}`),
+    ...(effect.length > MOST_LINES ? [`  and ${effect.length - MOST_LINES} more`] : []),
     paint.dim(`"skillbook undo" redoes it${earlier ? `; "skillbook undo ${earlier}" goes further back` : ""}.`),
   ].join("\n")
 

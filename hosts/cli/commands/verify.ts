@@ -7,6 +7,9 @@ import type { Cli } from "../cli.js"
 import { examples } from "../options.js"
 import { paint } from "../terminal.js"
 
+const BLOB_ADVICE =
+  'Adding a skill again does not repair a damaged blob. To fill a new library from a backup, run "skillbook --store NEW.sqlite restore-backup BACKUP".'
+
 const listed = (title: string, lines: ReadonlyArray<string>) =>
   lines.length > 0 ? [paint.yellow(title), ...lines.map((line) => `  ${line}`)] : []
 
@@ -16,6 +19,7 @@ const render = ({ ok, events, blobs, head, problems, notChecked }: OutputOf<"ver
       ? `${paint.green("Sound:")} ${count(events, "event")} and ${count(blobs, "blob")}.\nHead: ${head}`
       : `${paint.red("Damaged:")} ${count(problems.length, "problem")}.`,
     ...problems.map((problem) => withRemedies(problem).replace(/^/gm, "  ")),
+    ...(problems.some(({ code }) => code === "damaged-blob") ? [BLOB_ADVICE] : []),
     ...listed("Not checked:", notChecked),
   ].join("\n")
 
