@@ -153,12 +153,15 @@ describe.runIf(process.platform === "linux" && needs("bwrap", onPath("bwrap")))(
   })
 })
 
-it.each(["mysql://me:hunter2@db/skills", "http:/example.test"])("makes no file for the store %s", async (store) => {
-  const user = newUser()
-  for (const command of [["list"], ["add", ".", "--list"], ["mcp"], ["serve", "--port", "0"], ["doctor"]]) {
-    const { status, stderr } = await user.run(["--store", store, ...command])
-    expect([status, stderr.includes("hunter2")]).toEqual([2, false])
-  }
-  await expect(namesIn(store)).rejects.toMatchObject({ code: "usage" })
-  expect([readdirSync(user.cwd), existsSync(user.env.SKILLBOOK_HOME)]).toEqual([[], false])
-})
+it.each(["mysql://me:hunter2@db/skills", "http:/example.test", "sqlite:foo"])(
+  "makes no file for the store %s",
+  async (store) => {
+    const user = newUser()
+    for (const command of [["list"], ["add", ".", "--list"], ["mcp"], ["serve", "--port", "0"], ["doctor"]]) {
+      const { status, stderr } = await user.run(["--store", store, ...command])
+      expect([status, stderr.includes("hunter2")]).toEqual([2, false])
+    }
+    await expect(namesIn(store)).rejects.toMatchObject({ code: "usage" })
+    expect([readdirSync(user.cwd), existsSync(user.env.SKILLBOOK_HOME)]).toEqual([[], false])
+  },
+)

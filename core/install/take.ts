@@ -14,7 +14,7 @@ import type { Selected } from "./discover/select.js"
 import type { Survey } from "./discover/survey.js"
 import { readDeclared } from "./read/read-declared.js"
 import { readEcosystem } from "./read/read-ecosystem.js"
-import { readLooseSkill } from "./read/read-skill.js"
+import { readLooseSkill, summaryOf } from "./read/read-skill.js"
 import type { Reading } from "./read/reading.js"
 import { missingSharedFiles } from "./read/references.js"
 
@@ -57,12 +57,17 @@ const withoutCopies = (draft: PluginDraft, isCopy: (skill: PlacedDraft) => boole
   return { ...draft, skills, files: [...draft.files, ...files] }
 }
 
-const outsidePlugins = (paths: ReadonlyArray<string>): ReadonlyArray<Skipped> =>
-  paths.map((path) => ({
-    path: path || ".",
-    reason: `${count(paths.length, "more skill lies", "more skills lie")} outside the plugin.`,
-    remedies: [retryWith("take some", { skills: null }), retryWith("take everything", { all: true })],
-  }))
+const MOST_SUGGESTED = 5
+
+const outsidePlugins = Effect.fnUntraced(function* (reading: Reading, skills: ReadonlyArray<SkillCopy>) {
+  const suggested = yield* Effect.forEach(skills.slice(0, MOST_SUGGESTED), ({ path }) => summaryOf(reading, path))
+  const remedies = [
+    retryWith(skills.length > 1 ? "take some" : "take it", { skills: suggested.map(({ name }) => name) }),
+    retryWith("take everything", { all: true }),
+  ]
+  const reason = `${count(skills.length, "more skill lies", "more skills lie")} outside the plugin.`
+  return skills.map(({ path }): Skipped => ({ path: path || ".", reason, remedies }))
+})
 
 /** Reads the selected local plugins and skills, each distinct skill once. */
 export const take = Effect.fnUntraced(function* (
@@ -79,11 +84,14 @@ export const take = Effect.fnUntraced(function* (
   let done = 0
   const attempt = <A, E extends SkillbookError, R>(offer: Offer, read: Effect.Effect<A, E, R>) => {
     progress.report({ label: "Reading", done: done++, total: chosen.length })
-    return Effect.catchAll(read, (error) => {
-      if (named.has(offer) || error._tag !== "Refused") return Effect.fail(error)
-      skipped.push(skippedFor(offer, error))
-      return Effect.succeed(undefined)
-    })
+    return Effect.catchAll(read, (error) =>
+      Effect.gen(function* () {
+        if (named.has(offer) || error._tag !== "Refused") return yield* Effect.fail(error)
+        const name = offer.kind === "skill" ? (yield* summaryOf(reading, offer.path)).name : undefined
+        skipped.push({ ...skippedFor(offer, error), ...(name && { name }) })
+        return undefined
+      }),
+    )
   }
 
   // Plugins are read first: a skill repeats a plugin's only if that one really comes in.
@@ -148,7 +156,7 @@ export const take = Effect.fnUntraced(function* (
     skipped: [
       ...skipped,
       ...plugins.flatMap(({ draft }) => draft.skipped),
-      ...outsidePlugins(unselected.map(({ path }) => path)),
+      ...(yield* outsidePlugins(reading, unselected)),
       ...[...repeated]
         .filter((path) => !taken.has(path))
         .map((path) => ({ path: path || ".", reason: "A skill that the source repeats is taken once." })),

@@ -1,10 +1,14 @@
+import { existsSync } from "node:fs"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { type Failed, Misused } from "../../core/kernel/errors.js"
 import type { Store } from "../../core/ledger/store/port.js"
 
-/** Undefined for a path. One letter is a Windows drive. */
-const schemeOf = (location: string) => /^\s*([a-z][a-z\d+.-]+):[/\\]/i.exec(location)?.[1]?.toLowerCase()
+/** Undefined for a path. One letter is a Windows drive, and a file that exists may have a colon in its name. */
+const schemeOf = (location: string) => {
+  const scheme = /^\s*([a-z][a-z\d+.-]+):/i.exec(location)?.[1]?.toLowerCase()
+  return scheme && !existsSync(location) ? scheme : undefined
+}
 
 export const isFile = (location: string): boolean => schemeOf(location) === undefined
 export const isPostgres = (location: string): boolean => /^postgres(ql)?:\/\//i.test(location)

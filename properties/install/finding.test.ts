@@ -136,7 +136,7 @@ describe("a manifest that lists its skills", () => {
         ["a", "direct"],
         ["skills/old/b", "skills/old/c"],
       ])
-      expect(skipped[0].reason).toMatch(/^2 more skills lie outside the plugin.+--skill.+--all/)
+      expect(skipped[0].reason).toMatch(/^2 more skills lie outside the plugin.+--skill b c\..+--all/)
     }
     expect((await add(files, { all: true })).skills).toHaveLength(4)
   })

@@ -138,6 +138,8 @@ export const describeConflict = ({ taken, holder, rival }: Conflict, prepared?: 
     return `The source has two skills ${shared}: ${placeOf(rival)} and ${placeOf(prepared)}`
   }
   if (prepared && isEditOf(prepared, holder)) return `You have edited ${holder.name}, and this is its original`
+  if (prepared?.plugin && isVersionOf(prepared, holder) && holder.digest === prepared.digest)
+    return `${holder.name} is already here with the same content, added without its plugin`
   const whose = holder.plugin ? `of plugin ${holder.plugin.id}` : holder.origin && `from ${sourceRef(holder.origin)}`
   const kind =
     prepared && isVersionOf(prepared, holder)

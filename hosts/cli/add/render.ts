@@ -25,9 +25,14 @@ export const tally = (counts: Readonly<Record<string, number>>): string =>
 /** One line for each reason, as a marketplace may give one hundreds of times. The rare ones, which need a look, lead. */
 export const skippedLines = (skipped: Report["skipped"]): ReadonlyArray<string> => {
   const byReason = new Map<string, Array<string>>()
-  for (const { path, reason } of skipped) if (!byReason.get(reason)?.push(path)) byReason.set(reason, [path])
-  const line = ([reason, paths]: [string, Array<string>]) =>
-    `  ${paths.length === 1 && reason.startsWith(`${paths[0]}`) ? "" : `${some(paths)}: `}${reason.replaceAll("\n", "\n    ")}`
+  for (const { path, name, reason } of skipped) {
+    const place = path === "." ? "the top folder" : path
+    const label = name && path.split("/").at(-1) !== name ? `${name} (${place})` : place
+    if (!byReason.get(reason)?.push(label)) byReason.set(reason, [label])
+  }
+  const namesIt = (reason: string, label = "") => reason.startsWith(label) && /^[/: ]/.test(reason.slice(label.length))
+  const line = ([reason, labels]: [string, Array<string>]) =>
+    `  ${labels.length === 1 && namesIt(reason, labels[0]) ? "" : `${some(labels)}: `}${reason.replaceAll("\n", "\n    ")}`
   return [...byReason].sort(([, a], [, b]) => a.length - b.length).map(line)
 }
 

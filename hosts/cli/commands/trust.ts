@@ -34,6 +34,9 @@ const review = ({ id, manifest, digest, signed, reach }: TrustResult) =>
     reach,
   ].join("\n")
 
+const readiness = ({ status, warnings }: TrustResult) =>
+  status === "ready" && warnings.length === 0 ? "It is ready to call." : "It is not ready to call yet."
+
 const listing = (all: ReadonlyArray<Runnable>) =>
   all.length === 0
     ? 'There are no runnable skills. Add one with "skillbook add".'
@@ -82,7 +85,7 @@ export const register = (program: Command, cli: Cli): void => {
           ...result.problems.map((problem) => ({ code: "unmet", message: `${id} ${problem}` })),
         ])
         const reviewed = cli.interactive && !options.yes
-        return `${reviewed ? "" : `${review(result)}\n`}Trusted. ${result.status === "ready" ? "It is ready to call." : "It is not ready to call yet."}`
+        return `${reviewed ? "" : `${review(result)}\n`}Trusted. ${readiness(result)}`
       }),
     )
 

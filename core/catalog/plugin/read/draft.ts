@@ -7,7 +7,13 @@ import type { PresetData } from "./preset-file.js"
 import type { SiteData } from "./sites-file.js"
 
 /** Something in a source that was not taken. */
-export const Skipped = Schema.Struct({ path: Schema.String, reason: Schema.String, remedies: Warning.fields.remedies })
+export const Skipped = Schema.Struct({
+  path: Schema.String,
+  /** Of a skill that could not be read. */
+  name: Schema.optional(Schema.String),
+  reason: Schema.String,
+  remedies: Warning.fields.remedies,
+})
 export type Skipped = typeof Skipped.Type
 
 export interface PlacedDraft {
