@@ -43,7 +43,9 @@ export const describeRevision = (sha256: Hashing, revision: Revision): Update =>
     ...describeCandidate(candidate, portably(sha256)),
     diff: [
       diffOf(sha256, candidate.tracked.name, ...versions),
-      ...folders.map(({ place, displaced, rewrite }) => diffOf(sha256, addressOf(place), displaced.files, rewrite.put)),
+      ...folders.map(({ place, displaced, rewrite }) =>
+        diffOf(sha256, addressOf(place).replace(/^\//, ""), displaced.files, rewrite.put),
+      ),
     ].join(""),
   }
 }
