@@ -26,6 +26,17 @@ const cli: Options = {
   },
 }
 
+/** The secret rules are bundled. Only one that is never called imports Node's modules, which a browser lacks. */
+const secretRulesWithoutNode: NonNullable<Options["esbuildPlugins"]>[number] = {
+  name: "secret-rules-without-node",
+  setup: (build) => {
+    build.onResolve({ filter: /^node:/ }, ({ path, importer }) =>
+      importer.includes("@secretlint") ? { path, namespace: "empty" } : undefined,
+    )
+    build.onLoad({ filter: /^/, namespace: "empty" }, () => ({ contents: "export default {}" }))
+  },
+}
+
 /** Dependencies stay outside, so that an embedder's Effect is the same copy as Skillbook's. */
 const library: Options = {
   entry: {
@@ -41,6 +52,7 @@ const library: Options = {
   format: "esm",
   target: "es2023",
   clean: true,
+  esbuildPlugins: [secretRulesWithoutNode],
   silent: true,
   removeNodeProtocol: false,
 }

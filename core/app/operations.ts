@@ -32,6 +32,7 @@ import { restore } from "../history/versions/restore.js"
 import { validate } from "../install/validate.js"
 import type { AnyOperation } from "../kernel/operation.js"
 import { add } from "./add.js"
+import { inspect } from "./inspect.js"
 import { pluginUpgrade } from "./plugin-upgrade.js"
 import type { Services } from "./services.js"
 import { show, showFile } from "./show.js"
@@ -56,6 +57,7 @@ export const operations = {
   setRemove: withChangeId(setRemove),
   setList,
   validate,
+  inspect,
   add: withChangeId(add),
   pluginUpgrade: withChangeId(pluginUpgrade),
   pluginList,

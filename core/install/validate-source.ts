@@ -6,12 +6,14 @@ import { examineSkill, type ReadOptions } from "../catalog/skill/read/read.js"
 import { overLimits } from "../files/tree/limits.js"
 import { lastPart } from "../files/tree/path.js"
 import { type Tree, unsafeEntry, unsafeIn } from "../files/tree/tree.js"
+import { atOrOver } from "../inspect/finding.js"
 import type { Refused } from "../kernel/errors.js"
 import { sourceRef } from "../kernel/origin.js"
 import { type OpenSource, type SourceRequest, Sources } from "../source/sources.js"
 import { layoutOf } from "./discover/layout.js"
 import { isWithin, listingOf, relativeTo } from "./discover/listing.js"
 import { survey } from "./discover/survey.js"
+import { inspectSource } from "./inspect-source.js"
 import { fileWarnings, maxPointerBytes } from "./read/file-warnings.js"
 import { readDeclared } from "./read/read-declared.js"
 import { readingOf } from "./read/reading.js"
@@ -87,5 +89,7 @@ export const validateSource = Effect.fnUntraced(function* (request: SourceReques
     const isSaid = fault?.code !== "invalid-plugin" && unusable.some((skill) => isWithin(folder, skill))
     if (fault && !isSaid) reportTo(problems, placeOf(folder)).error(fault.code, 1, fault.message)
   }
-  return { checked: skills.size, problems }
+  const { inspected } = yield* inspectSource(source)
+  const findings = inspected.flatMap((one) => atOrOver("medium", one.findings)).length
+  return { checked: skills.size, problems, ...(findings > 0 && { findings }) }
 }, Effect.scoped)

@@ -19,7 +19,12 @@ export const validate = operation({
     upload: Schema.optional(Schema.Struct({ name: Schema.String, bytes: Schema.Uint8ArrayFromBase64 })),
     profile: Schema.optional(Profile),
   }),
-  output: Schema.Struct({ checked: Schema.Number, problems: Schema.Array(Problem) }),
+  output: Schema.Struct({
+    checked: Schema.Number,
+    problems: Schema.Array(Problem),
+    /** How many findings of medium or high severity `inspect` has, if any. They do not make a skill invalid. */
+    findings: Schema.optional(Schema.Number),
+  }),
   errors: [...SOURCE_ERRORS],
   run: Effect.fn("validate")(function* ({ path, text, upload, profile }) {
     const [request, another] = [

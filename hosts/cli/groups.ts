@@ -25,6 +25,7 @@ export const groups: ReadonlyArray<Group> = [
   group("Skills:", "enable disable remove", () => import("./commands/switch.js")),
   group("Skills:", "set", () => import("./commands/set.js")),
   group("Skills:", "export", () => import("./commands/export.js")),
+  group("Skills:", "inspect", () => import("./commands/inspect.js")),
   group("Skills:", "validate", () => import("./commands/validate.js")),
   group("Plugins:", "plugin", () => import("./commands/plugin.js")),
   group("Plugins:", "preset", () => import("./commands/preset.js")),

@@ -45,6 +45,7 @@ const loaders: Readonly<Record<OperationName, () => Promise<AnyOperation<Service
   setRemove: async () => (await import("../../core/catalog/set/operations.js")).setRemove,
   setList: async () => (await import("../../core/catalog/set/operations.js")).setList,
   validate: async () => (await import("../../core/install/validate.js")).validate,
+  inspect: async () => (await import("../../core/app/inspect.js")).inspect,
   add: async () => (await import("../../core/app/add.js")).add,
   pluginUpgrade: async () => (await import("../../core/app/plugin-upgrade.js")).pluginUpgrade,
   pluginList: async () => (await import("../../core/catalog/plugin/operations/show.js")).pluginList,

@@ -21,6 +21,7 @@ export const usages: Readonly<Record<OperationName, string>> = {
   setRemove: "set remove <set> <names>",
   setList: "set list",
   validate: "validate <path>",
+  inspect: "inspect <source> <name>",
   add: "add <source>",
   pluginUpgrade: "plugin upgrade <id>",
   pluginList: "plugin list",

@@ -17,7 +17,8 @@ export default defineConfig({
     rollupOptions: {
       onwarn: (warning, warn) => {
         // Core defers some imports for the command line's sake; a page needs those modules anyway.
-        if (!warning.message.includes("dynamic import will not move")) warn(warning)
+        // The one secret rule that imports Node's modules is never called.
+        if (!/dynamic import will not move|externalized .*@secretlint/.test(warning.message)) warn(warning)
       },
     },
   },

@@ -23,7 +23,7 @@ export const Card = Schema.Struct({
   argumentHint: Schema.optional(Schema.String),
   /** Names for the positional arguments of its command. */
   arguments: Schema.Array(Schema.String),
-  /** A hint for people. It grants nothing. */
+  /** Skillbook grants nothing by these, but an agent that reads the skill from a folder may. */
   allowedTools: Schema.Array(Schema.String),
   /** Site patterns; none means everywhere. */
   sites: Schema.Array(Schema.String),

@@ -1,5 +1,6 @@
 import type { Command } from "commander"
 import { call, type OutputOf } from "../../../core/app/client.js"
+import { fencesOf } from "../../../core/catalog/skill/read/body.js"
 import { describeOrigin } from "../../../core/kernel/origin.js"
 import { count } from "../../../core/kernel/text.js"
 import type { Cli } from "../cli.js"
@@ -18,7 +19,10 @@ const render = (skill: OutputOf<"show">) => {
     plugin: skill.plugin,
     command: skill.command,
     sites: skill.sites.join(", "),
-    tools: skill.allowedTools.length > 0 && `${skill.allowedTools.join(", ")} (a hint; it grants nothing)`,
+    tools: skill.allowedTools.length > 0 && `${skill.allowedTools.join(", ")} (Claude Code uses these without asking)`,
+    hooks: "hooks" in skill.frontmatter && "declared below (Claude Code runs them; Skillbook does not)",
+    "shell lines":
+      /(?<!\S)!`[^`]|```!/.test(skill.body) && "in the text (Claude Code runs them on loading it; Skillbook does not)",
     updated: localTime(skill.updatedAt),
     digest: skill.digest,
   }).flatMap(([label, value]) => (value ? [[paint.dim(label), value]] : []))
@@ -26,11 +30,15 @@ const render = (skill: OutputOf<"show">) => {
     path,
     count(size, "byte") + (executable ? ", executable" : ""),
   ])
+  const fences = fencesOf(skill.raw)
+  const frontmatter = fences
+    ? `${paint.dim("---")}\n${skill.raw.slice(fences.start, fences.end)}${paint.dim("---")}\n\n`
+    : ""
   return [
     `${paint.bold(skill.name)}\n${skill.description}`,
     table(["", ""], facts),
     ...(files.length > 1 ? [table(["file", "size"], files)] : []),
-    skill.body,
+    frontmatter + skill.body,
   ].join("\n\n")
 }
 

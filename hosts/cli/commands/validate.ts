@@ -8,9 +8,11 @@ import { isError, type Problem, type Profile } from "../../../core/catalog/skill
 import { collectionLimits } from "../../../core/files/tree/limits.js"
 import { validate } from "../../../core/install/validate.js"
 import { Caller } from "../../../core/kernel/caller.js"
+import { remedy } from "../../../core/kernel/errors.js"
 import { perform } from "../../../core/kernel/operation.js"
 import { count } from "../../../core/kernel/text.js"
 import { STDIN } from "../../../core/source/lone.js"
+import { remedySentence } from "../../node/command-line.js"
 import { userName } from "../../node/home.js"
 import type { Cli } from "../cli.js"
 import { exitStatus } from "../failure.js"
@@ -23,11 +25,18 @@ const lineOf = (problem: Problem) => {
   return `${problem.path}:${problem.line}: ${severity}: ${problem.message} ${paint.dim(`[${problem.code}]`)}`
 }
 
-const render = ({ checked, problems }: typeof validate.output.Type) => {
+const render = ({ checked, problems, findings }: typeof validate.output.Type, source: string) => {
   const errors = problems.filter(isError).length
   const found =
-    problems.length === 0 ? "no problems" : `${count(errors, "error")}, ${count(problems.length - errors, "warning")}`
-  return [...problems.map(lineOf), `Checked ${count(checked, "skill")}: ${found}.`].join("\n")
+    problems.length === 0 && !findings
+      ? "no problems"
+      : `${count(errors, "error")}, ${count(problems.length - errors, "warning")}`
+  const pointer = findings
+    ? [
+        `There ${findings === 1 ? "is" : "are"} ${count(findings, "finding")} on what it lets an agent do. ${remedySentence(remedy("see what", "inspect", { source }))}`,
+      ]
+    : []
+  return [...problems.map(lineOf), `Checked ${count(checked, "skill")}: ${found}.`, ...pointer].join("\n")
 }
 
 /** A mistyped `skills/pdf` must not be looked up on GitHub. */
@@ -57,5 +66,7 @@ export const register = (program: Command, cli: Cli): void => {
       choice("--profile <name>", "stricter rules: agentskills.io's, or Panelot's", ["default", "spec", "panelot"]),
     )
     .addHelpText("after", examples("validate ./my-skill", "validate ./skills --profile spec"))
-    .action((path: string, { profile }: { profile?: Profile }) => cli.runAlone(check(cli, path, profile), render))
+    .action((path: string, { profile }: { profile?: Profile }) =>
+      cli.runAlone(check(cli, path, profile), (result) => render(result, path)),
+    )
 }

@@ -33,3 +33,10 @@ export const switchOf = (value: unknown, key: string, line: number, report: Repo
   report.warning("ignored-field", line, `${key} is ignored, as it is neither true nor false.`)
   return undefined
 }
+
+/** A list, or words between commas or spaces. Brackets keep `Bash(git add:*)` whole. */
+export const wordsOf = (field: Field | undefined): ReadonlyArray<string> => {
+  if (Array.isArray(field?.value)) return field.value.flatMap((item) => (typeof item === "object" ? [] : String(item)))
+  const text = typeof field?.value === "string" ? field.value.replace(/^\[(.*)\]$/, "$1") : ""
+  return text.match(/(?:[^\s,(]|\([^)]*\)?)+/g) ?? []
+}

@@ -2,7 +2,7 @@ import { bytesOf, textOf, validTextOf } from "../../../kernel/text.js"
 import type { Card } from "../card.js"
 import { bodyOf, fencesOf, lineAt, openingFence } from "./body.js"
 import type { Draft } from "./draft.js"
-import { type Field, type Fields, switchOf } from "./field.js"
+import { type Fields, switchOf, wordsOf } from "./field.js"
 import { maxFrontmatterBytes, readFields } from "./frontmatter.js"
 import { reportHiddenText } from "./hidden-text.js"
 import { type Naming, readDescription, readName } from "./identity.js"
@@ -66,13 +66,6 @@ const commandDescription = (fields: Fields, text: string, report: Report) => {
   const description = fields.get("description")?.text.trim() || /[^\s#].{0,1023}/u.exec(bodyOf(text))?.[0].trim()
   if (!description) report.error("missing-description", 1, "The command is empty. Write its instructions.")
   return description ?? ""
-}
-
-/** A list, or words between commas or spaces. Brackets keep `Bash(git add:*)` whole. */
-const wordsOf = (field: Field | undefined): ReadonlyArray<string> => {
-  if (Array.isArray(field?.value)) return field.value.flatMap((item) => (typeof item === "object" ? [] : String(item)))
-  const text = typeof field?.value === "string" ? field.value.replace(/^\[(.*)\]$/, "$1") : ""
-  return text.match(/(?:[^\s,(]|\([^)]*\)?)+/g) ?? []
 }
 
 /** Reads one SKILL.md and reports all that is wrong with it. The result holds only if no error was reported. */
