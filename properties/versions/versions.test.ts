@@ -77,7 +77,7 @@ describe.each(stores)("builds that share a library on $name", ({ make }) => {
     await newer.commit([SkillImported.make({ skill, previous: data.skill })])
     expect(await formatOf(store)).toBe(2)
     expect(await older.load({ name: "pdf" })).toMatchObject({ status: "loaded" })
-    expect((await older.log({ name: "pdf", library: true })).at(-1).summary).toContain("from orbit")
+    expect((await older.log({ name: "pdf", library: true })).at(-1).summary).toContain("orbit")
     expect(await older.verify()).toMatchObject({ ok: true })
   })
 

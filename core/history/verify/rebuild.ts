@@ -133,17 +133,15 @@ export const rebuildRows = Effect.fn("rebuild")(function* () {
   )
   yield* repair(waiting)
   yield* Effect.forEach(orphans, remakeAlone)
-  if (result.repaired > 0) {
-    yield* library.forget
-    yield* retryConflicts(
-      commitRows([], {
-        clear: [],
-        remove: [],
-        put: [{ stream: INDEXES, key: REBUILT.prefix, value: yield* newId }],
-      }),
-    )
-  }
   const wereWrong = catalog ? yield* remakeIndexes(catalog) : false
+  yield* library.forget
+  yield* retryConflicts(
+    commitRows([], {
+      clear: [],
+      remove: [],
+      put: [{ stream: INDEXES, key: REBUILT.prefix, value: yield* newId }],
+    }),
+  )
   const moved = wereWrong === undefined ? ["The indexes, as the library changed during the rebuild."] : []
   const repaired = result.repaired + orphans.length + Number(wereWrong === true)
   return { ...result, repaired, notRebuilt: [...skippedRows(skipped), ...moved] }

@@ -11,7 +11,7 @@ const built = table("built", Schema.Struct({ head: Schema.String, indexes: Schem
 
 export const BUILT: Range = { stream: INDEXES, prefix: built.key(""), exact: true }
 
-/** Changes whenever a rebuild repairs rows, so that running processes drop the catalog that they hold. */
+/** Changes with each rebuild, so that running processes drop the catalog that they hold. */
 export const REBUILT: Range = { stream: INDEXES, prefix: "rebuilt/", exact: true }
 
 const stamp = (indexes: ReadonlyArray<Index<unknown>>, head: string) => ({
