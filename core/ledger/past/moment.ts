@@ -1,6 +1,6 @@
 import * as Either from "effect/Either"
 import * as Schema from "effect/Schema"
-import { Refused } from "../../kernel/errors.js"
+import { Refused, remedy } from "../../kernel/errors.js"
 import { count } from "../../kernel/text.js"
 
 export const Moment = Schema.Union(Schema.Number, Schema.String).annotations({
@@ -30,13 +30,21 @@ export const parseMoment = (
   last: number,
 ): Either.Either<Point, Refused<"invalid-position">> => {
   const text = String(moment).trim().toLowerCase()
-  const refuse = (message: string) => Either.left(new Refused({ code: "invalid-position", message }))
+  const refuse = (message: string) =>
+    Either.left(
+      new Refused({
+        code: "invalid-position",
+        message,
+        facts: { moment },
+        remedies: [remedy("see the positions", "log")],
+      }),
+    )
   if (/^#?\d+$/.test(text)) {
     const position = Number(text.replace("#", ""))
     if (position <= last) return Either.right({ position })
-    return refuse(`There is no position ${moment}: the log holds ${count(last, "event")}. See "skillbook log".`)
+    return refuse(`There is no position ${moment}: the log holds ${count(last, "event")}.`)
   }
   const time = timeOf(text, now)
   if (!Number.isNaN(time)) return Either.right({ time: new Date(time).toISOString() })
-  return refuse(`"${moment}" is neither a position from "skillbook log" nor a time such as 2026-03-01T09:30 or 2h.`)
+  return refuse(`"${moment}" is neither a position in the log nor a time such as 2026-03-01T09:30 or 2h.`)
 }
