@@ -5,6 +5,7 @@ import * as Layer from "effect/Layer"
 import { addAndLink } from "../../core/app/add-and-link.js"
 import { operations } from "../../core/app/operations.js"
 import { checkInstall } from "../../core/app/policy/check-install.js"
+import { report } from "../../core/app/report.js"
 import { outdated, update } from "../../core/app/update.js"
 import { adopt } from "../../core/delivery/adopt/adopt.js"
 import { install } from "../../core/delivery/install.js"
@@ -23,7 +24,7 @@ import { agentFolders } from "./disk.js"
 import { followerAt } from "./follower.js"
 import { withChangeNotes } from "./state.js"
 
-const inProject = { adopt, install, link, outdated, checkInstall, status, unlink, update, track }
+const inProject = { report, adopt, install, link, outdated, checkInstall, status, unlink, update, track }
 
 /** An empty library, home and project, with real folders. `call` gives a refusal as a value, and `must` throws it. */
 export const newComputer = (store = memoryStore(), { home = scratch(), project = scratch() } = {}) => {

@@ -18,7 +18,7 @@ const isThere = (path: string) => unlessAbsent(() => lstatSync(path, { throwIfNo
 /** Backups and samples, such as `.bak` and `.example`, are not meant as the policy. */
 const looksLike = (name: string, wanted: string) => {
   const stem = name.toLowerCase().replace(/(?:\.(?:[yaml]{2,4}|json|txt)){1,2}$/, "")
-  return !/[~#\d]$/.test(stem) && distance(stem, wanted.slice(0, -".yaml".length)) <= (wanted === USER_POLICY ? 1 : 2)
+  return !/[~#\d]$/.test(stem) && distance(stem, wanted.slice(0, -".yaml".length)) <= 2
 }
 
 const policyAt = (path: string): ReadonlyArray<PolicyFile> => {

@@ -6,6 +6,7 @@ import { status } from "../delivery/status.js"
 import { unlink } from "../delivery/unlink.js"
 import { track } from "../delivery/update/track.js"
 import { checkInstall } from "./policy/check-install.js"
+import { report } from "./report.js"
 import { outdated, update } from "./update.js"
 import { disableUnused, folderStats } from "./use/folder-stats.js"
 
@@ -17,6 +18,7 @@ export const folderOperations = {
   agents: listAgents,
   install,
   checkInstall,
+  report,
   adopt,
   outdated,
   update,

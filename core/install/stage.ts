@@ -67,6 +67,7 @@ const stagePlugin = (sha256: Hashing, stageSkill: StageSkill, planned: Planned<P
     name,
     version,
     description: draft.description ? text(draft.description) : undefined,
+    license: draft.license,
     format,
     digest: keep(fileListBlob(sha256, [...files.values()])),
     presets: draft.presets.map((preset) => ({ id: preset.id, data: text(JSON.stringify(preset)) })),

@@ -27,6 +27,7 @@ export const groups: ReadonlyArray<Group> = [
   group("Skills:", "export", () => import("./commands/export.js")),
   group("Skills:", "inspect", () => import("./commands/inspect.js")),
   group("Skills:", "validate", () => import("./commands/validate.js")),
+  group("Skills:", "report", () => import("./commands/report.js")),
   group("Plugins:", "plugin", () => import("./commands/plugin.js")),
   group("Plugins:", "preset", () => import("./commands/preset.js")),
   group("What a model sees:", "index load", () => import("./commands/load.js")),

@@ -99,6 +99,7 @@ const loaders: Readonly<Record<OperationName, () => Promise<AnyOperation<Service
   agents: async () => onDisk((await import("../../core/delivery/agents/list.js")).listAgents),
   install: async () => onDisk((await import("../../core/delivery/install.js")).install),
   checkInstall: async () => onDisk((await import("../../core/app/policy/check-install.js")).checkInstall),
+  report: async () => onDisk((await import("../../core/app/report.js")).report),
   adopt: async () => onDisk((await import("../../core/delivery/adopt/adopt.js")).adopt),
   outdated: async () => onDisk((await import("../../core/app/update.js")).outdated),
   update: async () => onDisk((await import("../../core/app/update.js")).update),

@@ -85,6 +85,7 @@ export const usages: Readonly<Record<OperationName, string>> = {
   agents: "agents",
   install: "install",
   checkInstall: "install --check",
+  report: "report",
   adopt: "adopt <names>",
   outdated: "outdated <names>",
   update: "update <names>",

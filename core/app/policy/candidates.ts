@@ -22,7 +22,7 @@ export const digestsOf = (sha256: Hashing, files: Files): ReadonlyArray<string> 
   )
 
 export const sourceOfSkill = ({ origin, source }: Skill): string =>
-  origin ? sourceName(origin) : source === "user" ? "own" : "unknown"
+  origin ? sourceName(origin) : source === "user" ? "own" : source === "builtin" ? source : "unknown"
 
 const versionsOf = ({ digest, upstream }: Skill) => (upstream ? [digest, upstream] : [digest])
 
@@ -65,7 +65,7 @@ const digestsUnder = (sha256: Hashing, names: ReadonlyArray<string>, files: File
   ),
 ]
 
-const filesBelow = (folder: string, files: Files) =>
+export const filesBelow = (folder: string, files: Files) =>
   files.flatMap((file) => {
     const path = below(folder, file.path)
     return path ? [{ ...file, path }] : []

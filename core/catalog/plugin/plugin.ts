@@ -15,6 +15,8 @@ export const Plugin = Schema.Struct({
   name: Schema.String,
   version: Schema.optional(Schema.String),
   description: Schema.optional(Digest),
+  /** The name of its licence, where the files that give it are not among those taken. */
+  license: Schema.optional(Schema.String),
   format: Schema.Literal("declared", "ecosystem"),
   /** The list of every file taken, at its path in the original tree. */
   digest: FileListDigest,

@@ -1,5 +1,6 @@
 import * as Either from "effect/Either"
 import * as Predicate from "effect/Predicate"
+import { withUnixLines } from "../../catalog/skill/read/body.js"
 import { yamlFields } from "../../catalog/skill/read/yaml-fields.js"
 import { parentOf } from "../../files/tree/path.js"
 import { didYouMean } from "../../kernel/did-you-mean.js"
@@ -120,7 +121,9 @@ export const parsePolicy = (found: PolicyFile): Either.Either<Policy, Refused<"p
     if ("fault" in found) return yield* Either.left(broken(found.fault))
     const text = validTextOf(found.bytes)
     if (text === undefined || text.includes("\0")) return yield* Either.left(broken("Save it as UTF-8."))
-    const { fields } = yield* Either.mapLeft(yamlFields(text.replace(/\r\n?/g, "\n"), 1), ({ line, reason }) =>
+    const lines = withUnixLines(text)
+    const hasContent = lines.split("\n").some((line) => !/^(?:---)?\s*(?:#.*)?$/.test(line))
+    const { fields } = yield* Either.mapLeft(yamlFields(hasContent ? lines : "", 1), ({ line, reason }) =>
       broken(`${reason.replace(/; please use .*|\.$/, "")}.`, line),
     )
     const byKey = new Map(fields.map((field) => [field.key, field]))

@@ -88,15 +88,17 @@ export const covers = (pattern: string, source: string): boolean =>
 /** A pattern as it was typed, spelt as sources are. Undefined if it could name none. */
 export const patternName = (typed: string, folder: string): string | undefined => {
   if (isAbsolute(typed) || /^\.\.?(?:[/\\]|$)/.test(typed)) return sourceName({ kind: "path", location: typed }, folder)
-  if (/[\s,;#?{}!~]/.test(typed)) return undefined
+  if (/[\s,;#?{}!"'“”‘’]|^~/.test(typed)) return undefined
   if (SOURCE_WORDS.includes(typed)) return typed
   const text = typed.replace(/^github:\/?/, "github.com/")
   if (/^[\w+]+:\/\/|^[^/@]+@[^/]*:/.test(text) && !/:\*(?:\/|$)/.test(text.replace(/^[^/@]+@.*/, ""))) {
     return addressName(text)
   }
   const [host = "", ...parts] = partsOf(text.replace(/^[\w+]+:\/\//, ""))
+  // A ref after `@` is no part of a source.
+  if (parts.some((part) => /.@/.test(part))) return undefined
   const repository = onGitHub(host, parts)
   if (repository) return ["github.com", ...repository].join("/")
   const isHost = /^(?:[^:@]+|\[.+\])(?::[\d*]+)?$/.test(host) && /[.:]|^\*+$|^localhost$/.test(host)
-  return isHost && !parts.some((part) => /.@/.test(part)) ? [host, ...parts].join("/") : undefined
+  return isHost ? [host, ...parts].join("/") : undefined
 }

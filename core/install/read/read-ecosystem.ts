@@ -1,7 +1,8 @@
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
+import { licenseOf, mayGiveLicense } from "../../catalog/license.js"
 import type { PlacedDraft, PluginDraft, Skipped } from "../../catalog/plugin/read/draft.js"
-import { invalidPlugin } from "../../catalog/plugin/read/json-file.js"
+import { invalidPlugin, maxJsonBytes } from "../../catalog/plugin/read/json-file.js"
 import { claimPresetIds, readPresets } from "../../catalog/plugin/read/preset-file.js"
 import { readSites } from "../../catalog/plugin/read/sites-file.js"
 import { policyPath } from "../../catalog/skill/read/companions.js"
@@ -104,12 +105,17 @@ export const readEcosystem = Effect.fnUntraced(function* (reading: Reading, offe
     ...offer.commands.map(({ path }) => relativeTo(root, path)),
     ...referenced.map(({ path }) => path),
   ])
+  const notices = listing
+    .filesUnder(root)
+    .filter(({ path, size }) => size <= maxJsonBytes && mayGiveLicense(relativeTo(root, path)))
+  const license = licenseOf(yield* loaderFor(`Plugin ${id}`, collectionLimits)(notices, root))
   const changed = described.name !== undefined && described.name !== id
   return {
     id,
     name: (described.displayName ?? described.name ?? id).slice(0, 200),
     version: described.version,
     description: described.description,
+    license: license?.name.slice(0, 128),
     format: "ecosystem",
     skills,
     presets,

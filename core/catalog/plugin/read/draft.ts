@@ -31,6 +31,7 @@ export interface PluginDraft {
   readonly name: string
   readonly version: string | undefined
   readonly description: string | undefined
+  readonly license?: string | undefined
   readonly format: "declared" | "ecosystem"
   /** Skills, then commands, each in path order. */
   readonly skills: ReadonlyArray<PlacedDraft>
