@@ -1,9 +1,9 @@
-import type { Plugin } from "../catalog/plugin/plugin.js"
-import type { Catalog } from "../ledger/rows/rows.js"
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { readBase } from "../catalog/content.js"
+import { type License, licenseOf } from "../catalog/license.js"
+import type { Plugin } from "../catalog/plugin/plugin.js"
 import { plugins } from "../catalog/plugin/tables.js"
 import { SkillKind } from "../catalog/skill/skill.js"
 import { isEnabled, isPluginOn, skills } from "../catalog/skill/tables.js"
@@ -21,9 +21,9 @@ import { operation } from "../kernel/operation.js"
 import { Origin, within } from "../kernel/origin.js"
 import { count } from "../kernel/text.js"
 import { currentCatalog } from "../ledger/library.js"
+import type { Catalog } from "../ledger/rows/rows.js"
 import { filesBelow, sourceOfSkill } from "./policy/candidates.js"
 import { filesInFolders } from "./policy/pinned-files.js"
-import { type License, licenseOf } from "../catalog/license.js"
 
 const Installed = Schema.Struct({
   name: Schema.String,
@@ -71,7 +71,12 @@ const inLibrary = Effect.fnUntraced(function* (catalog: Catalog) {
     licenses.set(id, licenseOf(files) ?? recordedLicense(plugin))
     items.push({
       ...{ name: id, kind: "plugin", scope: "library", version, enabled: isPluginOn(catalog, id) },
-      ...{ source: sourceName(origin), digest, inspected: files.length > 0, ...examined(files, origin, licenses.get(id)) },
+      ...{
+        source: sourceName(origin),
+        digest,
+        inspected: files.length > 0,
+        ...examined(files, origin, licenses.get(id)),
+      },
     })
   }
   for (const skill of catalog.all(skills).values()) {
@@ -99,7 +104,9 @@ const pinned = Effect.fnUntraced(function* (catalog: Catalog, project: Project, 
   })
   // A lock does not give a plugin's licence, but the library may hold the same version.
   const held = pin.kind === "plugin" ? catalog.get(plugins, pin.name) : undefined
-  const [own, other] = [pin.source, held?.origin].map((origin) => origin && `${sourceName(origin, project.root)} ${origin.commit}`)
+  const [own, other] = [pin.source, held?.origin].map(
+    (origin) => origin && `${sourceName(origin, project.root)} ${origin.commit}`,
+  )
   const license = licenseOf(files) ?? (own === other ? recordedLicense(held) : undefined)
   const members = (pin.skills ?? []).map(
     ({ name, path }): Installed => ({

@@ -1,13 +1,13 @@
 import * as Either from "effect/Either"
 import * as Predicate from "effect/Predicate"
+import type { LoadedFile } from "../files/tree/tree.js"
+import { textOf } from "../kernel/text.js"
 import { parseJson } from "./plugin/read/json-file.js"
 import { manifestPaths } from "./plugin/read/manifest.js"
 import { fencesOf } from "./skill/read/body.js"
 import { entryOf } from "./skill/read/entry.js"
 import { maxFrontmatterBytes, readFields } from "./skill/read/frontmatter.js"
 import { reportTo } from "./skill/read/problem.js"
-import type { LoadedFile } from "../files/tree/tree.js"
-import { textOf } from "../kernel/text.js"
 
 export interface License {
   readonly name: string

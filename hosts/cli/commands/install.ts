@@ -68,7 +68,10 @@ export const register = (program: Command, cli: Cli): void => {
     .addHelpText("after", examples("install", "install --scripts keep", "install --check"))
     .action(({ check, scripts, force }: Options) =>
       check
-        ? cli.run(call("checkInstall", {}), ({ pinned }) => `The folders match ${LOCK_FILE} (${count(pinned, "pin")}).`)
+        ? cli.preview(
+            call("checkInstall", {}),
+            ({ pinned }) => `The folders match ${LOCK_FILE} (${count(pinned, "pin")}).`,
+          )
         : cli.run(asking(cli, call("install", { scripts, force })), (result) => renderInstalled(cli, result)),
     )
 }
