@@ -2,7 +2,7 @@ import { rmSync } from "node:fs"
 import { defineConfig, type Options } from "tsup"
 
 const launcher: Options = {
-  entry: { main: "hosts/cli/main.ts" },
+  entry: { main: "hosts/cli/main.ts", hook: "hosts/cli/hook.ts" },
   outDir: "dist/cli",
   format: "cjs",
   target: "node20",

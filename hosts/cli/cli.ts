@@ -12,6 +12,7 @@ import { Progress } from "../../core/kernel/progress.js"
 import { loggedText, withRemedies } from "../node/command-line.js"
 import { storeLocation } from "../node/home.js"
 import { type NodeOptions, nodeLayer } from "../node/layer.js"
+import { takingInSpool } from "../node/spool.js"
 import { isFile, isServer } from "../node/store.js"
 import { exitStatus, explain } from "./failure.js"
 import { findOperation } from "./operations.js"
@@ -51,7 +52,8 @@ export class Cli {
     const location = storeLocation(this.store)
     if (!isServer(location)) return this.runLocal(work, render)
     const { serverClient } = await import("./server-client.js")
-    return this.runAlone(Effect.provideServiceEffect(work, Client, serverClient(location)), render)
+    const client = Effect.map(serverClient(location), takingInSpool(location))
+    return this.runAlone(Effect.provideServiceEffect(work, Client, client), render)
   }
 
   /** The same for work that needs more than operations, and so cannot run against a server. */
@@ -61,8 +63,10 @@ export class Cli {
     store: NodeOptions["store"] = this.store,
   ): Promise<void> {
     const layer = nodeLayer({ host: "cli", store, progress: this.progress, sources: { aroundGit: this.signals.trap } })
+    const local = localClient(findOperation)
+    const client = typeof store === "object" ? local : Effect.map(local, takingInSpool(store))
     return this.runAlone(
-      Effect.provide(Effect.provideServiceEffect(Effect.scoped(work), Client, localClient(findOperation)), layer),
+      Effect.provide(Effect.provideServiceEffect(Effect.scoped(work), Client, client), layer),
       render,
     )
   }

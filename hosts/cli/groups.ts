@@ -34,7 +34,8 @@ export const groups: ReadonlyArray<Group> = [
   group("What a model sees:", "search suggest", () => import("./commands/search.js")),
   group("What a model sees:", "commands command prompt-server", () => import("./commands/slash.js")),
   group("What a model sees:", "site", () => import("./commands/site.js")),
-  group("What a model sees:", "thread stats", () => import("./commands/thread.js")),
+  group("What a model sees:", "thread", () => import("./commands/thread.js")),
+  group("What a model sees:", "stats", () => import("./commands/stats.js")),
   group("History:", "log", () => import("./commands/log.js")),
   group("History:", "diff", () => import("./commands/diff.js")),
   group("History:", "undo restore", () => import("./commands/undo.js")),
@@ -49,6 +50,7 @@ export const groups: ReadonlyArray<Group> = [
   group("Runnable skills:", "keygen publish", () => import("./commands/publish.js")),
   group("Serving:", "mcp", () => import("./commands/mcp.js")),
   group("Serving:", "serve token", () => import("./commands/serve.js")),
+  group("Setup:", "hook", () => import("./commands/hook.js")),
   group("Setup:", "doctor", () => import("./commands/doctor.js")),
   group("Setup:", "completion", () => import("./commands/completion.js")),
 ]

@@ -6,9 +6,13 @@ import * as Layer from "effect/Layer"
 import * as Logger from "effect/Logger"
 import * as LogLevel from "effect/LogLevel"
 import { localToken } from "../../adapters/filesystem/local-token.js"
+import { Client, findIn, localClient } from "../../core/app/client.js"
+import type { Services } from "../../core/app/services.js"
+import { recordUse } from "../../core/conversation/use/record.js"
 import { Misused } from "../../core/kernel/errors.js"
 import { skillbookHome, storeLocation, userName } from "../node/home.js"
 import { nodeLayer } from "../node/layer.js"
+import { takeInSpool } from "../node/spool.js"
 import { isPostgres } from "../node/store.js"
 import { version } from "../node/version.js"
 import { jsonLogs } from "./request-log.js"
@@ -58,6 +62,14 @@ export const start = Effect.fnUntraced(function* (settings: Settings, store: str
   }
   const services = yield* Layer.build(nodeLayer({ host: "http", store, sources }))
   const token = yield* localToken(home)
+  // As the library's own user, and not in a request, whose caller would own the threads.
+  yield* takeInSpool(store).pipe(
+    Effect.delay("2 seconds"),
+    Effect.repeat({ while: (succeeded) => succeeded }),
+    Effect.provideServiceEffect(Client, localClient(findIn<Services>({ recordUse }))),
+    Effect.provide(services),
+    Effect.forkScoped,
+  )
   const url = yield* serve({
     host,
     port,

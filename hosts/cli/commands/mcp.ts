@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect"
 import { skillsVisibleTo } from "../../../adapters/agent-folders/visible-skills.js"
 import { Client, localClient } from "../../../core/app/client.js"
 import { nodeLayer } from "../../node/layer.js"
+import { takingInSpool } from "../../node/spool.js"
 import type { Cli } from "../cli.js"
 import { findOperation } from "../operations.js"
 import { examples } from "../options.js"
@@ -15,7 +16,11 @@ const serve = async (cli: Cli, thread: string | undefined) => {
   cli.json = false
   await cli.runAlone(
     Effect.provide(
-      Effect.provideServiceEffect(Effect.scoped(mcpStdio(session)), Client, localClient(findOperation)),
+      Effect.provideServiceEffect(
+        Effect.scoped(mcpStdio(session)),
+        Client,
+        Effect.map(localClient(findOperation), takingInSpool(cli.store)),
+      ),
       nodeLayer({ host: "mcp", store: cli.store }),
     ),
     () => undefined,

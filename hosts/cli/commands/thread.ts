@@ -5,7 +5,6 @@ import type { Cli } from "../cli.js"
 import { examples, wholeNumber } from "../options.js"
 import { table } from "../table.js"
 import { localTime, paint } from "../terminal.js"
-import { registerStats } from "./stats.js"
 
 type Replay = OutputOf<"threadShow">
 
@@ -14,7 +13,7 @@ const titleOf = ({ type, name, digest, command, reload }: Replay["entries"][numb
   return {
     index: "index",
     load: `${reload ? "reload" : "load"} ${name}${version}`,
-    command: `command ${command}${version}`,
+    command: `command ${command ?? name}${version}`,
     fork: `forked from ${name}`,
     reset: "reset: the skills above may be loaded again",
   }[type]
@@ -24,7 +23,10 @@ const renderReplay = ({ thread, entries }: Replay) =>
   entries
     .map((entry) => {
       const where = entry.thread === thread ? "" : `, in ${entry.thread}`
-      const note = `#${entry.position}, ${localTime(entry.time)}, ${entry.actor.who} via ${entry.actor.host}${where}`
+      const by = entry.agent
+        ? `by ${entry.agent} from its folder${entry.project ? `, working in ${entry.project}` : ""}`
+        : `${entry.actor.who} via ${entry.actor.host}`
+      const note = `#${entry.position}, ${localTime(entry.time)}, ${by}${where}`
       return `${paint.bold(`── ${titleOf(entry)}`)} ${paint.dim(`(${note})`)}\n${entry.text}`.trimEnd()
     })
     .join("\n\n")
@@ -74,6 +76,4 @@ export const register = (program: Command, cli: Cli): void => {
         ({ thread, forgotten }) => `Reset ${thread}: ${count(forgotten.length, "skill")} may be loaded again.`,
       ),
     )
-
-  registerStats(program, cli)
 }

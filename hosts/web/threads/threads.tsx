@@ -21,7 +21,11 @@ const Step = ({ entry }: { entry: Output<"threadShow">["entries"][number] }) => 
         {entry.reload ? words().reloaded : words().steps[entry.type]} <strong>{entry.command ?? entry.name}</strong>
       </p>
       <p class="muted small">
-        {[formatMoment(entry.time), entry.actor.host, entry.text && common().characters(entry.text.length)]
+        {[
+          formatMoment(entry.time),
+          entry.agent ? words().fromFolder(entry.agent) : entry.actor.host,
+          entry.text && common().characters(entry.text.length),
+        ]
           .filter(Boolean)
           .join(" · ")}
       </p>

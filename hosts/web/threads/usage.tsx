@@ -18,11 +18,14 @@ type Row = Stats["skills"][number]
 
 const PAGE = 25
 
-const usesOf = ({ loads, commands }: Row) => loads + commands
+const usesOf = ({ loads, commands, calls }: Row) => loads + commands + calls
+
+/** An agent may be using a linked skill unseen, so it is not called unused. */
+const isUnused = (row: Row) => usesOf(row) === 0 && row.observed
 
 const scatter = (skills: Stats["skills"], colour: (series: number) => string): Configuration => {
   const costly = skills.filter(({ enabled, indexChars }) => enabled && indexChars > 0)
-  const groups = [costly.filter((row) => usesOf(row) > 0), costly.filter((row) => usesOf(row) === 0)]
+  const groups = [costly.filter((row) => usesOf(row) > 0), costly.filter(isUnused)]
   const axis = (text: string) => ({
     beginAtZero: true,
     title: { display: true, text },
@@ -61,7 +64,7 @@ const Figures = ({ stats: { index, skills } }: { stats: Stats }) => {
     [words().indexSize, index.chars],
     [words().listed, index.listed],
     [words().omitted, index.omitted],
-    [words().unused, skills.filter((row) => usesOf(row) === 0).length],
+    [words().unused, skills.filter(isUnused).length],
   ] as const
   return (
     <>
@@ -108,7 +111,9 @@ const Figures = ({ stats: { index, skills } }: { stats: Stats }) => {
                 </td>
                 <td class="number">{formatNumber(usesOf(row))}</td>
                 <td class="number">{formatNumber(row.indexChars)}</td>
-                <td class="muted">{row.lastUsedAt ? formatMoment(row.lastUsedAt) : "–"}</td>
+                <td class="muted">
+                  {row.lastUsedAt ? formatMoment(row.lastUsedAt) : row.observed ? "–" : words().unobserved}
+                </td>
                 <td>
                   <SkillSwitch name={row.name} on={row.enabled} />
                 </td>
