@@ -51,3 +51,14 @@ it("does not reset a thread that never began", () =>
   given()
     .when((rows) => decideReset(thread(rows, "a", 0)))
     .refuses("not-found"))
+
+const loadIn = (window) => (rows) => decideLoad(thread(rows), { skill, text, reload: false, window, lastWindow: "a:0" })
+
+it("does not load it twice in one window", () =>
+  given(loaded({ window: "a:0" }))
+    .when(loadIn("a:0"))
+    .emits())
+it("resets the thread first when its window has changed", () =>
+  given(loaded({ window: "a:0" }))
+    .when(loadIn("a:1"))
+    .emits(reset, loaded({ window: "a:1" })))

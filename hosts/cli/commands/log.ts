@@ -32,7 +32,7 @@ const render = (entries: ReadonlyArray<LogEntry>) => {
     shown = joinsUp ? shown + 1 : 1
     const { extent } = entry
     const isLarge = extent && !joinsDown && (shown < extent.events || extent.skills + extent.plugins > 1)
-    const part = extent && shown < extent.events ? `; ${shown} of its ${count(extent.events, "event")} shown` : ""
+    const part = extent && shown < extent.events ? `; ${count(extent.events - shown, "event")} not shown` : ""
     return [
       ...(before && heading(before) === heading(entry) ? [] : [paint.dim(heading(entry))]),
       line,
