@@ -42,9 +42,9 @@ export const newComputer = (store = memoryStore(), { home = scratch(), project =
   const workOf = (name, input = {}) => {
     if (name in inProject) return perform(inProject[name], { cwd: project, ...input })
     if (name !== "addTo") return perform(operations[name], input)
-    const { agents, global, cwd = project, ...rest } = input
+    const { agents, global, flat, cwd = project, ...rest } = input
 
-    return addAndLink(rest, { agents, global, cwd })
+    return addAndLink(rest, { agents, global, flat, cwd })
   }
   return {
     home,

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs"
 import { dirname, isAbsolute, join, relative, sep } from "node:path"
 import * as Effect from "effect/Effect"
-import { joined } from "../../core/delivery/paths.js"
+import { joined, PLUGINS } from "../../core/delivery/paths.js"
 import type { Found, Symlink } from "../../core/delivery/port.js"
 import { byPath, isIgnored } from "../../core/files/tree/path.js"
 import type { TreeFile } from "../../core/files/tree/tree.js"
@@ -35,10 +35,17 @@ const targetOf = (link: string) => {
   return sep === "\\" && isAbsolute(target) ? relative(dirname(link), target).replaceAll(sep, "/") : target
 }
 
-export const linkAt = (path: string): Symlink | undefined =>
-  lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()
-    ? { kind: "link", target: targetOf(path), leadsTo: existsSync(path) ? realPath(path) : undefined }
+const MAX_LINK_BYTES = 4096
+
+export const linkAt = (path: string): Symlink | undefined => {
+  const stats = lstatSync(path, { throwIfNoEntry: false })
+  if (stats?.isSymbolicLink())
+    return { kind: "link", target: targetOf(path), leadsTo: existsSync(path) ? realPath(path) : undefined }
+  const text = stats?.isFile() && stats.size <= MAX_LINK_BYTES ? readFileSync(path, "utf8") : ""
+  return text.startsWith(`${PLUGINS}/`) && !text.includes("\n")
+    ? { kind: "link", target: text, leadsTo: undefined, isText: true }
     : undefined
+}
 
 /** What is at a path, without following any symlink. */
 export const look = (path: string): Found => {

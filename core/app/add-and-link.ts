@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect"
 import { type Destination, destinationOrUsual, type Placement, type Where } from "../delivery/agents/destination.js"
 import { withFolders } from "../delivery/apply/change-folders.js"
+import { rememberingAgreements } from "../delivery/forms/agreement.js"
 import { findPin } from "../delivery/lock/open-project.js"
 import { withPendingBlobs } from "../delivery/plan/blob-collector.js"
 import { type Planned, planContext } from "../delivery/plan/context.js"
@@ -40,7 +41,12 @@ const notLinked: Linked = {
 }
 
 /** The linking half of an add, which remembers what it last decided. */
-const linker = (machine: string, planned: Planned, destination: Destination, replace: boolean) => {
+const linker = (
+  machine: string,
+  planned: Planned,
+  destination: Destination & { readonly flat?: boolean | undefined },
+  replace: boolean,
+) => {
   let outcome = notLinked
   const decide = Effect.fnUntraced(function* (
     taken: Added["taken"],
@@ -112,7 +118,10 @@ const pinBesideLibrary = Effect.fnUntraced(function* (
 })
 
 /** Adds and links as one change: if the folders cannot take it, neither does the library. */
-export const addAndLink = Effect.fn("addAndLink")(function* (input: AddInput, where: Where) {
+export const addAndLink = Effect.fn("addAndLink")(function* (
+  input: AddInput,
+  { flat, ...where }: Where & { readonly flat?: boolean | undefined },
+) {
   // A mistyped agent or a broken lock should not cost a download.
   yield* destinationOrUsual(where)
   const source = yield* openFor(input)
@@ -122,7 +131,7 @@ export const addAndLink = Effect.fn("addAndLink")(function* (input: AddInput, wh
   return yield* withFolders(
     Effect.fnUntraced(function* (machine, planned) {
       const destination = yield* destinationOrUsual(where)
-      const { decide, outcome } = linker(machine, planned, destination, input.onConflict === "overwrite")
+      const { decide, outcome } = linker(machine, planned, { ...destination, flat }, input.onConflict === "overwrite")
       const report = yield* Effect.catchTag(addFrom(source, input, decide), "Refused", (refusal) =>
         pinBesideLibrary(source, input, destination, decide, refusal),
       )
@@ -132,4 +141,4 @@ export const addAndLink = Effect.fn("addAndLink")(function* (input: AddInput, wh
     }),
     () => written,
   )
-})
+}, rememberingAgreements)

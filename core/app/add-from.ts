@@ -31,7 +31,14 @@ export const addFrom = Effect.fn("addFrom")(
     const input = withSelection(source, asked)
     if (source.skill === undefined && (yield* isRunnablePackage(source.tree))) return yield* addRunnable(source, input)
     if (!input.dryRun && !input.list) {
-      return yield* install(yield* refuseEmpty(yield* planSource(source, input), source.origin), input, alsoDecide)
+      return yield* install(
+        yield* refuseEmpty(
+          yield* planSource(source, { ...input, whole: input.whole ?? (input.scripts === "drop" ? false : "ask") }),
+          source.origin,
+        ),
+        input,
+        alsoDecide,
+      )
     }
     const unselected = !input.all && !input.skills?.length && !input.plugins?.length
     const plan = yield* planSource(source, { ...input, allIfSeveral: unselected })

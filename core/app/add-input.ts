@@ -7,6 +7,7 @@ const optional = <A, I>(schema: Schema.Schema<A, I>, description: string) =>
 
 export const decisionFields = {
   scripts: optional(ScriptConsent, "Whether scripts are stored or left out. Needed if there are any."),
+  whole: optional(Schema.Boolean, "Take every file of a plugin, with its hooks, MCP servers and subagents."),
   onConflict: optional(OnConflict, "What to do when a name is taken."),
   dryRun: optional(Schema.Boolean, "Report what would happen, and write nothing."),
 }

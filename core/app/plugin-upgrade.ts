@@ -22,7 +22,8 @@ export const pluginUpgrade = operation({
     "needs-selection",
   ],
   run: Effect.fn("pluginUpgrade")(function* ({ id, ref, dryRun, ...decisions }) {
-    const { asked, origin } = yield* findPlugin(yield* readCatalog(pluginNamed(id)), id)
+    const installed = yield* findPlugin(yield* readCatalog(pluginNamed(id)), id)
+    const { asked, origin } = installed
     if (origin.kind === "upload") {
       return yield* new Refused({
         code: "invalid-source",
@@ -32,14 +33,16 @@ export const pluginUpgrade = operation({
       })
     }
     // The installer is kept out of a page's first load.
-    const [{ openPlan }, { install, preview }] = yield* Effect.promise(() =>
-      Promise.all([import("../install/plan.js"), import("../install/install.js")]),
+    const [{ openPlan }, { install, preview }, { wholeAgain }] = yield* Effect.promise(() =>
+      Promise.all([import("../install/plan.js"), import("../install/install.js"), import("../install/whole-again.js")]),
     )
     const plan = yield* openPlan(
       { origin: { ...origin, ref: ref ?? origin.ref, commit: undefined } },
-      { plugins: [asked] },
+      { plugins: [asked], whole: decisions.whole ?? installed.whole },
     )
     const terms = { ...decisions, upgrade: true }
-    return yield* dryRun ? preview(plan, terms) : install(plan, terms)
+    if (dryRun) return yield* preview(plan, terms)
+    const isAsked = decisions.whole === undefined && installed.whole
+    return yield* install(plan, { ...terms, ...(isAsked && (yield* wholeAgain(installed, plan))) })
   }),
 })

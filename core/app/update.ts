@@ -62,6 +62,7 @@ export const update = operation({
     ...scope,
     scripts: Schema.optional(ScriptConsent),
     resolve: Schema.optional(Schema.Literal("mine", "theirs", "edit")),
+    whole: Flag,
     keepGoing: Flag,
     dryRun: Flag,
     yes: Flag,

@@ -76,7 +76,7 @@ export const LinkChanged = defineEvent(
   delivers: ({ kind, name }) => ({ kind, name }),
   project: ({ machine, subject, targets: { to } }) => {
     const id = linkId({ machine, subject })
-    const targets = to.map(({ folder, agent }) => ({ folder, agent }))
+    const targets = to.map(({ folder, agent, ...plugin }) => ({ folder, agent, ...plugin }))
     return [targets.length > 0 ? links.put(id, { machine, subject, targets }) : links.remove(id)]
   },
   opposite: ({ targets, swaps, ...link }): Opposite => [

@@ -7,6 +7,7 @@ import { operation } from "../kernel/operation.js"
 import { cwd, Flag } from "./agents/destination.js"
 import { changeFolders, requireSameLock } from "./apply/change-folders.js"
 import { finishWrites } from "./apply/finish-writes.js"
+import { limitsAt } from "./forms/limits.js"
 import { type Project, projectAround } from "./lock/open-project.js"
 import { keyOf, LOCK_FILE } from "./lock/pin.js"
 import { reproduce } from "./lock/reproduce.js"
@@ -29,7 +30,7 @@ export const requireLock = (project: Project) =>
 export const install = operation({
   summary: "Make a project's folders exactly what its lock file names",
   access: "admin",
-  input: Schema.Struct({ cwd, scripts: Schema.optional(ScriptConsent), force: Flag }),
+  input: Schema.Struct({ cwd, scripts: Schema.optional(ScriptConsent), whole: Flag, force: Flag }),
   output: Schema.Struct({
     project: Schema.String,
     pinned: Schema.Number,
@@ -46,10 +47,10 @@ export const install = operation({
     "needs-script-consent",
     "needs-selection",
   ],
-  run: Effect.fn("install")(function* ({ cwd, scripts, force = false }) {
+  run: Effect.fn("install")(function* ({ cwd, force = false, ...answers }) {
     const { warnings } = yield* finishWrites()
     const project = yield* Effect.flatMap(projectAround(cwd), requireLock)
-    const versions = yield* reproduce(project, [...project.pins.values()], scripts)
+    const { versions, warnings: leftOut } = yield* reproduce(project, [...project.pins.values()], answers)
 
     return yield* changeFolders(
       Effect.fnUntraced(function* (context) {
@@ -57,6 +58,7 @@ export const install = operation({
         const written = yield* lastWritten(context.catalog, context.machine, project)
         const handling = force ? "force" : "insist"
         const updates: Array<PinUpdate> = []
+        const limits: Array<Warning> = []
         for (const { pin, files } of versions) {
           const last = written.get(keyOf(pin))
           const next = yield* placed(context, project, pin, files)
@@ -64,7 +66,15 @@ export const install = operation({
             last?.installed.pin === next.installed.pin
               ? { ...next.installed, copied: last.installed.copied }
               : next.installed
-          updates.push({ ...next, installed, before: yield* replaceableIn(project, last?.pin, last?.files), handling })
+          if (last?.installed.pin !== next.installed.pin)
+            for (const folder of yield* project.foldersOf(pin)) limits.push(...limitsAt({ ...pin, files }, folder))
+          updates.push({
+            ...next,
+            pin,
+            installed,
+            before: yield* replaceableIn(project, last?.pin, last?.files),
+            handling,
+          })
         }
         const dropped = [...written.values()].filter((last) => !project.pins.has(keyOf(last)))
         for (const { kind, name, pin, files } of dropped) {
@@ -94,7 +104,7 @@ export const install = operation({
               message: `${pin.name} is installed without ${dropped.join(", ")}.`,
             })),
         }
-        return { facts, result: { ...result, warnings: [...warnings, ...result.warnings] } }
+        return { facts, result: { ...result, warnings: [...warnings, ...leftOut, ...result.warnings, ...limits] } }
       }),
       installedRows,
     )

@@ -18,6 +18,8 @@ export interface Symlink {
   readonly kind: "link"
   readonly target: string
   readonly leadsTo: string | undefined
+  /** Set where it is a text file that holds the target, as git writes a symlink with `core.symlinks=false`. */
+  readonly isText?: boolean
 }
 
 export type Found =

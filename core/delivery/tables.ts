@@ -5,6 +5,8 @@ import { table } from "../ledger/rows/table.js"
 export const Kind = Schema.Literal("skill", "plugin")
 export type Kind = typeof Kind.Type
 
+export const Layout = Schema.Literal("native")
+
 /** A pin as it was last written to a project. */
 export const Installed = Schema.Struct({
   pin: Digest,
@@ -16,10 +18,19 @@ export const Installed = Schema.Struct({
 export type Installed = typeof Installed.Type
 
 /** A folder of the user's that follows the library. One named by its path has no agent. */
-export const Target = Schema.Struct({ folder: Schema.String, agent: Schema.optional(Schema.String) })
+export const Target = Schema.Struct({
+  folder: Schema.String,
+  agent: Schema.optional(Schema.String),
+  /** As in a pin. */
+  layout: Schema.optional(Layout),
+  only: Schema.optional(Schema.Array(Schema.String)),
+  /** Where `folder` is one of extensions: the agent's folder of skills, which it is linked in place of. */
+  insteadOf: Schema.optional(Schema.String),
+})
 export type Target = typeof Target.Type
 
-export const sameTarget = (a: Target, b: Target): boolean => a.agent === b.agent && a.folder === b.folder
+export const sameTarget = (a: Target, b: Target): boolean =>
+  a.agent === b.agent && (a.insteadOf ?? a.folder) === (b.insteadOf ?? b.folder)
 
 const PinKey = Schema.Struct({ machine: Schema.String, project: Schema.String, kind: Kind, name: Schema.String })
 const LinkKey = Schema.Struct({ machine: Schema.String, subject: Schema.String })

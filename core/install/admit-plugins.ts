@@ -25,8 +25,8 @@ export type PluginVerdict = {
 )
 
 /** A version that only a marketplace gave is not seen again in the plugin's own folder. */
-const isSame = (installed: Plugin, { digest, version = installed.version }: Plugin) =>
-  digest === installed.digest && version === installed.version
+const isSame = (installed: Plugin, { digest, whole, version = installed.version }: Plugin) =>
+  whole === installed.whole && digest === installed.digest && version === installed.version
 
 /** Equal for versions of one plugin. All uploads share a place, so only equal content relates two of them. */
 const versionKey = ({ asked, origin, digest }: Plugin) =>

@@ -5,8 +5,9 @@ import type { ScriptConsent } from "../catalog/skill/skill.js"
 import type { LoadedFile } from "../files/tree/tree.js"
 import { Refused, retryWith } from "../kernel/errors.js"
 import { count } from "../kernel/text.js"
+import { join } from "./discover/listing.js"
 import type { Plan, Planned } from "./plan.js"
-import type { Carrier } from "./questions.js"
+import type { Carrier, Wired } from "./questions.js"
 
 export type Consent = typeof ScriptConsent.Type
 
@@ -42,6 +43,26 @@ export const needsConsent = (plan: Plan, carriers: ReadonlyArray<Carrier>) => {
     remedies: [retryWith("keep them", { scripts: "keep" }), retryWith("leave them out", { scripts: "drop" })],
   })
 }
+
+export const needsWholeConsent = (wired: ReadonlyArray<Wired>) =>
+  new Refused({
+    code: "needs-confirmation",
+    message: `You have not agreed to these hooks, MCP servers and subagents of ${[...new Set(wired.map(({ name }) => name))].join(", ")}. Nothing was changed.`,
+    details: wired.flatMap(({ name, lines }) => lines.map((note) => ({ subject: name, note }))),
+    remedies: [retryWith("take them", { whole: true })],
+  })
+
+/** Every file of a plugin, at its path there. */
+export const filesOf = ({ skills, files }: PluginDraft): ReadonlyArray<LoadedFile> => {
+  const own = skills.flatMap(({ path, draft, oneFile }) =>
+    draft.files.map((file) => ({ ...file, path: oneFile ? path : join(path, file.path) })),
+  )
+  return [...new Map([...own, ...files].map((file) => [file.path, file])).values()]
+}
+
+/** The scripts to ask about. To ask for plugins whole is to take their scripts too. */
+export const scriptsToAsk = (plan: Plan, whole: boolean | undefined): ReadonlyArray<Carrier> =>
+  scriptsIn({ ...plan, plugins: plan.plugins.filter(({ draft }) => !(whole && draft.whole)) })
 
 /** Applies the user's answer, and notes it on whatever had scripts. */
 export const withConsent = (plan: Plan, consent: Consent): Plan => {

@@ -7,7 +7,7 @@ import { admit, importFacts, renameFacts, type Verdict } from "../catalog/skill/
 import { SkillRemoved } from "../catalog/skill/events.js"
 import { type NameIndex, rowsLookedUpBy } from "../catalog/skill/names.js"
 import type { Skill } from "../catalog/skill/skill.js"
-import { isSwitchedOn, skillSwitches, switchesOf } from "../catalog/skill/tables.js"
+import { isSwitchedOn, skillSwitches, skillsByName, switchesOf } from "../catalog/skill/tables.js"
 import type { Blob } from "../kernel/digest.js"
 import type { Refused } from "../kernel/errors.js"
 import type { Fact } from "../ledger/events/definition.js"
@@ -16,7 +16,7 @@ import { EVERYTHING, type Selection } from "../ledger/rows/selection.js"
 import { admitPlugins, type PluginVerdict, type Terms } from "./admit-plugins.js"
 import { type Answer, conflictRefusal, type Judgement } from "./conflicts.js"
 import { inPathOrder } from "./discover/listing.js"
-import type { Staged } from "./stage.js"
+import type { Staged, StagedSkill } from "./stage.js"
 
 const comesIn = ({ outcome }: PluginVerdict | Verdict) =>
   outcome === "added" || outcome === "renamed" || outcome === "replaced"
@@ -29,10 +29,25 @@ export const judge = (catalog: Catalog, staged: Staged, terms: Terms, index: Nam
   const ofPlugins = plugins.flatMap((verdict) => {
     const id = replaces(verdict) ? verdict.holder?.id : comesIn(verdict) ? verdict.plugin.id : undefined
     if (id === undefined) return []
-    return verdict.staged.skills.map(({ path, prepared }) => ({
-      path,
-      prepared: { ...prepared, plugin: prepared.plugin && { ...prepared.plugin, id } },
-    }))
+    const own = replaces(verdict) ? skillsOf(catalog, id) : undefined
+    // A skill that another plugin of the source brought was taken once, and stays so in an upgrade.
+    const isCopy = ({ prepared }: StagedSkill) => {
+      const holder =
+        own?.every(({ plugin }) => plugin?.path !== prepared.plugin?.path) &&
+        index.find(skillsByName, prepared.asked)[0]
+      return (
+        holder &&
+        holder.plugin?.id !== id &&
+        holder.digest === prepared.digest &&
+        holder.origin?.location === prepared.origin?.location
+      )
+    }
+    return verdict.staged.skills
+      .filter((skill) => !isCopy(skill))
+      .map(({ path, prepared }) => ({
+        path,
+        prepared: { ...prepared, plugin: prepared.plugin && { ...prepared.plugin, id } },
+      }))
   })
   const arriving = [...staged.skills, ...ofPlugins]
     .sort((a, b) => inPathOrder(a.path, b.path))

@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect"
+import { wiringDigest } from "../catalog/plugin/wiring.js"
 import type { OnConflict } from "../catalog/skill/admit.js"
 import { type Blob, Sha256 } from "../kernel/digest.js"
 import { Refused, retryWith } from "../kernel/errors.js"
@@ -11,7 +12,7 @@ import { evolve } from "../ledger/rows/project.js"
 import type { Catalog } from "../ledger/rows/rows.js"
 import type { Terms } from "./admit-plugins.js"
 import { conflictRefusal, fingerprintOf, readReplacements } from "./conflicts.js"
-import { type Consent, needsConsent, scriptsIn, withConsent } from "./consent.js"
+import { type Consent, filesOf, needsConsent, scriptsToAsk, withConsent } from "./consent.js"
 import { type Added, answersFor, changeOf, hasOpenConflicts, judge, rowsToAdd } from "./decide.js"
 import type { Plan } from "./plan.js"
 import { Questions } from "./questions.js"
@@ -21,6 +22,7 @@ import { type Staged, stage } from "./stage.js"
 
 export interface Decisions {
   readonly scripts?: Consent | undefined
+  readonly whole?: boolean | undefined
   readonly onConflict?: OnConflict | undefined
   readonly upgrade?: boolean | undefined
   /** Of the preview that the user agreed to. */
@@ -64,12 +66,14 @@ export const install = Effect.fn("install")(function* <E = never, R = never>(
   alsoDecide?: AlsoDecide<E, R>,
 ) {
   const questions = yield* Questions
-  const carriers = scriptsIn(plan)
+  const carriers = scriptsToAsk(plan, decisions.whole)
   const consent =
-    carriers.length === 0
-      ? undefined
-      : (decisions.scripts ?? (yield* questions.scripts(carriers, needsConsent(plan, carriers))))
-  const staged = yield* stage(consent ? withConsent(plan, consent) : plan)
+    decisions.scripts ??
+    (carriers.length > 0 ? yield* questions.scripts(carriers, needsConsent(plan, carriers)) : "keep")
+  const staged = yield* stage(withConsent(plan, consent))
+  const sha256 = yield* Sha256
+  const wiring = staged.plugins.flatMap(({ draft }) => (draft.whole && wiringDigest(sha256, filesOf(draft))) || [])
+  if (wiring.length > 0 && decisions.whole !== false) yield* questions.agreed(wiring)
   const progress = yield* Progress
 
   const { upgrade } = decisions
@@ -108,13 +112,13 @@ export const install = Effect.fn("install")(function* <E = never, R = never>(
 /** What `install` would do. A decision that is missing is reported, not asked for. */
 export const preview = Effect.fn("preview")(function* (
   plan: Plan,
-  { scripts, onConflict = "error", upgrade, list }: Decisions,
+  { scripts, whole, onConflict = "error", upgrade, list }: Decisions,
 ) {
   const staged = yield* stage(withConsent(plan, scripts ?? "keep"))
   const catalog = yield* readCatalog(rowsToAdd(staged, upgrade))
   const { judgement, answers, replacements } = yield* assess(catalog, staged, { onConflict, upgrade, now: "" })
   const needs: Array<Report["needs"][number]> = []
-  if (scripts === undefined && scriptsIn(plan).length > 0) needs.push("scripts")
+  if (scripts === undefined && scriptsToAsk(plan, whole).length > 0) needs.push("scripts")
   if (answers) needs.push("conflicts")
   if (!list) {
     // While the answer about scripts is open, only what both answers would take can be refused.

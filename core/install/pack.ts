@@ -9,6 +9,7 @@ import {
   pluginIdFrom,
   readManifest,
 } from "../catalog/plugin/read/manifest.js"
+import { isWiring } from "../catalog/plugin/wiring.js"
 import { isEntry } from "../catalog/skill/read/entry.js"
 import { writeZip } from "../files/archive/write.js"
 import { packageLimits, tooManyBytes } from "../files/tree/limits.js"
@@ -17,7 +18,6 @@ import type { LoadedFile, Tree, TreeFile } from "../files/tree/tree.js"
 import { bytesOf } from "../kernel/text.js"
 import { layoutOf } from "./discover/layout.js"
 import { type Listing, listingOf } from "./discover/listing.js"
-import { isWiring } from "./discover/not-imported.js"
 import { loaderFor, loadJson } from "./read/load.js"
 import { readDeclared } from "./read/read-declared.js"
 import { readingOf } from "./read/reading.js"

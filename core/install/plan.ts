@@ -17,7 +17,7 @@ import { type Selection, select } from "./discover/select.js"
 import { type Survey, survey } from "./discover/survey.js"
 import { readingOf } from "./read/reading.js"
 import { requestFor } from "./remote.js"
-import { skippedFor, take } from "./take.js"
+import { skippedFor, take, type Whole } from "./take.js"
 
 export interface Planned<D> {
   /** Its folder in the source. */
@@ -48,6 +48,7 @@ export interface Plan {
 
 export interface Wanted extends Selection {
   readonly strict?: boolean | undefined
+  readonly whole?: Whole
   readonly agentFolders?: ReadonlyArray<string> | undefined
 }
 
@@ -55,13 +56,13 @@ export interface Wanted extends Selection {
 const takeAsPlugin = Effect.fnUntraced(function* (
   source: OpenSource,
   entry: Candidate["entries"][number],
-  { strict, agentFolders }: Wanted,
+  { strict, agentFolders, whole }: Wanted,
 ) {
   const found = yield* survey(source, entry)
   const named = found.offers.filter(({ kind }) => kind !== "skill")
   const reading = readingOf(source, found.listing, strict, agentFolders)
   // Its other skills cannot be selected from here, so they are not offered.
-  return yield* take(reading, { ...found, offers: named }, { named, all: false, byDefault: false, copies: [] })
+  return yield* take(reading, { ...found, offers: named }, { named, all: false, byDefault: false, copies: [] }, whole)
 })
 
 const takeRemote = Effect.fnUntraced(function* (marketplace: Origin, offer: RemoteOffer, wanted: Wanted) {
@@ -100,7 +101,12 @@ export const planSource = Effect.fn("planSource")(function* (source: OpenSource,
   const reading = readingOf(source, found.listing, wanted.strict, wanted.agentFolders)
   const selected = yield* select(reading, found, wanted)
   const asOneSkill = selected.byDefault && found.isOneSkill
-  const local = yield* take(asOneSkill ? { ...reading, listing: listingOf(source.tree) } : reading, found, selected)
+  const local = yield* take(
+    asOneSkill ? { ...reading, listing: listingOf(source.tree) } : reading,
+    found,
+    selected,
+    wanted.whole,
+  )
   const fetched = yield* Effect.forEach(new Set(selected.named.filter((offer) => offer.kind === "remote")), (offer) =>
     takeRemote(source.origin, offer, wanted),
   )
@@ -157,10 +163,10 @@ export const refuseEmpty = (plan: Plan, origin: Origin): Either.Either<Plan, Ref
 }
 
 /** A remote plugin without a manifest is one only because a marketplace lists it, and its recorded origin does not say so. */
-const asRecorded = Effect.fnUntraced(function* <E>(source: OpenSource, name: string, absent: E) {
+const asRecorded = Effect.fnUntraced(function* <E>(source: OpenSource, name: string, whole: Whole, absent: E) {
   const { marketplaces, manifests } = layoutOf(source.tree)
   if (marketplaces.has("") && !manifests.has("")) return yield* Effect.fail(absent)
-  const taken = yield* takeAsPlugin(source, { name, described: { commands: [], unused: [] } }, {})
+  const taken = yield* takeAsPlugin(source, { name, described: { commands: [], unused: [] } }, { whole })
   if (taken.plugins[0]?.draft.id !== name) return yield* Effect.fail(absent)
   return { ...taken, remote: [], warnings: source.warnings, several: false } satisfies Plan
 })
@@ -170,7 +176,7 @@ export const openPlan = Effect.fn("openPlan")(function* (request: SourceRequest,
   const source = yield* (yield* Sources).open(request)
   const [name, ...others] = "origin" in request ? (wanted.plugins ?? []) : []
   const plan: Plan = yield* Effect.catchTag(planSource(source, wanted), "NotFound", (absent) =>
-    name !== undefined && others.length === 0 ? asRecorded(source, name, absent) : absent,
+    name !== undefined && others.length === 0 ? asRecorded(source, name, wanted.whole, absent) : absent,
   )
   return yield* refuseEmpty(plan, source.origin)
 }, Effect.scoped)

@@ -2,12 +2,18 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import type { OnConflict } from "../catalog/skill/admit.js"
 import type { ScriptConsent } from "../catalog/skill/skill.js"
-import type { Refused } from "../kernel/errors.js"
+import type { Failed, Refused } from "../kernel/errors.js"
 
 /** A skill, or a plugin outside its skills, with the paths of its scripts. */
 export interface Carrier {
   readonly name: string
   readonly scripts: ReadonlyArray<string>
+}
+
+/** A plugin with a line for each command, server and subagent that it would give to agents. */
+export interface Wired {
+  readonly name: string
+  readonly lines: ReadonlyArray<string>
 }
 
 export interface Choice {
@@ -31,6 +37,10 @@ export interface Asking {
     carriers: ReadonlyArray<Carrier>,
     unanswered: E,
   ) => Effect.Effect<typeof ScriptConsent.Type, E | Declined>
+  /** Whether to take plugins' wiring; undefined if nobody is there. */
+  readonly whole: (wired: Effect.Effect<ReadonlyArray<Wired>>) => Effect.Effect<boolean | undefined, Declined>
+  /** Is told the digests of the wiring that was agreed to, for a host whose user has agents' folders. */
+  readonly agreed: (digests: ReadonlyArray<string>) => Effect.Effect<void, Failed>
   readonly conflicts: <E extends Refused>(unanswered: E) => Effect.Effect<OnConflict, E | Declined>
 }
 
@@ -44,5 +54,7 @@ export class Questions extends Context.Tag("skillbook/Questions")<Questions, Ask
 export const noAnswers: Asking = {
   pick: (_, unanswered) => Effect.fail(unanswered),
   scripts: (_, unanswered) => Effect.fail(unanswered),
+  whole: () => Effect.succeed(undefined),
+  agreed: () => Effect.void,
   conflicts: Effect.fail,
 }

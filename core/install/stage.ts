@@ -75,6 +75,7 @@ const stagePlugin = (sha256: Hashing, stageSkill: StageSkill, planned: Planned<P
     skipped: text(JSON.stringify(draft.skipped.map(({ path, reason }) => ({ path: relativeTo(root, path), reason })))),
     origin: planned.listedAt ?? origin,
     scripts,
+    whole: draft.whole,
   }
   return { ...planned, plugin, skills, blobs }
 }

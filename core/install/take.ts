@@ -1,6 +1,7 @@
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import type { PlacedDraft, PluginDraft, Skipped } from "../catalog/plugin/read/draft.js"
+import { describeWiring } from "../catalog/plugin/wiring.js"
 import type { Draft } from "../catalog/skill/read/draft.js"
 import { collectionLimits, tooManyBytes, tooManyFiles } from "../files/tree/limits.js"
 import { retryWith, type SkillbookError } from "../kernel/errors.js"
@@ -9,14 +10,20 @@ import { Progress } from "../kernel/progress.js"
 import { count } from "../kernel/text.js"
 import { findCopies, type SkillCopy } from "./discover/copies.js"
 import { isWithin, join } from "./discover/listing.js"
+import { wiringOf } from "./discover/not-imported.js"
 import type { Offer, PluginOffer, RemoteOffer } from "./discover/offer.js"
 import type { Selected } from "./discover/select.js"
 import type { Survey } from "./discover/survey.js"
+import { Questions } from "./questions.js"
+import { loaderFor } from "./read/load.js"
 import { readDeclared } from "./read/read-declared.js"
 import { readEcosystem } from "./read/read-ecosystem.js"
 import { readLooseSkill, summaryOf } from "./read/read-skill.js"
 import type { Reading } from "./read/reading.js"
 import { missingSharedFiles } from "./read/references.js"
+
+/** Whether plugins are taken with every file and their wiring. */
+export type Whole = boolean | "ask" | undefined
 
 export const skippedFor = (offer: Offer, { message, remedies }: SkillbookError): Skipped => ({
   path: offer.path || (offer.kind === "skill" ? "." : offer.id),
@@ -24,12 +31,35 @@ export const skippedFor = (offer: Offer, { message, remedies }: SkillbookError):
   ...(remedies && { remedies }),
 })
 
-const readPlugin = Effect.fnUntraced(function* (reading: Reading, offer: Exclude<PluginOffer, RemoteOffer>) {
+/** The plugin that an offer is when taken whole. A declared one is data only, and one that shares its folder has no whole. */
+const asWhole = (offer: Offer) =>
+  offer.kind === "unusable" ? offer.ifWhole : offer.kind === "ecosystem" && !offer.shared ? offer : undefined
+
+/** The chosen plugins that are to be taken whole. With `"ask"`, one question shows the wiring of all that have any. */
+const takenWhole = Effect.fnUntraced(function* ({ listing }: Reading, chosen: ReadonlyArray<Offer>, whole: Whole) {
+  const offers = chosen.flatMap((offer) => asWhole(offer) ?? [])
+  if (whole !== "ask") return whole ? offers : []
+  const wired = offers.filter((offer) => wiringOf(listing, offer).length > 0)
+  const described = Effect.forEach(wired, ({ id, path }) =>
+    Effect.map(loaderFor(`Plugin ${id}`, collectionLimits)(listing.filesUnder(path), path), (files) => ({
+      name: id,
+      lines: describeWiring(files),
+    })),
+  )
+  // A plugin that cannot be read whole is not offered so.
+  return wired.length > 0 && (yield* (yield* Questions).whole(Effect.orElseSucceed(described, () => []))) ? wired : []
+})
+
+const readPlugin = Effect.fnUntraced(function* (
+  reading: Reading,
+  offer: Exclude<PluginOffer, RemoteOffer>,
+  whole: boolean,
+) {
   if (offer.kind === "unusable") return yield* offer.error
   const at = (path: string) => within(reading.source.origin, path)
   const listedAt = offer.kind === "ecosystem" && offer.listedIn !== undefined ? at(offer.listedIn) : undefined
   const draft: PluginDraft =
-    offer.kind === "declared" ? yield* readDeclared(reading, offer) : yield* readEcosystem(reading, offer)
+    offer.kind === "declared" ? yield* readDeclared(reading, offer) : yield* readEcosystem(reading, offer, whole)
   return { path: offer.path, origin: at(offer.path), listedAt, draft }
 })
 
@@ -74,6 +104,7 @@ export const take = Effect.fnUntraced(function* (
   reading: Reading,
   survey: Survey,
   selected: Omit<Selected, "several">,
+  whole: Whole,
 ) {
   const named = new Set(selected.named)
   const chosen = [...new Set([...named, ...(selected.all ? survey.offers : [])])].filter(
@@ -98,12 +129,14 @@ export const take = Effect.fnUntraced(function* (
   const read = []
   const inPlugins = new Map<PlacedDraft, SkillCopy>()
   const covered = new Set<string>()
+  const wholes = yield* takenWhole(reading, chosen, whole)
   for (const offer of chosen.filter((offer) => offer.kind !== "skill")) {
-    const plugin = yield* attempt(offer, readPlugin(reading, offer))
+    const own = wholes.find((one) => one === asWhole(offer))
+    const plugin = yield* attempt(offer, readPlugin(reading, own ?? offer, own !== undefined))
     if (!plugin) continue
     const { draft } = plugin
     yield* meter([draft, ...draft.skills.map((skill) => skill.draft)])
-    read.push(plugin)
+    read.push({ ...plugin, isShared: offer.kind === "ecosystem" && offer.shared })
     if (offer.kind === "ecosystem") for (const folder of offer.skillFolders) covered.add(folder)
     for (const skill of draft.skills)
       if (!skill.oneFile) inPlugins.set(skill, { path: join(offer.path, skill.path), way: draft.format })
@@ -124,12 +157,13 @@ export const take = Effect.fnUntraced(function* (
   }
   const copies = yield* findCopies<SkillCopy>(reading, [...inPlugins.values(), ...loose])
 
-  const plugins = read.flatMap((plugin) => {
+  const plugins = read.flatMap(({ isShared, ...plugin }) => {
     const draft = withoutCopies(plugin.draft, (skill) => {
       const found = inPlugins.get(skill)
       return found !== undefined && copies.has(found)
     })
-    if (draft.skills.length + draft.presets.length + draft.sites.length > 0) return [{ ...plugin, draft }]
+    // A plugin with a folder of its own is more than a list of skills.
+    if (!isShared || draft.skills.length + draft.presets.length + draft.sites.length > 0) return [{ ...plugin, draft }]
     skipped.push({ path: plugin.path || draft.id, reason: "The plugin holds only skills that another plugin brings." })
     return []
   })

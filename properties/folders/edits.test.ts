@@ -34,7 +34,8 @@ const newWorld = async () => {
     "notes/SKILL.md": skillText("notes", body),
     "notes/refs/a.md": body,
     "kit/.claude-plugin/plugin.json": '{"name": "kit"}',
-    "kit/skills/brief/SKILL.md": skillText("brief", body),
+    "kit/SHARED.md": body,
+    "kit/skills/brief/SKILL.md": skillText("brief", `See [this](../../SHARED.md).\n\n${body}`),
     "kit/skills/brief/refs/a.md": body,
   })
   await computer.must("add", { source, all: true })
@@ -59,26 +60,26 @@ const newWorld = async () => {
 }
 
 const name = fc.constantFrom("notes", "brief")
-const agents = fc.subarray(["claude-code", "codex"], { minLength: 1 })
+const agents = fc.subarray(["claude-code", "codex", "cursor"], { minLength: 1 })
 const [global, force] = [fc.boolean(), fc.boolean()]
-const names = name.map((one) => [one])
+const names = fc.constantFrom(["notes"], ["brief"], ["kit:brief"])
 const command = (op, input = {}) =>
   fc.record({
     op: fc.constant(op),
     input: fc.record(input),
     writes: fc.option(fc.nat(30), { nil: undefined, freq: 2 }),
   })
-const hand = (act, paths) =>
+const hand = (act, paths, places = ["notes", "brief"]) =>
   fc.record({
     act: fc.constant(act),
     root: fc.constantFrom("project", "home"),
     folder: fc.constantFrom(".claude", ".agents"),
-    name,
+    name: fc.constantFrom(...places),
     path: fc.constantFrom(...paths),
   })
 
 const step = fc.oneof(
-  { weight: 3, arbitrary: command("link", { names, agents, global, force }) },
+  { weight: 3, arbitrary: command("link", { names, agents, global, force, flat: fc.boolean() }) },
   { weight: 2, arbitrary: command("unlink", { names, agents, global, force }) },
   {
     weight: 2,
@@ -90,6 +91,12 @@ const step = fc.oneof(
   fc.constantFrom("disable", "enable", "remove").chain((op) => command(op, { name })),
   command("edit", { name: fc.constant("notes"), text: fc.nat(9).map((n) => skillText("notes", `${body} ${n}`)) }),
   { weight: 6, arbitrary: hand("write", ["SKILL.md", "refs/a.md", "new.md"]) },
+  // In a plugin's own folder, and in the files that are generated or moved for an agent.
+  {
+    weight: 4,
+    arbitrary: hand("write", ["skills/brief/SKILL.md", ".claude-plugin/plugin.json", "SHARED.md"], ["kit"]),
+  },
+  { weight: 2, arbitrary: hand("write", ["plugin-files/SHARED.md", ".codex-plugin/plugin.json"], ["brief"]) },
   hand("delete", ["", "refs/a.md"]),
   { weight: 2, arbitrary: hand("symlink", ["", "refs", "SKILL.md"]) },
   { weight: 2, arbitrary: hand("publish", ["SKILL.md", "refs/a.md", "new.md"]) },
@@ -126,6 +133,7 @@ it("never loses an edit, writes outside, or touches a lock in conflict", () =>
       const outside = snapshot(world.outside)
       for (const global of [false, true])
         await world.run("link", { names: ["notes", "kit"], agents: ["claude-code"], global })
+      await world.run("link", { names: ["kit"], agents: ["codex", "cursor"] })
       for (const [n, step] of steps.entries()) {
         if ("act" in step) {
           act(world, step, n)

@@ -4,15 +4,20 @@ import { entryOf } from "../../catalog/skill/read/entry.js"
 import { sameFiles } from "../../files/line-endings.js"
 import { mergeFiles } from "../../files/merge.js"
 import type { LoadedFile } from "../../files/tree/tree.js"
+import { Sha256 } from "../../kernel/digest.js"
+import { agreeTo, isAgreed } from "../forms/agreement.js"
+import { withEditsTo } from "../forms/edits.js"
+import { render } from "../forms/generate.js"
 import { obtain } from "../lock/obtain.js"
 import type { Project } from "../lock/open-project.js"
 import { keyOf } from "../lock/pin.js"
-import { isTemporary, pinCopies } from "../plan/compare.js"
+import { compare, isTemporary, pinCopies } from "../plan/compare.js"
+import { exactly } from "../plan/fingerprints.js"
 import { addressOf, type Bundle, layOut, ownPathIn } from "../plan/layout.js"
 import { foldersFor, readLinked, targetsOf } from "../plan/links.js"
 import { readLastWritten } from "../plan/pins.js"
 import { loadAll } from "../plan/step.js"
-import { bundleOf, subjectKey, switchedOn } from "../plan/subject.js"
+import { bundleOf, subjectKey } from "../plan/subject.js"
 import { asWritten, readWritten } from "../plan/written.js"
 import { AgentFolders, type InstallPath } from "../port.js"
 import { conflictError, placedAt } from "../update/conflicts.js"
@@ -85,10 +90,16 @@ export const managedIn = Effect.fnUntraced(function* (project: Project, chosen: 
     const bundle = { ...pin, files: yield* content }
     const last = written.get(keyOf(pin))
     const before = last ? yield* readFiles(last.installed.digest, pin.name) : bundle.files
-    const edits = yield* gatherEdits(bundle, yield* project.foldersOf(pin), () => Effect.succeed(before))
+    const folders = yield* project.foldersOf(pin)
+    const isPlainCopy = !pin.layout && !pin.only && !pin.whole
+    const files = isPlainCopy
+      ? (yield* gatherEdits(bundle, folders, () => Effect.succeed(before)))?.files
+      : yield* withEditsTo(bundle.files, render({ ...(last?.pin ?? pin), files: before }, folders))
+    // The user's own edit to wiring that they have agreed to needs no new agreement.
+    if (files && pin.whole && (yield* isAgreed(bundle))) yield* agreeTo([{ ...bundle, files }])
     // A script that was left out of this clone would come in with the edit, so it is asked about too.
     const unseen = (file: LoadedFile) => !last?.files.some(({ path }) => path === file.path)
-    if (edits) edited.push({ bundle, files: edits.files, added: edits.files.filter(unseen) })
+    if (files) edited.push({ bundle, files, added: files.filter(unseen) })
   }
   const managed: Managed = {
     addresses: new Set(layout.flat().map(addressOf)),
@@ -105,7 +116,17 @@ export const managedForUser = Effect.fnUntraced(function* (chosen: (name: string
   const entries = new Map(written.map((entry) => [addressOf(entry), entry]))
   const edited = []
   for (const subject of linked.filter(({ name }) => chosen(name))) {
-    const bundle = yield* bundleOf(subject, switchedOn(catalog, subject))
+    const bundle = yield* bundleOf(subject)
+    if (subject.kind === "plugin") {
+      const own = written.filter((record) => record.subject === subjectKey(subject))
+      const layout = own.map(({ links: [link], ...record }) => ({ ...record, link }))
+      const fingerprint = exactly(yield* Sha256)
+      const copies = yield* Effect.forEach(foldersFor(targetsOf(catalog, machine, subject)), (folder) =>
+        compare(folder, layout, fingerprint),
+      )
+      if (copies.some(({ state }) => state === "edited")) edited.push({ bundle, files: bundle.files, added: [] })
+      continue
+    }
     const folders = foldersFor(targetsOf(catalog, machine, subject))
     const edits = yield* gatherEdits(bundle, folders, (home) => asWritten(entries.get(addressOf(home)), bundle.files))
     if (edits) edited.push({ bundle, ...edits })

@@ -39,6 +39,8 @@ export interface Agent {
   readonly alsoProject?: ReadonlyArray<string>
   /** Folders of which one exists once it is installed. */
   readonly traces?: ReadonlyArray<HomePath>
+  /** How it takes a plugin, if not as separate skills: as a folder among its skills, or in a folder of extensions. */
+  readonly plugins?: "claude-plugin" | "codex-plugin" | { readonly extensions: HomePath }
   readonly mcp?: McpSettings
 }
 
@@ -74,6 +76,7 @@ export const agents: ReadonlyArray<Agent> = [
   },
   {
     id: "claude-code",
+    plugins: "claude-plugin",
     project: ".claude/skills",
     user: "$claude/skills",
     traces: ["$claude"],
@@ -88,6 +91,7 @@ export const agents: ReadonlyArray<Agent> = [
   },
   {
     id: "codex",
+    plugins: "codex-plugin",
     project: shared,
     user: "~/.agents/skills",
     secondUser: "$codex/skills",
@@ -108,6 +112,7 @@ export const agents: ReadonlyArray<Agent> = [
   },
   {
     id: "gemini-cli",
+    plugins: { extensions: "$gemini/.gemini/extensions" },
     project: shared,
     user: "$gemini/.gemini/skills",
     alsoUser: ["$gemini/.agents/skills"],

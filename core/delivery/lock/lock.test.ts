@@ -55,7 +55,7 @@ it.each(["..", "../x", "/etc/x", "C:/x", "a\\..\\b", ".git/hooks", "a/.GIT./x", 
 
 it("refuses a name that a merge left twice, and a newer format", () => {
   expect(refusal(formatLock([pin("a"), pin("a")])).message).toContain("pinned twice")
-  expect(refusal('{"version": 2}').code).toBe("newer-data")
+  expect(refusal('{"version": 3}').code).toBe("newer-data")
 })
 
 it("takes sources from the skills CLI's lock, without credentials", () => {

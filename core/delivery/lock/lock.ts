@@ -11,14 +11,14 @@ import type { LockCode } from "./json-document.js"
 import { decodeDocument, type JsonPath, readDocument } from "./json-document.js"
 import { keyOf, Pin, suppliedTo } from "./pin.js"
 
-const VERSION = 1
-const Lock = Schema.Struct({ version: Schema.Literal(VERSION), pins: Schema.Array(Pin) })
+const VERSION = 2
+const Lock = Schema.Struct({ version: Schema.Literal(1, VERSION), pins: Schema.Array(Pin) })
 
 type Problem = readonly [path: JsonPath, reason: string, code?: LockCode]
 
 function* problemsOf(pin: Pin): Generator<Problem> {
   const unsafe = (path: string) => `${JSON.stringify(path)} is not a plain path inside the project`
-  const { name, source, agents, dirs = [], skills = [], files, local = [] } = pin
+  const { name, source, agents, dirs = [], skills = [], files, local = [], generated = [] } = pin
   if (!isPlainName(name)) yield [["name"], unsafe(name), "unsafe-path"]
   if (source?.path && !isSafePath(source.path)) yield [["source", "path"], unsafe(source.path), "unsafe-path"]
   for (const [n, id] of agents.entries()) if (!agentIds.includes(id)) yield [["agents", n], `"${id}" is no known agent`]
@@ -27,7 +27,9 @@ function* problemsOf(pin: Pin): Generator<Problem> {
     if (!isPlainName(name)) yield [["skills", n], unsafe(name), "unsafe-path"]
     if (path !== "" && !isPlainPath(path)) yield [["skills", n], unsafe(path), "unsafe-path"]
   }
-  for (const [field, list] of Object.entries({ files, local })) {
+  for (const [n, path] of (pin.commands ?? []).entries())
+    if (!isPlainPath(path)) yield [["commands", n], unsafe(path), "unsafe-path"]
+  for (const [field, list] of Object.entries({ files, local, generated })) {
     for (const [n, { path }] of list.entries()) if (!isPlainPath(path)) yield [[field, n], unsafe(path), "unsafe-path"]
     const twice = firstClash(list.filter((file) => Object.keys(file).length > 1).map(({ path }) => path))
     if (twice) yield [[field], `${twice} is listed twice`]
@@ -73,8 +75,11 @@ export const parseLock = (
 const some = <A>(list: ReadonlyArray<A> | undefined) => (list?.length ? list : undefined)
 const byName = (a: { readonly name: string }, b: { readonly name: string }) => (a.name < b.name ? -1 : 1)
 
+const inOrder = (files: Pin["files"]) =>
+  files.map(({ path, digest, executable }) => ({ path, digest, executable })).sort(byPath)
+
 /** One spelling for each pin, so that equal pins are equal text. */
-const canonical = ({ name, kind, source, scripts, whole, agents, dirs, skills, files, local }: Pin): Pin => ({
+const canonical = ({ name, kind, source, scripts, whole, agents, dirs, skills, files, local, ...pin }: Pin): Pin => ({
   name,
   kind,
   source: source && {
@@ -89,7 +94,11 @@ const canonical = ({ name, kind, source, scripts, whole, agents, dirs, skills, f
   agents: agents.toSorted(),
   dirs: some(dirs)?.toSorted(),
   skills: skills?.map(({ name, path }) => ({ name, path })).sort(byName),
-  files: files.map(({ path, digest, executable }) => ({ path, digest, executable })).sort(byPath),
+  layout: pin.layout,
+  commands: some(pin.commands)?.toSorted(),
+  only: pin.only?.toSorted(),
+  generated: some(pin.generated && inOrder(pin.generated)),
+  files: inOrder(files),
   local: some(local)
     ?.map(({ path, executable, lines, base64 }) => ({ path, executable, lines, base64 }))
     .sort(byPath),
@@ -100,7 +109,9 @@ export const pinText = (pin: Pin): string => JSON.stringify(canonical(pin))
 /** Sorted, without times or totals, and a line to each file, so that unrelated changes touch unrelated lines. */
 export const formatLock = (pins: Iterable<Pin>): string => {
   const sorted = [...pins].map(canonical).sort((a, b) => (`${a.name} ${a.kind}` < `${b.name} ${b.kind}` ? -1 : 1))
-  const spread = JSON.stringify({ version: VERSION, pins: sorted }, null, 2)
+  // The first release can go on using a lock that needs nothing newer.
+  const version = sorted.some(({ whole, layout, only }) => whole || layout || only) ? VERSION : 1
+  const spread = JSON.stringify({ version, pins: sorted }, null, 2)
   const flatEntry = /^ {8}\{\n(?: {10}".*[^[\n]\n)+ {8}\}/gm
   return `${spread.replace(flatEntry, (entry) => entry.replace(/\n +/g, " "))}\n`
 }

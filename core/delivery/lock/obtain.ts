@@ -10,7 +10,7 @@ import { describeOrigin } from "../../kernel/origin.js"
 import { readBlobs } from "../../ledger/library.js"
 import type { OpenSource } from "../../source/sources.js"
 import { below } from "../paths.js"
-import { ownPathIn } from "../plan/layout.js"
+import { layOut } from "../plan/layout.js"
 import type { LastWritten } from "../plan/pins.js"
 import { loadAll } from "../plan/step.js"
 import type { DiskRefusal } from "../port.js"
@@ -69,9 +69,11 @@ const searchNearby = Effect.fnUntraced(function* (search: Search, project: Proje
   const stored = yield* readBlobs(candidates.map(({ digest }) => digest))
   for (const { path, digest } of candidates) search.offer(path, stored.get(digest))
   for (const { path, bytes } of carriedBy(search.pin)) search.offer(path, bytes)
-  for (const folder of yield* project.foldersOf(search.pin)) {
-    const found = search.missing.size > 0 ? yield* (yield* AgentFolders).look(ownPathIn(folder, search.pin)) : undefined
-    if (found?.kind === "folder") yield* search.offerTree(found.files)
+  for (const content of search.missing.size > 0 ? layOut(search.pin, yield* project.foldersOf(search.pin)) : []) {
+    const found = search.missing.size > 0 ? yield* (yield* AgentFolders).look(content) : undefined
+    const origins = new Map(content.files.map(({ path, from = path }) => [path, from]))
+    if (found?.kind === "folder")
+      yield* search.offerTree(found.files.map((file) => ({ ...file, path: origins.get(file.path) ?? file.path })))
   }
 })
 
@@ -79,7 +81,7 @@ const searchSource = Effect.fnUntraced(function* (search: Search, source: OpenSo
   yield* search.offerTree(source.tree.files)
   if (search.missing.size === 0 || search.pin.kind !== "plugin") return
   // A plugin without a manifest is pinned at the marketplace that says where it is.
-  for (const { path, bytes } of (yield* readUpstream(source, "plugin", search.pin.name)).files)
+  for (const { path, bytes } of (yield* readUpstream(source, "plugin", search.pin.name, search.pin.whole)).files)
     search.offer(path, bytes)
 })
 

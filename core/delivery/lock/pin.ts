@@ -1,7 +1,7 @@
 import * as Schema from "effect/Schema"
 import { ScriptConsent } from "../../catalog/skill/skill.js"
 import { Origin } from "../../kernel/origin.js"
-import { Kind } from "../tables.js"
+import { Kind, Layout } from "../tables.js"
 
 export const LOCK_FILE = "skillbook.lock"
 
@@ -38,6 +38,14 @@ export const Pin = Schema.Struct({
   agents: Schema.Array(Schema.String),
   dirs: Schema.optional(Schema.Array(Schema.String)),
   skills: Schema.optional(Schema.Array(Member)),
+  /** Set where a plugin is in each agent's own form. Without it the layout is flat. */
+  layout: Schema.optional(Layout),
+  /** The paths of a plugin's commands. */
+  commands: Schema.optional(Schema.Array(Schema.String)),
+  /** The paths of the skills and commands that are linked, where that is not all of them. */
+  only: Schema.optional(Schema.Array(Schema.String)),
+  /** What is made from the files for the agents' forms, so that folders can be checked against the lock alone. */
+  generated: Schema.optional(Schema.Array(PinnedFile)),
   /** As they came from the source. */
   files: Schema.Array(PinnedFile),
   /** Laid over `files`. */

@@ -47,7 +47,7 @@ export const carriedBy = ({ local = [] }: Pin): ReadonlyArray<LoadedFile> =>
   })
 
 /** A pin as agents get it, by digest. */
-export const outlineOf = (pin: Pin, fingerprint: Fingerprint): Bundle<PinnedFile> => ({
+export const outlineOf = (pin: Pin, fingerprint: Fingerprint): Bundle<PinnedFile> & Pick<Pin, "generated"> => ({
   ...pin,
   files: [...suppliedTo(pin), ...pinnedFiles(carriedBy(pin), fingerprint)],
 })

@@ -3,6 +3,8 @@ import { isScript } from "../../catalog/skill/read/scripts.js"
 import type { LoadedFile } from "../../files/tree/tree.js"
 import type { Consent } from "../../install/consent.js"
 import { Sha256 } from "../../kernel/digest.js"
+import { remedy } from "../../kernel/errors.js"
+import { settleWiring } from "../forms/agreement.js"
 import { exactly } from "../plan/fingerprints.js"
 import { readLastWritten } from "../plan/pins.js"
 import { obtain } from "./obtain.js"
@@ -17,7 +19,7 @@ import { consentTo } from "./script-consent.js"
 export const reproduce = Effect.fnUntraced(function* (
   project: Project,
   pins: ReadonlyArray<Pin>,
-  given: Consent | undefined,
+  { scripts: given, whole }: { readonly scripts?: Consent | undefined; readonly whole?: boolean | undefined },
 ) {
   const fingerprint = exactly(yield* Sha256)
   const written = yield* readLastWritten(project, pins)
@@ -30,13 +32,24 @@ export const reproduce = Effect.fnUntraced(function* (
       return { pin, files, scripts: files.filter((file) => isScript(file) && isNew(file)) }
     }),
   )
+  // To take a plugin whole is to take its scripts too.
+  const carriers = obtained.filter(({ pin }) => given || !(whole && pin.whole))
   const consent = yield* consentTo(
-    obtained.map(({ pin, scripts }) => ({ name: pin.name, files: scripts })),
+    carriers.map(({ pin, scripts }) => ({ name: pin.name, files: scripts })),
     given,
     "install",
   )
-  return obtained.map(({ pin, files, scripts }) => {
+  const versions = obtained.map(({ pin, files, scripts }) => {
     const dropped = consent === "drop" ? scripts : []
     return { pin, files: files.filter((file) => !dropped.includes(file)), dropped: dropped.map(({ path }) => path) }
   })
+  const wired = versions.flatMap(({ pin, files }) => (pin.layout ? [{ ...pin, files }] : []))
+  const { declined, isAnswered, refusal } = yield* settleWiring(wired, whole)
+  if (!isAnswered) return yield* refusal
+  const warnings = declined.map(({ name }) => ({
+    code: "wiring-left-out",
+    message: `${name} is without its hooks, MCP servers and subagents.`,
+    remedies: [remedy("take them", "install", { whole: true })],
+  }))
+  return { versions, warnings }
 })

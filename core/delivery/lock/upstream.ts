@@ -2,6 +2,7 @@ import * as Effect from "effect/Effect"
 import type { PluginDraft } from "../../catalog/plugin/read/draft.js"
 import type { Draft } from "../../catalog/skill/read/draft.js"
 import type { LoadedFile } from "../../files/tree/tree.js"
+import { filesOf } from "../../install/consent.js"
 import { listingOf } from "../../install/discover/listing.js"
 import { openPlan, type Planned, planSource } from "../../install/plan.js"
 import { readLooseSkill } from "../../install/read/read-skill.js"
@@ -23,11 +24,7 @@ export interface Upstream {
 
 export const pluginUpstream = (plugin: Planned<PluginDraft>, origin: Origin): Upstream => {
   const { draft } = plugin
-  const own = draft.skills.flatMap(({ path, draft, oneFile }) =>
-    draft.files.map((file) => ({ ...file, path: oneFile ? path : joined(path, file.path) })),
-  )
-  const files = [...new Map([...own, ...draft.files].map((file) => [file.path, file])).values()]
-  return { origin, files, skills: draft.skills.filter(({ draft }) => draft.kind === "skill"), plugin }
+  return { origin, files: filesOf(draft), skills: draft.skills.filter(({ draft }) => draft.kind === "skill"), plugin }
 }
 
 export const skillUpstream = (draft: Draft, origin: Origin): Upstream => ({
@@ -37,12 +34,12 @@ export const skillUpstream = (draft: Draft, origin: Origin): Upstream => ({
 })
 
 /** `asked` is the id that a plugin came with. Its source may be a marketplace that only lists it. */
-export const readUpstream = Effect.fnUntraced(function* (source: OpenSource, kind: Kind, asked: string) {
+export const readUpstream = Effect.fnUntraced(function* (source: OpenSource, kind: Kind, asked: string, whole = false) {
   const { origin, tree } = source
 
   if (kind === "skill") return skillUpstream(yield* readLooseSkill(readingOf(source, listingOf(tree)), ""), origin)
 
-  const wanted = { plugins: [asked] }
+  const wanted = { plugins: [asked], whole }
   const plan = yield* Effect.catchTag(planSource(source, wanted), "NotFound", () => openPlan({ origin }, wanted))
   const [plugin] = plan.plugins
   if (!plugin)

@@ -27,7 +27,8 @@ const differencesAt = Effect.fnUntraced(function* (
 ) {
   const found = yield* (yield* AgentFolders).look(content)
   const whole = (change: Difference["change"]): ReadonlyArray<Difference> => [{ path: "", change }]
-  if (found.kind === "nothing") return whole("missing")
+  if (found.kind === "nothing" || (found.kind === "link" && found.isText && found.target === content.link))
+    return whole("missing")
   if (
     found.kind === "link" &&
     (found.target === content.link || siblings.some((other) => addressOf(other) === found.leadsTo))

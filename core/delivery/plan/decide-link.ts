@@ -4,17 +4,20 @@ import type { LoadedFile } from "../../files/tree/tree.js"
 import { Refused, remedy, type Warning } from "../../kernel/errors.js"
 import { samePlace, sourceRef } from "../../kernel/origin.js"
 import { type Destination, hasReaders, type Placement } from "../agents/destination.js"
-import { oneFolderEach, twoFolderAgents } from "../agents/user-folders.js"
-import type { Project, Readers } from "../lock/open-project.js"
+import { pluginsOf } from "../forms/form.js"
+import { limitsAt } from "../forms/limits.js"
+import { type Project, partPaths, type Readers } from "../lock/open-project.js"
 import { keyOf, type Pin } from "../lock/pin.js"
 import { localFiles, outlineOf, pinnedFiles, sourceFor } from "../lock/pinning.js"
-import { sameTarget } from "../tables.js"
+import { AgentFolders } from "../port.js"
+import { sameTarget, type Target } from "../tables.js"
 import type { PlanContext } from "./context.js"
 import { addressOf } from "./layout.js"
-import { decideLinks, foldersFor, targetsOf, userLayout } from "./links.js"
+import { decideLinks, foldersFor, type LinkUpdate, targetsOf, userBundles, userLayout } from "./links.js"
 import { keepOrReplace, refuseBlocked } from "./move.js"
+import { type Parts, withParts } from "./parts.js"
 import { decidePins, type LastWritten, lastWritten, type PinUpdate, placed, replaceableFor } from "./pins.js"
-import { bundleOf, type Subject, servedVersion, switchedOn } from "./subject.js"
+import { bundleOf, partsOf, pathInPlugin, type Subject, servedVersion, switchedOn } from "./subject.js"
 
 export interface Linking extends Destination {
   readonly subjects: ReadonlyArray<Subject>
@@ -23,11 +26,24 @@ export interface Linking extends Destination {
   readonly force: boolean
   /** Whether the user has agreed to replace a pin that has the same name. */
   readonly replace: boolean
+  /** Asks for plugins as a tree with a symlink for each skill, and not in each agent's own form. */
+  readonly flat?: boolean | undefined
+  readonly parts?: Parts | undefined
+}
+
+const layoutFor = (flat: boolean | undefined) => (flat ? undefined : "native")
+
+/** A pin as it is linked again. One that was flat does not list its commands. */
+export const inLayout = (pin: Pin, flat: boolean | undefined): Pin => {
+  if (pin.kind === "skill") return pin
+  const usual = pin.files.map(({ path }) => path).filter((path) => /^commands\/[^/]+\.md$/i.test(path))
+  const commands = flat ? undefined : pin.layout ? pin.commands : usual
+  return { ...pin, layout: layoutFor(flat), commands, generated: undefined }
 }
 
 /** The library's version of a subject, with what its source cannot supply carried along. */
-const pinOf = Effect.fnUntraced(function* ({ root, fingerprint }: Project, subject: Subject) {
-  const { kind, name, skills, files } = yield* bundleOf(subject)
+const pinOf = Effect.fnUntraced(function* ({ root, fingerprint }: Project, subject: Subject, flat?: boolean) {
+  const { files, version: _, ...bundle } = yield* bundleOf(subject, layoutFor(flat))
   const source = yield* sourceFor(root, subject.record.origin)
   const edited =
     subject.kind === "skill" && subject.record.upstream !== subject.record.digest ? subject.record : undefined
@@ -38,7 +54,7 @@ const pinOf = Effect.fnUntraced(function* ({ root, fingerprint }: Project, subje
   const fetched = source ? yield* original : []
   const base = pinnedFiles(fetched, fingerprint)
   const local = localFiles(base, base, files, fingerprint)
-  const pin: Pin = { name, kind, source, scripts: subject.record.scripts, agents: [], skills, files: base, local }
+  const pin: Pin = { ...bundle, source, scripts: subject.record.scripts, agents: [], files: base, local }
   return { pin, files }
 })
 
@@ -65,17 +81,21 @@ const joinReaders = (a: Readers | undefined, b: Readers): Readers => ({
 })
 
 const pinInProject = Effect.fnUntraced(function* (context: PlanContext, project: Project, linking: Linking) {
-  const { subjects, pinned, readers, force, replace } = linking
+  const { subjects, pinned, readers, force, replace, flat, parts } = linking
   const written = yield* lastWritten(context.catalog, context.machine, project, [
     ...subjects,
     ...pinned.map(({ pin }) => pin),
   ])
-  const fromLibrary = yield* Effect.forEach(subjects, (subject) => pinOf(project, subject))
+  const fromLibrary = yield* Effect.forEach(subjects, (subject) => pinOf(project, subject, flat))
   const updates: Array<PinUpdate> = []
   const warnings: Array<Warning> = []
   for (const [n, version] of [...fromLibrary, ...pinned].entries()) {
     const [old, last] = [project.pins.get(keyOf(version.pin)), written.get(keyOf(version.pin))]
-    const differs = old !== undefined && contentKey(old, project) !== contentKey(version.pin, project)
+    // A renamed skill has other bytes in each layout, so versions are compared in the pin's.
+    const isRelaid = old !== undefined && old.layout !== version.pin.layout
+    const subject = isRelaid ? subjects[n] : undefined
+    const comparable = subject ? (yield* pinOf(project, subject, !old?.layout)).pin : version.pin
+    const differs = old !== undefined && contentKey(old, project) !== contentKey(comparable, project)
     const reason = differs && !replace ? reasonToKeep(old, version.pin, last) : undefined
     if (reason) {
       const { name } = version.pin
@@ -91,7 +111,11 @@ const pinInProject = Effect.fnUntraced(function* (context: PlanContext, project:
         code: "repinned",
         message: `${old.name} was pinned at another version, and now has the library's.`,
       })
-    const pin = { ...(old && !differs && !replace ? old : version.pin), ...joinReaders(old, readers) }
+    const kept = old && !differs && !replace && !isRelaid && old.whole === version.pin.whole ? old : version.pin
+    const only = withParts(old, parts?.get(kept.name), partPaths(kept))
+    const pin = { ...kept, ...joinReaders(old, readers), only }
+    for (const folder of yield* project.foldersOf(pin))
+      warnings.push(...limitsAt({ ...pin, files: version.files }, folder))
     const next = yield* placed(context, project, pin, version.files, n < fromLibrary.length)
     updates.push({ ...next, before: yield* replaceableFor(project, old, last), handling: force ? "force" : "spare" })
   }
@@ -111,14 +135,45 @@ const pinInProject = Effect.fnUntraced(function* (context: PlanContext, project:
   return { ...(yield* decidePins(context, project, "link", updates)), linked, warnings }
 })
 
-const linkForUser = Effect.fnUntraced(function* (context: PlanContext, { subjects, targets: added, force }: Linking) {
-  const readers = yield* twoFolderAgents
-  const updates = yield* Effect.forEach(subjects, (subject) => {
-    const asked = Arr.unionWith(targetsOf(context.catalog, context.machine, subject), added, sameTarget)
-    const targets = subject.kind === "skill" ? oneFolderEach(readers, asked) : asked
-    const handling = force ? ("force" as const) : ("spare" as const)
-    return Effect.map(userLayout(context.catalog, subject, targets), (after) => ({ subject, targets, after, handling }))
-  })
+/** A subject's targets once it is linked to `added` too. Those that share a folder with one of these follow its layout. */
+const targetsWith = Effect.fnUntraced(function* (
+  old: ReadonlyArray<Target>,
+  subject: Subject,
+  { targets: added, flat, parts }: Linking,
+) {
+  if (subject.kind === "skill") return Arr.unionWith(old, added, sameTarget)
+  const [layout, all] = [layoutFor(flat), partsOf(subject).map(pathInPlugin)] as const
+  const disk = yield* AgentFolders
+  const next: Array<Target> = []
+  for (const { folder, agent } of added) {
+    const known = old.find((target) => sameTarget(target, { folder, agent }))
+    const target: Target = { folder, agent, layout, only: withParts(known, parts?.get(subject.name), all) }
+    const form = layout && pluginsOf(agent)
+    next.push(
+      typeof form === "object"
+        ? { ...target, folder: yield* disk.resolve(disk.home(form.extensions)), insteadOf: folder }
+        : target,
+    )
+  }
+  const others = Arr.differenceWith(sameTarget)(old, next)
+  return [
+    ...others.map((one) => (next.some(({ folder }) => folder === one.folder) ? { ...one, layout } : one)),
+    ...next,
+  ]
+})
+
+const linkForUser = Effect.fnUntraced(function* (context: PlanContext, linking: Linking) {
+  const [{ catalog, machine }, { subjects, force }] = [context, linking]
+  const updates: Array<LinkUpdate> = []
+  const limits: Array<Warning> = []
+  for (const subject of subjects) {
+    const targets = yield* targetsWith(targetsOf(catalog, machine, subject), subject, linking)
+    const after = yield* userLayout(catalog, subject, targets)
+    updates.push({ subject, targets, after, handling: force ? "force" : "spare" })
+    const named = targets.filter((target) => linking.targets.some((other) => sameTarget(target, other)))
+    for (const { bundle, folder } of subject.kind === "plugin" ? yield* userBundles(catalog, subject, named) : [])
+      limits.push(...limitsAt(bundle, folder))
+  }
   return {
     ...(yield* decideLinks(context, "link", updates)),
     linked: updates.map(
@@ -129,12 +184,15 @@ const linkForUser = Effect.fnUntraced(function* (context: PlanContext, { subject
         folders: foldersFor(targets).map(addressOf),
       }),
     ),
-    warnings: subjects
-      .filter((subject) => !switchedOn(context.catalog, subject))
-      .map(({ name }) => ({
-        code: "disabled",
-        message: `${name} is disabled. Its folders appear when you enable it.`,
-      })),
+    warnings: [
+      ...subjects
+        .filter((subject) => !switchedOn(context.catalog, subject))
+        .map(({ name }) => ({
+          code: "disabled",
+          message: `${name} is disabled. Its folders appear when you enable it.`,
+        })),
+      ...limits,
+    ],
   }
 })
 

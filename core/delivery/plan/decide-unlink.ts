@@ -1,21 +1,25 @@
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
+import { readFiles } from "../../catalog/content.js"
 import { didYouMean } from "../../kernel/did-you-mean.js"
-import { NotFound, retryWith, type Warning } from "../../kernel/errors.js"
+import { NotFound, Refused, remedy, retryWith, type Warning } from "../../kernel/errors.js"
 import { destinationOf, hasReaders, installedAgents, type Placement } from "../agents/destination.js"
 import { asLinked, oneFolderEach, twoFolderAgents } from "../agents/user-folders.js"
-import { findPin, type Project, type Readers } from "../lock/open-project.js"
+import { pinText } from "../lock/lock.js"
+import { findPin, type Project, partPaths, type Readers } from "../lock/open-project.js"
 import { keyOf, type Pin } from "../lock/pin.js"
+import { outlineOf } from "../lock/pinning.js"
 import { below } from "../paths.js"
 import { AgentFolders, type InstallPath } from "../port.js"
 import { sameTarget, type Target } from "../tables.js"
 import type { PlanContext } from "./context.js"
 import { addressOf, type FolderContent, ownPathIn } from "./layout.js"
 import { decideLinks, foldersFor, targetsOf, userLayout } from "./links.js"
-import { decidePins, lastWritten, type PinUpdate, replaceableFor } from "./pins.js"
+import { partsNamed, withoutParts } from "./parts.js"
+import { decidePins, type LastWritten, lastWritten, type PinUpdate, placed, replaceableFor } from "./pins.js"
 import { loadAll } from "./step.js"
-import { findSubject } from "./subject.js"
+import { findSubject, partsOf, pathInPlugin } from "./subject.js"
 
 /** A reader of a folder: an agent, or a folder named by its path. */
 const readerOf = ({ agent, folder }: Target) => agent ?? folder
@@ -83,6 +87,37 @@ const copiesForSymlinks = Effect.fnUntraced(function* (
   return layout
 })
 
+const partPlacements = (
+  names: ReadonlyArray<string>,
+  id: string,
+  scope: Placement["scope"],
+  folders: ReadonlyArray<string>,
+) =>
+  names
+    .filter((name) => folders.length > 0 && name.startsWith(`${id}:`))
+    .map((name): Placement => ({ name, kind: "skill", scope, folders }))
+
+/** Writes a plugin again for fewer parts or readers, from the files that were installed. */
+const relaid = Effect.fnUntraced(function* (
+  context: PlanContext,
+  project: Project,
+  pin: Pin,
+  { old, last }: { readonly old: Pin; readonly last: LastWritten | undefined },
+) {
+  const { name } = pin
+  const isComplete = last?.files.length === outlineOf(old, project.fingerprint).files.length
+  const plain = (one: Pin) => pinText({ ...one, whole: undefined, generated: undefined })
+  if (!last?.pin || !isComplete || plain(last.pin) !== plain(old)) {
+    return yield* new Refused({
+      code: "changed-meanwhile",
+      message: `${name} is not installed here as it is pinned, so its folders cannot be written again. Nothing was changed.`,
+      facts: { name },
+      remedies: [remedy("install it first", "install")],
+    })
+  }
+  return yield* placed(context, project, pin, yield* readFiles(last.installed.digest, name), last.installed.copied)
+})
+
 export const unpin = Effect.fnUntraced(function* (
   context: PlanContext,
   project: Project,
@@ -111,10 +146,21 @@ export const unpin = Effect.fnUntraced(function* (
   )
   const written = yield* lastWritten(context.catalog, context.machine, project, pins)
   const [updates, unlinked, warnings]: [Array<PinUpdate>, Array<Placement>, Array<Warning>] = [[], [], []]
+  const parts = partsNamed(names, context.catalog, project)
   for (const old of new Set(pins)) {
     const { kind, name } = old
     const linked = yield* targetsIn(project, old)
-    const stay = new Set(staying(linked, leaving))
+    const removed = parts.get(name)
+    if (removed && staying(linked, leaving).length > 0) {
+      return yield* new Refused({
+        code: "invalid-input",
+        message: `A project gives the same part of ${name} to all its agents. Nothing was changed.`,
+        facts: { name },
+        remedies: [remedy("unlink it for all of them", "unlink", { names })],
+      })
+    }
+    const only = removed && withoutParts(old.only, removed, partPaths(old))
+    const stay = new Set(only?.length ? linked : staying(linked, leaving))
     const rest = {
       agents: linked.flatMap((one) => (stay.has(one) && one.agent) || []),
       dirs: linked.flatMap((one) => (stay.has(one) && one.dir) || []),
@@ -122,17 +168,43 @@ export const unpin = Effect.fnUntraced(function* (
     const kept = yield* project.foldersOf(rest)
     const gone = (yield* project.foldersOf(old)).filter(({ path }) => !kept.some((folder) => folder.path === path))
     const last = written.get(keyOf(old))
-    const pin = hasReaders(rest) ? { ...old, ...rest } : undefined
-    const replaceable = yield* replaceableFor(project, old, last)
-    updates.push({
-      kind,
-      name,
-      pin,
-      installed: pin && last?.pin ? { ...last.installed, pin: context.collector.pin({ ...last.pin, ...rest }) } : null,
-      before: replaceable.filter(({ path }) => !kept.some((folder) => below(folder.path, path))),
-      after: yield* copiesForSymlinks(old, kept, gone),
-      handling: force ? "force" : "spare",
+    const isForKept = ({ path }: { readonly path: string }) => kept.some(({ form = "" }) => below(form, path))
+    const narrowed = (one: Pin): Pin => ({
+      ...one,
+      ...rest,
+      only: only ?? one.only,
+      generated: one.generated?.filter(isForKept),
     })
+    const pin = hasReaders(rest) ? narrowed(old) : undefined
+    const replaceable = yield* replaceableFor(project, old, last)
+    const handling = force ? "force" : "spare"
+    const before = yield* project.foldersOf(old)
+    const changesForm = old.layout && kept.some((a) => before.some((b) => a.path === b.path && a.form !== b.form))
+    if (pin && (only || changesForm))
+      updates.push({ ...(yield* relaid(context, project, pin, { old, last })), before: replaceable, handling })
+    else
+      updates.push({
+        kind,
+        name,
+        pin,
+        installed: pin && last?.pin ? { ...last.installed, pin: context.collector.pin(narrowed(last.pin)) } : null,
+        before: replaceable.filter(({ path }) => !kept.some((folder) => below(folder.path, path))),
+        after: yield* copiesForSymlinks(old, kept, gone),
+        handling,
+      })
+    if (pin && only) {
+      const changed = only.length < (old.only ?? partPaths(old)).length
+      if (changed)
+        unlinked.push(
+          ...partPlacements(
+            names,
+            name,
+            "project",
+            kept.map(({ path }) => path),
+          ),
+        )
+      continue
+    }
     if (gone.length > 0) unlinked.push({ name, kind, scope: "project", folders: gone.map(({ path }) => path) })
     warnings.push(...sharing(name, linked, leaving, present))
   }
@@ -152,6 +224,7 @@ export const unlinkForUser = Effect.fnUntraced(function* (
     yield* Effect.forEach(names, (name) => findSubject(catalog, name)),
     (a, b) => a.id === b.id,
   )
+  const parts = partsNamed(names, catalog, undefined)
   const updates = []
   const [unlinked, warnings]: [Array<Placement>, Array<Warning>] = [[], []]
   for (const subject of subjects) {
@@ -159,8 +232,17 @@ export const unlinkForUser = Effect.fnUntraced(function* (
     const linked = targetsOf(catalog, machine, subject)
     if (linked.length === 0)
       return yield* new NotFound({ code: "not-found", message: `"${name}" is not linked in your own folders.` })
-    const leaving = asLinked(readers, linked, named)
-    const targets = kind === "skill" ? oneFolderEach(readers, staying(linked, leaving)) : staying(linked, leaving)
+    const leaving = asLinked(readers, linked, named).map((one) => linked.find((old) => sameTarget(old, one)) ?? one)
+    const [stay, removed, all] = [staying(linked, leaving), parts.get(name), partsOf(subject).map(pathInPlugin)]
+    const narrowed = Arr.difference(linked, stay).flatMap((target) => {
+      const only = removed ? withoutParts(target.only, removed, all) : []
+      return only.length > 0 ? [{ ...target, only, loses: only.length < (target.only ?? all).length }] : []
+    })
+    const targets =
+      kind === "skill" ? oneFolderEach(readers, stay) : [...stay, ...narrowed.map(({ loses: _, ...target }) => target)]
+    unlinked.push(
+      ...partPlacements(names, name, "user", foldersFor(narrowed.filter(({ loses }) => loses)).map(addressOf)),
+    )
     updates.push({
       subject,
       targets,
@@ -169,7 +251,9 @@ export const unlinkForUser = Effect.fnUntraced(function* (
     })
     const folders = Arr.difference(foldersFor(linked).map(addressOf), foldersFor(targets).map(addressOf))
     if (folders.length > 0) unlinked.push({ name, kind, scope: "user", folders })
-    warnings.push(...sharing(name, linked, leaving, present, targets))
+    warnings.push(
+      ...sharing(removed ? `that part of ${name}` : name, linked, leaving, present, removed ? stay : targets),
+    )
   }
   return { ...(yield* decideLinks(context, "unlink", updates)), unlinked, warnings }
 })

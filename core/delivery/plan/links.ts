@@ -8,16 +8,20 @@ import type { Catalog } from "../../ledger/rows/rows.js"
 import { selecting } from "../../ledger/rows/selection.js"
 import type { Action, FolderFact, Swap } from "../events.js"
 import { LinkChanged } from "../events.js"
+import { asAgreed } from "../forms/agreement.js"
+import { type AgentFolder, formFor } from "../forms/form.js"
+import { render } from "../forms/generate.js"
 import type { InstallPath } from "../port.js"
 import { linkId, links, sameTarget, type Target } from "../tables.js"
 import type { PlanContext } from "./context.js"
 import { exactly } from "./fingerprints.js"
-import { addressOf, type FolderContent, layOut } from "./layout.js"
+import { addressOf, type Bundle, type FolderContent } from "./layout.js"
 import { type Move, planMoves } from "./move.js"
 import {
   bundleOf,
   isPluginKey,
   keyOfLink,
+  pathInPlugin,
   pluginKey,
   type Subject,
   subjectByKey,
@@ -42,13 +46,34 @@ export const targetsOf = (catalog: Catalog, machine: string | undefined, subject
 export const foldersFor = (targets: ReadonlyArray<Target>): ReadonlyArray<InstallPath> =>
   [...new Set(targets.map(({ folder }) => folder))].map((root) => ({ root, path: "" }))
 
-/** What a subject puts in the user's folders while the library is as `catalog` has it. */
-export const userLayout = (catalog: Catalog, subject: Subject, targets: ReadonlyArray<Target>) => {
-  const shown = targets.length > 0 ? switchedOn(catalog, subject) : undefined
-  return shown
-    ? Effect.map(bundleOf(subject, shown), (bundle) => layOut(bundle, foldersFor(targets)))
-    : Effect.succeed([])
-}
+/** A subject as each of the user's folders gets it while the library is as `catalog` has it. */
+export const userBundles = Effect.fnUntraced(function* (
+  catalog: Catalog,
+  subject: Subject,
+  targets: ReadonlyArray<Target>,
+) {
+  const shown = targets.length > 0 ? switchedOn(catalog, subject)?.map(pathInPlugin) : undefined
+  const bundles = new Map<Target["layout"], Bundle>()
+  const result: Array<{ readonly bundle: Bundle; readonly folder: AgentFolder }> = []
+  for (const folder of shown ? foldersFor(targets) : []) {
+    const own = targets.filter((target) => target.folder === folder.root)
+    const layout = own.find((target) => target.layout)?.layout
+    const bundle = bundles.get(layout) ?? (yield* Effect.flatMap(bundleOf(subject, layout), asAgreed))
+    bundles.set(layout, bundle)
+    const only = shown?.filter((path) => own.some((target) => target.only?.includes(path) ?? true))
+    const form = own.some(({ insteadOf }) => insteadOf) ? "gemini-extension" : formFor(own.map(({ agent }) => agent))
+    // The flat layout keeps a tree without wiring, whether or not that is agreed to.
+    const whole = layout || subject.kind === "skill" ? bundle.whole : subject.record.whole
+    result.push({ bundle: { ...bundle, whole, only }, folder: { ...folder, form } })
+  }
+  return result
+})
+
+/** What a subject puts in the user's folders. */
+export const userLayout = (catalog: Catalog, subject: Subject, targets: ReadonlyArray<Target>) =>
+  Effect.map(userBundles(catalog, subject, targets), (all) =>
+    all.flatMap(({ bundle, folder }) => render(bundle, [folder])),
+  )
 
 /** The subjects that are linked on this computer, and the rows that they need. */
 export const readLinked = Effect.fnUntraced(function* (machine: string | undefined) {
@@ -97,7 +122,9 @@ export const decideLinkChange = (
 ): ReadonlyArray<FolderFact> => {
   const replacesFiles = swaps.some((swap) => Object.keys({ ...swap.from, ...swap.to }).length > 0)
   const linked = targetsOf(catalog, machine, subject)
-  const sameTargets = linked.length === targets.length && Arr.differenceWith(sameTarget)(targets, linked).length === 0
+  const isSame = (a: Target, b: Target) =>
+    sameTarget(a, b) && a.layout === b.layout && a.only?.join("\0") === b.only?.join("\0")
+  const sameTargets = linked.length === targets.length && Arr.differenceWith(isSame)(targets, linked).length === 0
   if (sameTargets && !replacesFiles && (swaps.length === 0 || action === "link")) return []
   const changed = ({ id, name }: Pick<Subject, "id" | "name">, to: ReadonlyArray<Target>) => ({
     ...{ machine, action, name, subject: id },

@@ -35,7 +35,16 @@ export const planMoves = Effect.fnUntraced(function* <M extends Move>(
   for (const old of moves.flatMap(({ before }) => before)) {
     replaceable.set(addressOf(old), joinReplaceable(replaceable.get(addressOf(old)), old))
   }
-  const taken = new Set(moves.flatMap(({ after }) => after.map(addressOf)))
+  const taken = new Set<string>()
+  for (const path of moves.flatMap(({ after }) => after.map(addressOf))) {
+    if (taken.size < taken.add(path).size) continue
+    return yield* new Refused({
+      code: "name-taken",
+      message: `A skill and a plugin would both be at ${path}. Nothing was changed.`,
+      facts: { path },
+      remedies: [remedy("link the plugin as separate skills", "link", { names: null, flat: true })],
+    })
+  }
   const planned: Array<M & { readonly steps: ReadonlyArray<Step> }> = []
   for (const move of moves) {
     progress.report({ label: "Comparing", done: planned.length, total: moves.length })

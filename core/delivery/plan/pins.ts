@@ -9,10 +9,12 @@ import type { Catalog } from "../../ledger/rows/rows.js"
 import { type Selection, selecting } from "../../ledger/rows/selection.js"
 import type { Action, FolderFact } from "../events.js"
 import { PinChanged } from "../events.js"
+import { isAgreed } from "../forms/agreement.js"
+import { generatedFor } from "../forms/generate.js"
 import { firstProblem, pinText } from "../lock/lock.js"
 import type { Project } from "../lock/open-project.js"
 import { keyOf, type Pin } from "../lock/pin.js"
-import { outlineOf } from "../lock/pinning.js"
+import { outlineOf, pinnedFiles } from "../lock/pinning.js"
 import { AgentFolders } from "../port.js"
 import { type Installed, installedPins, type Kind, pinId } from "../tables.js"
 import type { PlanContext } from "./context.js"
@@ -107,21 +109,33 @@ export const replaceableFor = (project: Project, pin: Pin | undefined, last: Las
         (locked, written) => [...locked, ...written],
       )
 
-/** The parts of an update that put `files` in every folder of `pin`. */
-export const placed = (
+/**
+ * The parts of an update that put `files` in every folder of a pin. Wiring that has not been agreed to on this computer
+ * stays in the lock and out of the folders.
+ */
+export const placed = Effect.fnUntraced(function* (
   { collector }: PlanContext,
   project: Project,
-  pin: Pin,
+  wanted: Pin,
   files: ReadonlyArray<LoadedFile>,
   copied = false,
-) =>
-  Effect.map(project.foldersOf(pin), (folders) => ({
+) {
+  const folders = yield* project.foldersOf(wanted)
+  const made = (pin: Pin) => {
+    const generated = generatedFor({ ...pin, files }, folders)
+    return { generated, pin: pin.layout ? { ...pin, generated: pinnedFiles(generated, project.fingerprint) } : pin }
+  }
+  const locked = made(wanted)
+  const isHeldBack = wanted.layout && !(yield* isAgreed({ ...wanted, files }))
+  const { pin, generated } = isHeldBack ? made({ ...wanted, whole: undefined }) : locked
+  return {
     kind: pin.kind,
     name: pin.name,
-    pin,
+    pin: locked.pin,
     installed: { pin: collector.pin(pin), digest: collector.files(files), copied },
-    after: layOut({ ...pin, files }, folders),
-  }))
+    after: layOut({ ...pin, files, generated }, folders),
+  }
+})
 
 export const decidePinChange = (
   catalog: Catalog,

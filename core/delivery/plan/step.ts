@@ -69,6 +69,8 @@ const overLink = (request: Request, found: Extract<Found, { kind: "link" }>): St
   const sibling = found.leadsTo === undefined ? undefined : siblings.get(found.leadsTo)
   const isOurs = replaceable?.links.includes(found.target) === true
   // Other tools give several agents one copy through symlinks, which may as well stay.
+  if (found.isText && found.target === wanted?.link)
+    return { ...writeWhole(request, found), displaced: { files: [], link: found.target } }
   if (wanted && (found.target === wanted.link || sibling)) return { ...noStep(place, found), touched: !isOurs }
   if (isOurs || sibling !== undefined || handling === "force") {
     return { ...writeWhole(request, found), displaced: { files: [], link: found.target }, touched: !isOurs }
@@ -76,8 +78,11 @@ const overLink = (request: Request, found: Extract<Found, { kind: "link" }>): St
   return { ...noStep(place, found), touched: true, blocked: wanted ? [""] : [] }
 }
 
+/** A file by which an agent knows a folder for a skill or a plugin. */
+const isMark = (path: string) => /^(?:SKILL\.md|\.\w+-plugin\/plugin\.json)$/.test(path)
+
 const overFolder = Effect.fnUntraced(function* (request: Request, found: Extract<Found, { kind: "folder" }>) {
-  const { place, replaceable, wanted, handling, fingerprint } = request
+  const { place, replaceable, wanted, handling, fingerprint, siblings } = request
   const written = replaceable?.files ?? []
   const concerned = new Set([...written, ...(wanted?.files ?? [])].map(({ path }) => path))
   const matters = ({ path }: TreeFile) => handling === "force" || concerned.has(path)
@@ -103,6 +108,8 @@ const overFolder = Effect.fnUntraced(function* (request: Request, found: Extract
   const staying = hashed.filter(({ path }) => !gone.has(path))
   const blocked = [
     ...plan.blocked,
+    // A plugin's folder and a skill's can have one name, and are never mixed.
+    ...(wanted && written.length === 0 && siblings.size > 0 && plan.put.some(isMark) ? foreign.filter(isMark) : []),
     ...(wanted?.link === undefined ? inTheWay(foreign, plan.put) : [...foreign, ...staying.map(({ path }) => path)]),
     ...(handling === "insist"
       ? staying.filter(({ path, digest }) => !exact.has(digest + path)).map(({ path }) => path)

@@ -29,16 +29,27 @@ import type { Bundle } from "./layout.js"
 /** Something in the library that links as a whole: a skill by itself, or a plugin with its skills. */
 export type Subject = { readonly id: string; readonly name: string } & (
   | { readonly kind: "skill"; readonly record: Skill }
-  | { readonly kind: "plugin"; readonly record: Plugin; readonly members: ReadonlyArray<Skill> }
+  | {
+      readonly kind: "plugin"
+      readonly record: Plugin
+      readonly members: ReadonlyArray<Skill>
+      readonly commands: ReadonlyArray<Skill>
+    }
 )
 
 export const skillSubject = (record: Skill): Subject => ({ id: record.id, name: record.name, kind: "skill", record })
+
+/** A plugin's skills and commands. */
+export const partsOf = (subject: Subject): ReadonlyArray<Skill> =>
+  subject.kind === "plugin" ? [...subject.members, ...subject.commands] : []
+
+export const pathInPlugin = (skill: Skill): string => skill.plugin?.path ?? ""
 
 /** Of the skills that were read. */
 const membersByPlugin = (catalog: Catalog) => {
   const read = [...catalog.idsBy(skillsByPlugin).values()].flat().flatMap((id) => catalog.get(skills, id) ?? [])
   const members = new Map<string | undefined, Array<Skill>>()
-  for (const skill of read.filter(({ kind }) => kind === "skill")) {
+  for (const skill of read) {
     if (!members.get(skill.plugin?.id)?.push(skill)) members.set(skill.plugin?.id, [skill])
   }
   return members
@@ -47,8 +58,9 @@ const membersByPlugin = (catalog: Catalog) => {
 /** Its time of creation is part of its id, so that a plugin installed anew does not get an old one's links. */
 export const pluginSubject = (catalog: Catalog, name: string): Subject | undefined => {
   const record = catalog.get(plugins, name)
-  const members = catalog.derive(membersByPlugin).get(name) ?? []
-  return record && { id: `${name}@${record.createdAt}`, name, kind: "plugin", record, members }
+  const all = catalog.derive(membersByPlugin).get(name) ?? []
+  const [members, commands] = [all.filter(({ kind }) => kind === "skill"), all.filter(({ kind }) => kind === "command")]
+  return record && { id: `${name}@${record.createdAt}`, name, kind: "plugin", record, members, commands }
 }
 
 const isLinkable = ({ kind, plugin }: Skill) => !plugin && kind === "skill"
@@ -93,7 +105,7 @@ export const subjectsKeyed = (machine: string | undefined, keys: ReadonlyArray<s
     yield keys.flatMap((key) => {
       const subject = subjectByKey(catalog, key)
       return subject?.kind === "plugin"
-        ? [...linkRows(subject.id), ...subject.members.flatMap(({ id }) => rowsOf(id))]
+        ? [...linkRows(subject.id), ...partsOf(subject).flatMap(({ id }) => rowsOf(id))]
         : []
     })
   }
@@ -141,7 +153,7 @@ export const findSubject = (catalog: Catalog, name: string) =>
 /** As the user's folders show it: without what is switched off. */
 export const switchedOn = (catalog: Catalog, subject: Subject): ReadonlyArray<Skill> | undefined => {
   if (subject.kind === "skill") return isEnabled(catalog, subject.record) ? [] : undefined
-  return isPluginOn(catalog, subject.name) ? subject.members.filter((skill) => isEnabled(catalog, skill)) : undefined
+  return isPluginOn(catalog, subject.name) ? partsOf(subject).filter((skill) => isEnabled(catalog, skill)) : undefined
 }
 
 export const servedVersion = (skill: Skill, version: Digest) =>
@@ -149,24 +161,24 @@ export const servedVersion = (skill: Skill, version: Digest) =>
     asServed(skill, card, files),
   )
 
-/** A subject's files, under the library's names. Of a plugin's skills, only `shown` can be found by an agent. */
-export const bundleOf = Effect.fnUntraced(function* (subject: Subject, shown?: ReadonlyArray<Skill>) {
+/** A subject's files. In the flat layout a plugin's skills have the library's names; in agents' forms, their own. */
+export const bundleOf = Effect.fnUntraced(function* (subject: Subject, layout?: Bundle["layout"]) {
   const { kind, name } = subject
   if (kind === "skill") {
     const bundle: Bundle = { kind, name, files: yield* servedVersion(subject.record, subject.record.digest) }
     return bundle
   }
+  const { digest, whole, version } = subject.record
   const files = new Map<string, LoadedFile>()
-  for (const file of yield* readFiles(subject.record.digest, name)) files.set(file.path, file)
-  const visible = shown ?? subject.members
-  for (const skill of subject.members) {
-    const [card, path] = [yield* readCard(skill), skill.plugin?.path ?? ""]
+  for (const file of yield* readFiles(digest, name)) files.set(file.path, file)
+  for (const skill of layout ? [] : subject.members) {
+    const [card, path] = [yield* readCard(skill), pathInPlugin(skill)]
     const entry = files.get(path) ?? files.get(joined(path, card.entry))
-    if (entry === undefined) continue
-    if (!visible.includes(skill)) files.delete(entry.path)
-    else if (needsRenaming(skill, card)) files.set(entry.path, { ...entry, bytes: withName(entry.bytes, skill.name) })
+    if (entry && needsRenaming(skill, card))
+      files.set(entry.path, { ...entry, bytes: withName(entry.bytes, skill.name) })
   }
-  const members = visible.map((skill) => ({ name: skill.name, path: skill.plugin?.path ?? "" }))
-  const bundle: Bundle = { kind, name, files: [...files.values()], skills: members }
+  const skills = subject.members.map((skill) => ({ name: skill.name, path: pathInPlugin(skill) }))
+  const commands = layout && subject.commands.map(pathInPlugin)
+  const bundle: Bundle = { kind, name, version, whole, layout, files: [...files.values()], skills, commands }
   return bundle
 })

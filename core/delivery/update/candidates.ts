@@ -72,14 +72,22 @@ const namedAsIn = (project: Project, pin: Pin, upstream: Upstream) => {
   const memberName = (path: string, asked: string) =>
     pin.skills?.find((skill) => skill.path === path)?.name ??
     ([undefined, pin].includes(findPin(project, asked)) ? asked : toName(`${pin.name}-${asked}`))
-  const members = upstream.skills.map(({ path, draft }) => {
-    const name = pin.kind === "skill" ? pin.name : memberName(path, draft.name)
-    const entry = upstream.files.find((file) => file.path === path || file.path === joined(path, draft.card.entry))
-    const asPinned = entry && project.fingerprint(entry).digest === pinned.get(entry.path)
-    if (entry && !asPinned && (draft.card.frontmatter.name || draft.name) !== name)
-      renamed.set(entry.path, { ...entry, bytes: withName(entry.bytes, name) })
-    return { name, path }
-  })
+  // A skill that another plugin brought was pinned as files only.
+  const isCopy = ({ path, draft }: Upstream["skills"][number]) => {
+    const entry = upstream.files.find((file) => file.path === joined(path, draft.card.entry))
+    const isSame = entry && project.fingerprint(entry).digest === pinned.get(entry.path)
+    return isSame && pin.skills?.every((skill) => skill.path !== path)
+  }
+  const members = upstream.skills
+    .filter((skill) => !isCopy(skill))
+    .map(({ path, draft }) => {
+      const name = pin.kind === "skill" ? pin.name : memberName(path, draft.name)
+      const entry = upstream.files.find((file) => file.path === path || file.path === joined(path, draft.card.entry))
+      const asPinned = entry && project.fingerprint(entry).digest === pinned.get(entry.path)
+      if (entry && !asPinned && !pin.layout && (draft.card.frontmatter.name || draft.name) !== name)
+        renamed.set(entry.path, { ...entry, bytes: withName(entry.bytes, name) })
+      return { name, path }
+    })
   return {
     upstream: { ...upstream, files: upstream.files.map((file) => renamed.get(file.path) ?? file) },
     members: pin.kind === "plugin" ? members : undefined,

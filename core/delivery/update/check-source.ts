@@ -18,7 +18,7 @@ import type { ObtainError } from "../lock/obtain.js"
 import type { SharedSource } from "../lock/open-origins.js"
 import { pluginUpstream, readUpstream, skillUpstream, type Upstream } from "../lock/upstream.js"
 import { below } from "../paths.js"
-import type { Tracked } from "./installed.js"
+import { isWhole, type Tracked } from "./installed.js"
 import type { PackageError, Packages } from "./packages.js"
 import type { NewSkill } from "./report.js"
 import { isNestedEntry, linesOfSkill, matcher, RELATED, RENAMED, similarity, skillsIn } from "./source-skills.js"
@@ -46,7 +46,7 @@ const readAt = Effect.fnUntraced(function* <R>(part: OpenSource, tracked: Tracke
   }
   if (tracked.kind === "skill" && ![...part.tree.files, ...part.tree.unsafe].some(({ path }) => isEntry(path)))
     return yield* new NotFound({ code: "not-found", message: `${sourceRef(part.origin)} has no SKILL.md.` })
-  return yield* readUpstream(part, tracked.kind, tracked.asked)
+  return yield* readUpstream(part, tracked.kind, tracked.asked, isWhole(tracked))
 })
 
 /** The folders that had a SKILL.md at a commit, where that can be known. */
@@ -77,8 +77,13 @@ const formerName = ({ asked, from }: Tracked) =>
       )
     : Effect.succeed(asked)
 
-const movedPlugin = Effect.fnUntraced(function* (whole: OpenSource, { name, asked }: Tracked) {
-  const plan = yield* Effect.catchTag(planSource(whole, { plugins: [asked] }), "NotFound", () => Effect.void)
+const movedPlugin = Effect.fnUntraced(function* (source: OpenSource, tracked: Tracked) {
+  const { name, asked } = tracked
+  const plan = yield* Effect.catchTag(
+    planSource(source, { plugins: [asked], whole: isWhole(tracked) }),
+    "NotFound",
+    () => Effect.void,
+  )
   const plugin = plan?.plugins[0]
   if (!plugin) return undefined
   const origin = plugin.listedAt ?? plugin.origin

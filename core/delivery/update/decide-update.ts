@@ -15,12 +15,13 @@ import type { Fact } from "../../ledger/events/definition.js"
 import { evolve } from "../../ledger/rows/project.js"
 import { type Selection, selecting, together } from "../../ledger/rows/selection.js"
 import { revised } from "../adopt/revise.js"
+import { render } from "../forms/generate.js"
 import type { Project } from "../lock/open-project.js"
 import { keyOf, type Pin, suppliedTo } from "../lock/pin.js"
 import { localFiles, pinnedFiles, sourceFor } from "../lock/pinning.js"
 import { withPendingBlobs } from "../plan/blob-collector.js"
 import type { PlanContext } from "../plan/context.js"
-import { addressOf, layOut } from "../plan/layout.js"
+import { addressOf } from "../plan/layout.js"
 import { decideLinks, type LinkUpdate, targetsOf, userLayout, writtenLayout } from "../plan/links.js"
 import { type Move, refuseBlocked } from "../plan/move.js"
 import { decidePins, installedRows, lastWritten, type PinUpdate, placed, replaceableFor } from "../plan/pins.js"
@@ -148,11 +149,23 @@ const updatePins = Effect.fnUntraced(function* (context: PlanContext, project: P
     // A lock that carried everything goes on doing so until there is a commit to fetch it from.
     const supplied = source?.commit || suppliedTo(old).length > 0 ? files : []
     const local = localFiles(files, supplied, revision.after, project.fingerprint)
-    const pin: Pin = { ...old, source, scripts: consent, skills: members, files, local }
+    const commands = old.layout && upstream.plugin?.draft.skills.filter(({ draft }) => draft.kind === "command")
+    const pin: Pin = {
+      ...old,
+      source,
+      scripts: consent,
+      skills: members,
+      commands: commands?.map(({ path }) => path),
+      files,
+      local,
+    }
     // git may have changed the lock since the folders were written, with or without them.
-    const versions = [...(last ? [yield* readFiles(last.installed.digest, old.name)] : []), revision.before]
+    const versions = [
+      ...(last ? [{ ...(last.pin ?? old), files: yield* readFiles(last.installed.digest, old.name) }] : []),
+      { ...old, files: revision.before },
+    ]
     const folders = yield* project.foldersOf(old)
-    const base = versions.flatMap((files) => layOut({ ...old, files }, folders))
+    const base = versions.flatMap((version) => render(version, folders))
     updates.set(revision, {
       ...(yield* placed(context, project, pin, revision.after, last?.installed.copied)),
       before: yield* replaceableFor(project, old, last),

@@ -38,6 +38,9 @@ export const asTracked = (one: Installed): Tracked | undefined => {
   return { ...one, origin }
 }
 
+export const isWhole = (one: Installed): boolean =>
+  (one.scope === "project" ? one.pin.whole : one.kind === "plugin" && one.record.whole) === true
+
 export const identify = ({ name, kind, scope, origin }: Tracked): Identified => ({
   name,
   kind,

@@ -10,6 +10,7 @@ import { carriedBy } from "../lock/pinning.js"
 import { consentTo } from "../lock/script-consent.js"
 import type { LastWritten } from "../plan/pins.js"
 import { type Candidate, withoutNewScripts } from "./candidates.js"
+import { isWhole } from "./installed.js"
 
 type Installed = ReadonlyMap<string, LastWritten> | undefined
 
@@ -38,9 +39,15 @@ export const withScriptsSettled = Effect.fnUntraced(function* (
   newer: ReadonlyArray<Candidate>,
   installed: Installed,
   given: Consent | undefined,
+  whole: boolean | undefined,
 ) {
   const all = yield* Effect.forEach(newer, (one) =>
-    Effect.map(unseenIn(one, installed), (files) => ({ one, name: one.tracked.name, files })),
+    // To take a plugin whole is to take its scripts too.
+    Effect.map(unseenIn(one, installed), (files) => ({
+      one,
+      name: one.tracked.name,
+      files: whole && !given && isWhole(one.tracked) ? [] : files,
+    })),
   )
   const carriers = new Map(all.filter(({ files }) => files.length > 0).map((carrier) => [carrier.name, carrier]))
   const answer = yield* Effect.either(consentTo([...carriers.values()], given, "update"))

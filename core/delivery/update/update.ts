@@ -9,6 +9,7 @@ import { changeFolders, requireSameLock } from "../apply/change-folders.js"
 import { finishWrites } from "../apply/finish-writes.js"
 import { mergePending } from "../apply/merge-pending.js"
 import { warningsOf } from "../apply/pending.js"
+import { settleWiring } from "../forms/agreement.js"
 import type { ObtainError } from "../lock/obtain.js"
 import { obtain } from "../lock/obtain.js"
 import type { Project } from "../lock/open-project.js"
@@ -16,7 +17,7 @@ import { readLastWritten } from "../plan/pins.js"
 import { type Candidate, findCandidates } from "./candidates.js"
 import { distinctPlaces } from "./conflicts.js"
 import { decideUpdate, type Revision, rowsToUpdate, type Wanted } from "./decide-update.js"
-import { identify, type Scope } from "./installed.js"
+import { identify, isWhole, type Scope } from "./installed.js"
 import { withScriptsSettled } from "./new-scripts.js"
 import type { Packages } from "./packages.js"
 import type { Explained } from "./report.js"
@@ -24,6 +25,7 @@ import { describeRevision, hasConflicts, isReady, refusalOf, review } from "./re
 
 export interface UpdateRequest extends Scope {
   readonly scripts?: Consent | undefined
+  readonly whole?: boolean | undefined
   readonly resolve?: Side | "edit" | undefined
   readonly keepGoing?: boolean | undefined
   readonly dryRun?: boolean | undefined
@@ -46,11 +48,22 @@ const prepare = Effect.fnUntraced(function* (
   project: Project | undefined,
   newer: ReadonlyArray<Candidate>,
   isNewer: (candidate: Candidate) => boolean,
-  { scripts, resolution }: { readonly scripts: Consent | undefined; readonly resolution: Side | undefined },
+  { scripts, whole, dryRun }: UpdateRequest,
+  resolution: Side | undefined,
 ) {
   const pins = pinsAmong(newer)
   const installed = project && pins.length > 0 ? yield* readLastWritten(project, pins) : undefined
-  const { settled, refused } = yield* withScriptsSettled(newer, installed, scripts)
+  const { settled, refused } = yield* withScriptsSettled(newer, installed, scripts, whole)
+  const wired = settled
+    .filter((one) => !dryRun && isWhole(one.tracked) && !refused.has(one) && isNewer(one))
+    .map((candidate) => ({
+      candidate,
+      name: candidate.tracked.name,
+      whole: true as const,
+      files: candidate.upstream.files,
+    }))
+  const { declined, refusal } = yield* settleWiring(wired, whole)
+  for (const { candidate } of declined) refused.set(candidate, refusal)
   const candidates = settled.filter((candidate) => !refused.has(candidate) && isNewer(candidate))
   const obtained = project && installed ? yield* obtain(project, installed, pinsAmong(candidates), true) : []
   const held = new Map(obtained.map((one) => [one.pin, one]))
@@ -80,7 +93,7 @@ export const takeUpdates = Effect.fnUntraced(function* <R>(request: UpdateReques
   const applied = yield* dryRun ? finishWrites() : mergePending(resolution)
   const { project, newer, isNewer, checked, markReported } = yield* findCandidates(request, packages)
   const scripts = request.scripts ?? (dryRun ? "keep" : undefined)
-  const { wanted, failed } = yield* prepare(project, newer, isNewer, { scripts, resolution })
+  const { wanted, failed } = yield* prepare(project, newer, isNewer, { ...request, scripts }, resolution)
   if (!tolerant && failed[0]) return yield* failed[0][1]
 
   // With nothing to ask and nothing to pass over, the decision itself is the only one needed.

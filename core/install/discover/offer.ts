@@ -53,6 +53,8 @@ export interface UnusableOffer extends Plugin {
   readonly error: Refused<UnusableCode>
   /** Whether its own files are at fault, as against a marketplace entry that leads nowhere. */
   readonly broken: boolean
+  /** What it is when taken whole, if it has wiring and nothing else. */
+  readonly ifWhole?: EcosystemOffer | undefined
 }
 
 export type PluginOffer = DeclaredOffer | EcosystemOffer | RemoteOffer | UnusableOffer

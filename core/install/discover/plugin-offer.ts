@@ -96,7 +96,7 @@ const contentOf = (
 
 const nothingToTake = (listing: Listing, offer: EcosystemOffer) => {
   const wiring = wiringOf(listing, offer).map(({ path }) => lastPart(path))
-  const only = wiring.length > 0 ? ` It has only what is never imported: ${wiring.join(", ")}.` : ""
+  const only = wiring.length > 0 ? ` It has only what comes with a whole plugin: ${wiring.join(", ")}.` : ""
   return invalidPlugin(`The plugin has nothing to take: no skills, commands, presets or sites.${only}`)
 }
 
@@ -153,5 +153,6 @@ export const pluginOffer = Effect.fnUntraced(function* (
     path,
     error: nothingToTake(listing, offer),
     broken: false,
+    ifWhole: !shared && wiringOf(listing, offer).length > 0 ? offer : undefined,
   } satisfies PluginOffer
 })

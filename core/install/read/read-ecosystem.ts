@@ -5,13 +5,14 @@ import type { PlacedDraft, PluginDraft, Skipped } from "../../catalog/plugin/rea
 import { invalidPlugin, maxJsonBytes } from "../../catalog/plugin/read/json-file.js"
 import { claimPresetIds, readPresets } from "../../catalog/plugin/read/preset-file.js"
 import { readSites } from "../../catalog/plugin/read/sites-file.js"
+import { isWiring, readWiring } from "../../catalog/plugin/wiring.js"
 import { policyPath } from "../../catalog/skill/read/companions.js"
 import type { Draft } from "../../catalog/skill/read/draft.js"
 import { collectionLimits } from "../../files/tree/limits.js"
 import { type LoadedFile, type TreeFile, unsafeEntry, unsafeReasons } from "../../files/tree/tree.js"
-import { Refused, remedy } from "../../kernel/errors.js"
+import { Refused, remedy, retryWith } from "../../kernel/errors.js"
 import { isWithin, join, relativeTo } from "../discover/listing.js"
-import { isWiring, misplacedCommands, wiringOf } from "../discover/not-imported.js"
+import { misplacedCommands, wiringOf } from "../discover/not-imported.js"
 import type { EcosystemOffer } from "../discover/offer.js"
 import { fileWarnings } from "./file-warnings.js"
 import type { JsonRefusal } from "./load.js"
@@ -21,7 +22,7 @@ import type { Reading } from "./reading.js"
 import { type Referrer, referencedFiles } from "./references.js"
 
 /** Takes what is usable of a plugin written for another tool, and reports the rest. */
-export const readEcosystem = Effect.fnUntraced(function* (reading: Reading, offer: EcosystemOffer) {
+export const readEcosystem = Effect.fnUntraced(function* (reading: Reading, offer: EcosystemOffer, whole: boolean) {
   const { listing, profile } = reading
   const { id, path: root, described } = offer
   if (profile !== "default") {
@@ -94,13 +95,29 @@ export const readEcosystem = Effect.fnUntraced(function* (reading: Reading, offe
     Either.flatMap(readPresets(bytes, path), (read) => claimPresetIds(ids, read, path)),
   )
   const sites = yield* readData(offer.sites, readSites)
-  if (skills.length + presets.length + sites.length === 0) {
+  if (skills.length + presets.length + sites.length === 0 && !whole) {
     return yield* invalidPlugin(
       [`Plugin ${id} has nothing usable.`, ...unusable.map(({ reason }) => reason)].join("\n"),
     )
   }
 
-  const referenced = yield* referencedFiles(listing, root, [...assets, ...dataFiles.map((file) => ({ file }))], load)
+  const referrers = [...assets, ...dataFiles.map((file) => ({ file }))]
+  const taken = new Set(referrers.map(({ file }) => file.path))
+  const referenced = whole
+    ? yield* load(
+        listing.filesUnder(root).filter(({ path }) => !taken.has(relativeTo(root, path))),
+        root,
+      )
+    : yield* referencedFiles(listing, root, referrers, load)
+  // A marketplace entry's own wiring is in none of the plugin's files.
+  const { manifest } = readWiring(referenced)
+  const leftOut = wiringOf(listing, offer).flatMap((one) => {
+    const [, field] = one.path.split("plugin.json#")
+    if (!whole) return [offer.shared ? one : { ...one, remedies: [retryWith("take it whole", { whole: true })] }]
+    return field && !(field in manifest)
+      ? [{ ...one, reason: "Only the plugin's own manifest and files wire it in." }]
+      : []
+  })
   const seen = new Set([
     ...offer.commands.map(({ path }) => relativeTo(root, path)),
     ...referenced.map(({ path }) => path),
@@ -117,11 +134,12 @@ export const readEcosystem = Effect.fnUntraced(function* (reading: Reading, offe
     description: described.description,
     license: license?.name.slice(0, 128),
     format: "ecosystem",
+    ...(whole && { whole }),
     skills,
     presets,
     sites,
     files: [...dataFiles, ...referenced],
-    skipped: [...offer.skipped, ...unusable, ...misplacedCommands(listing, offer, seen), ...wiringOf(listing, offer)],
+    skipped: [...offer.skipped, ...unusable, ...misplacedCommands(listing, offer, seen), ...leftOut],
     warnings: [
       ...(changed ? [{ code: "name-changed", message: `The plugin "${described.name}" gets the id ${id}.` }] : []),
       ...fileWarnings(root, referenced),

@@ -7,6 +7,8 @@ import { choice } from "../options.js"
 export const withDecisions = (command: Command): Command =>
   command
     .addOption(choice("--scripts <choice>", "store scripts, or leave them out", ScriptConsent.literals))
+    .option("--whole", "take every file of a plugin, with its hooks, MCP servers and subagents")
+    .option("--no-whole", "take a plugin without them, and do not ask")
     .addOption(choice("--on-conflict <choice>", "what to do when a name is taken", OnConflict.literals))
     .option("--ref <ref>", "a branch, tag or commit")
     .option("--dry-run", "show what would happen, and change nothing")

@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect"
-import { type Asking, Questions } from "../../../core/install/questions.js"
+import { type Asking, noAnswers, Questions } from "../../../core/install/questions.js"
 import { ask } from "../ask.js"
 import type { Cli } from "../cli.js"
 import { inert } from "../terminal.js"
@@ -9,7 +9,18 @@ const oneLine = (text: string, most: number) => {
   return line.length > most ? `${line.slice(0, Math.max(most - 1, 0))}…` : line
 }
 
+const unattended: Asking = {
+  ...noAnswers,
+  // Few commands take a plugin whole, so the others do not load the code for folders.
+  agreed: (digests) =>
+    Effect.flatMap(
+      Effect.promise(() => import("../folders/agreement.js")),
+      ({ agree }) => agree(digests),
+    ),
+}
+
 const onTerminal = (cli: Cli): Asking => ({
+  ...unattended,
   pick: (load) =>
     Effect.gen(function* () {
       const choices = yield* load
@@ -48,6 +59,23 @@ const onTerminal = (cli: Cli): Asking => ({
       return prompts.select({ message: "What about the scripts?", options, output })
     }),
 
+  whole: (load) =>
+    Effect.flatMap(load, (wired) =>
+      wired.length === 0
+        ? Effect.succeed(false)
+        : ask(cli, (prompts, output) => {
+            // A command is never cut short, as its end may be what matters.
+            const full = (text: string) => inert(text).replaceAll("\n", "\\n")
+            const lines = wired.flatMap(({ name, lines }) => [full(name), ...lines.map((line) => `  ${full(line)}`)])
+            prompts.log.warn(["Agents would run these on your computer:", ...lines].join("\n"), { output })
+            return prompts.confirm({
+              message: "Take the hooks, MCP servers and subagents?",
+              initialValue: false,
+              output,
+            })
+          }),
+    ),
+
   conflicts: ({ details = [], remedies = [] }) =>
     ask(cli, (prompts, output) => {
       prompts.log.warn(details.map(({ note }) => oneLine(note, 1024)).join("\n"), { output })
@@ -63,4 +91,4 @@ const onTerminal = (cli: Cli): Asking => ({
 
 /** Lets work ask its questions, where there is a person to answer. */
 export const asking = <A, E, R>(cli: Cli, work: Effect.Effect<A, E, R>): Effect.Effect<A, E, R> =>
-  cli.interactive ? Effect.provideService(work, Questions, onTerminal(cli)) : work
+  Effect.provideService(work, Questions, cli.interactive ? onTerminal(cli) : unattended)

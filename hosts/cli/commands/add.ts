@@ -20,6 +20,7 @@ interface Options extends Omit<AddInput, "source" | "upload" | "skills" | "plugi
   readonly plugin?: ReadonlyArray<string>
   readonly agent?: ReadonlyArray<string>
   readonly global?: boolean
+  readonly flat?: boolean
   readonly yes?: boolean
 }
 
@@ -41,7 +42,7 @@ const withWordedRemedies = <R extends Report>(report: R): R => ({
 
 const inputOf = Effect.fnUntraced(function* (
   typed: string,
-  { skill, plugin, agent, global: _global, yes: _yes, ...options }: Options,
+  { skill, plugin, agent, global: _global, flat: _flat, yes: _yes, ...options }: Options,
 ) {
   const from =
     typed === "-"
@@ -51,7 +52,7 @@ const inputOf = Effect.fnUntraced(function* (
 })
 
 const add = async (cli: Cli, source: string, options: Options) => {
-  const { agent, global, dryRun, list } = options
+  const { agent, global, flat, dryRun, list } = options
   const input = inputOf(source, options)
   if (!agent && !global) {
     const added = Effect.flatMap(input, (given) => call("add", given))
@@ -60,7 +61,7 @@ const add = async (cli: Cli, source: string, options: Options) => {
     )
   }
   const { addAndLink } = await import("../folders/add-and-link.js")
-  const linked = Effect.flatMap(input, (given) => addAndLink(given, { agents: agent, global }))
+  const linked = Effect.flatMap(input, (given) => addAndLink(given, { agents: agent, global, flat }))
   return cli.runLocal(
     asking(cli, Effect.map(linked, withWordedRemedies)),
     (report) => [renderReport(cli, report), ...placementLines("Linked", "in", report.linked)].join("\n"),
@@ -82,7 +83,8 @@ export const register = (program: Command, cli: Cli): void => {
     .option("--registry <url>", "where ns/name[@range] is looked up: a registry, or github")
     .option("-a, --agent <id...>", "also put them in these agents' folders")
     .option("-g, --global", "use the agents' user-level folders, not this project's")
-    .option("-y, --yes", "confirm; it never stands for --scripts or --on-conflict")
+    .option("--flat", "link a plugin as separate skills, not in each agent's own form")
+    .option("-y, --yes", "confirm; it never stands for --scripts, --whole or --on-conflict")
     .addHelpText(
       "after",
       examples(

@@ -13,6 +13,7 @@ interface Options {
   readonly scripts?: Consent
   readonly global?: boolean
   readonly offline?: boolean
+  readonly whole?: boolean
   readonly check?: boolean
   readonly force?: boolean
 }
@@ -63,15 +64,17 @@ export const register = (program: Command, cli: Cli): void => {
     )
 
   withConsent(program.command("install").description(`write exactly what ${LOCK_FILE} names, or fail`))
+    .option("--whole", "take the hooks, MCP servers and subagents of plugins that are pinned whole")
+    .option("--no-whole", "leave out those that you have not agreed to")
     .option("--check", "only compare, and fail on any difference; needs no network")
     .option("--force", "replace files that you made or edited, saving them for undo first")
     .addHelpText("after", examples("install", "install --scripts keep", "install --check"))
-    .action(({ check, scripts, force }: Options) =>
+    .action(({ check, scripts, whole, force }: Options) =>
       check
         ? cli.preview(
             call("checkInstall", {}),
             ({ pinned }) => `The folders match ${LOCK_FILE} (${count(pinned, "pin")}).`,
           )
-        : cli.run(asking(cli, call("install", { scripts, force })), (result) => renderInstalled(cli, result)),
+        : cli.run(asking(cli, call("install", { scripts, whole, force })), (result) => renderInstalled(cli, result)),
     )
 }

@@ -14,6 +14,8 @@ interface Options {
   readonly dir?: ReadonlyArray<string>
   readonly global?: boolean
   readonly force?: boolean
+  readonly flat?: boolean
+  readonly whole?: boolean
   readonly all?: boolean
   readonly scripts?: Consent
 }
@@ -31,17 +33,28 @@ const where = ({ agent, dir, global, force }: Options) => ({ agents: agent, dirs
 export const register = (program: Command, cli: Cli): void => {
   withFolders(program.command("link [names...]").description("write skills and plugins into agents' folders"))
     .option("--all", "every enabled skill and plugin in the library")
+    .option("--flat", "link a plugin as separate skills, not in each agent's own form")
+    .option("--whole", "agree to the hooks, MCP servers and subagents of a whole plugin")
+    .option("--no-whole", "do not ask about those that you have not agreed to")
     .addOption(choice("--scripts <answer>", "for a pin that someone else made", ["keep", "drop"]))
     .addHelpText(
       "after",
       examples(
         "link release-notes -a claude-code codex",
         "link superpowers -a cursor -g",
+        "link superpowers:brainstorming -a claude-code",
         "link --all --dir tools/skills",
       ),
     )
     .action((names: ReadonlyArray<string>, options: Options) => {
-      const input = { names, all: options.all, scripts: options.scripts, ...where(options) }
+      const input = {
+        names,
+        all: options.all,
+        scripts: options.scripts,
+        flat: options.flat,
+        whole: options.whole,
+        ...where(options),
+      }
       return cli.run(asking(cli, call("link", input)), ({ linked, warnings }) => {
         cli.warn(warnings)
         return placementLines("Linked", "in", linked).join("\n") || "There is nothing to link."

@@ -86,7 +86,8 @@ export const register = (program: Command, cli: Cli): void => {
     )
     .option("--keep-going", "leave what conflicts or needs an answer, and update the rest")
     .option("--dry-run", "show every diff and conflict, and change nothing")
-    .option("-y, --yes", "do not ask; it never stands for --scripts or --resolve")
+    .option("--whole", "take changes to the hooks, MCP servers and subagents of whole plugins")
+    .option("-y, --yes", "do not ask; it never stands for --scripts, --whole or --resolve")
     .addHelpText(
       "after",
       examples("update", "update release-notes --resolve edit", "update --project --keep-going --yes"),

@@ -33,6 +33,8 @@ export interface PluginDraft {
   readonly description: string | undefined
   readonly license?: string | undefined
   readonly format: "declared" | "ecosystem"
+  /** Set where `files` has every other file of its folder, wiring included. */
+  readonly whole?: true | undefined
   /** Skills, then commands, each in path order. */
   readonly skills: ReadonlyArray<PlacedDraft>
   readonly presets: ReadonlyArray<PresetData>

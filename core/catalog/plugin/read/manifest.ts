@@ -53,8 +53,18 @@ const Described = Schema.Struct({
   skills: maybe(Paths),
 }).annotations({ identifier: "an object" })
 
-/** Fields that wire a plugin into an agent. Skillbook takes data only, and reports these. */
-const wiringFields = ["mcpServers", "lspServers", "hooks", "agents", "apps", "permissions", "rules", "outputStyles"]
+/** Fields that wire a plugin into an agent. Unless it is taken whole, these are only reported. */
+const wiringFields = [
+  "mcpServers",
+  "lspServers",
+  "monitors",
+  "hooks",
+  "agents",
+  "apps",
+  "permissions",
+  "rules",
+  "outputStyles",
+]
 
 export interface EcosystemManifest extends Schema.Schema.Type<typeof Described> {
   readonly commands: ReadonlyArray<string>
