@@ -72,13 +72,14 @@ describe.runIf(hasGit())("in a project", () => {
       { ".claude-plugin/plugin.json": '{"name": "kit"}', "skills/notes/SKILL.md": notes },
       "skills/notes/SKILL.md",
     ],
-  ])("pins another version of a %s than the library has", async (_, files, path) => {
+  ])("pins another version of a %s than the library has", async (kind, files, path) => {
     const { must, call, project } = newComputer()
     const [source, cwd] = [scratch(files), scratch()]
     await must("addTo", { source, agents: ["claude-code"] })
     write(source, path, skillText("notes", "newer"))
     await must("addTo", { source, agents: ["claude-code"], cwd })
-    expect([read(project, entry), read(cwd, entry)]).toEqual([notes, skillText("notes", "newer")])
+    const linked = join(".claude/skills", kind === "plugin" ? "kit" : "notes", path)
+    expect([read(project, linked), read(cwd, linked)]).toEqual([notes, skillText("notes", "newer")])
     expect((await must("show", { name: "notes" })).raw).toBe(notes)
     expect((await must("verify")).ok).toBe(true)
     expect(await call("addTo", { source, agents: ["claude-code"] })).toMatchObject({ code: "name-taken" })
@@ -131,10 +132,10 @@ describe.runIf(hasGit())("in a project", () => {
     expect([read(project, entry), await must("list")]).toEqual([notes, []])
   })
 
-  it("gives each plugin a tree of its own, in which its links work", async () => {
+  it("gives each flat plugin a tree of its own, in which its links work", async () => {
     const { must, project } = newComputer()
     const source = scratch({ ...plugin("legal"), ...plugin("sales") })
-    await must("addTo", { source, all: true, onConflict: "rename", agents: ["claude-code"] })
+    await must("addTo", { source, all: true, onConflict: "rename", agents: ["claude-code"], flat: true })
     expect(read(`${project}/.claude/skills/sales-brief/SKILL.md`)).toContain("name: sales-brief")
     const target = readlinkSync(join(project, ".claude/skills/sales-brief"))
     expect(read(project, ".claude/skills", target, "../../CONNECTORS.md")).toBe("Connectors of sales")

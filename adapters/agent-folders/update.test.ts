@@ -47,7 +47,7 @@ describe.runIf(hasGit())("install", () => {
     })
     const clone = cloneOf(project)
     await clone.must("install")
-    expect(read(clone.project, ".claude/skills/brief/SKILL.md")).toBe(skillText("brief"))
+    expect(read(clone.project, ".claude/skills/kit/skills/brief/SKILL.md")).toBe(skillText("brief"))
     expect(snapshot(clone.project)).toEqual(snapshot(project))
     expect(await clone.must("outdated")).toMatchObject({ outdated: [], unreachable: [] })
   })
@@ -239,17 +239,21 @@ describe.runIf(hasGit())("update", () => {
   })
 
   it.each([
-    ["project", false],
-    ["home", true],
-  ])("takes a plugin's new skill and keeps an edit to its old one, in the %s", async (place, global) => {
-    const computer = await following({ ".claude-plugin/plugin.json": '{"name": "kit"}' }, { global })
+    ["project", false, false],
+    ["project", false, true],
+    ["home", true, false],
+    ["home", true, true],
+  ])("takes a plugin's new skill and keeps an edit to its old one, in the %s (%#)", async (place, global, flat) => {
+    const skills = flat ? ".claude/skills" : ".claude/skills/kit/skills"
+    const entry = `${skills}/notes/SKILL.md`
+    const computer = await following({ ".claude-plugin/plugin.json": '{"name": "kit"}' }, { global, flat })
     expect((await computer.must("outdated")).outdated).toEqual([])
     replaceIn(computer[place], entry, "one", "mine")
     const before = snapshot(computer[place])
     computer.repository.commit({ [upstream]: text("one", "theirs"), "skills/fresh/SKILL.md": skillText("fresh") })
     await computer.must("update", { yes: true })
     expect(read(computer[place], entry)).toBe(text("mine", "theirs"))
-    expect(read(computer[place], ".claude/skills/fresh/SKILL.md")).toBe(skillText("fresh"))
+    expect(read(computer[place], skills, "fresh/SKILL.md")).toBe(skillText("fresh"))
     expect((await computer.must("outdated")).outdated).toEqual([])
     await computer.must("undo")
     expect(snapshot(computer[place])).toEqual(before)

@@ -33,7 +33,8 @@ const advice = ({ state, scope }: Copy): string | undefined => {
 }
 
 const describe = ({ differences, name, kind }: Copy) => {
-  const own = kind === "plugin" ? `.plugins/${name}/` : `${name}/`
+  const isFlat = kind === "plugin" && differences.some(({ path }) => path.startsWith(".plugins/"))
+  const own = isFlat ? `.plugins/${name}/` : `${name}/`
   const parts = differences
     .filter(({ path }) => path !== name)
     .map(({ path, change }) => `${path.replace(own, "")} ${change}`)
