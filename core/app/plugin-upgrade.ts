@@ -14,6 +14,7 @@ export const pluginUpgrade = operation({
   input: Schema.Struct({ id: Schema.String, ref: Schema.optional(Schema.String), ...decisionFields }),
   output: Report,
   errors: [
+    "purged",
     ...INSTALL_ERRORS,
     "changed-meanwhile",
     "name-taken",
