@@ -1,7 +1,7 @@
-import { symlinkSync } from "node:fs"
+import { chmodSync, symlinkSync } from "node:fs"
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
-import { expect, it } from "vitest"
+import { expect, it, onTestFinished } from "vitest"
 import { scratch } from "../../properties/support/scratch.js"
 import { policyFiles } from "./policy-files.js"
 
@@ -55,3 +55,15 @@ it("reports a folder, a broken symlink and an oversized file", () => {
     "It is larger than 1 MiB.",
   ])
 })
+
+it.skipIf(process.getuid?.() === 0)(
+  "reports a policy that it may not read, but not a folder that it may not enter",
+  () => {
+    const root = scratch({ "repo/.git": "", "repo/closed/file": "", "repo/skillbook.policy.yaml": "" })
+    for (const path of ["repo/closed", "repo/skillbook.policy.yaml"]) chmodSync(join(root, path), 0)
+    onTestFinished(() => chmodSync(join(root, "repo/closed"), 0o700))
+    expect(found(root, "repo/closed")).toEqual([
+      ["repo/skillbook.policy.yaml", expect.stringContaining("cannot be read")],
+    ])
+  },
+)

@@ -4,7 +4,7 @@ import * as Effect from "effect/Effect"
 import { distance } from "fastest-levenshtein"
 import type { FindingPolicies, PolicyFile } from "../../core/inspect/policy/policy-files.js"
 import { reasonOf } from "../../core/kernel/errors.js"
-import { unlessAbsent } from "../agent-folders/attempt.js"
+import { codeOf, unlessAbsent } from "../agent-folders/attempt.js"
 
 const PROJECT_POLICY = "skillbook.policy.yaml"
 const USER_POLICY = "policy.yaml"
@@ -39,6 +39,8 @@ const policiesIn = (folder: string, wanted: string, isExpected: boolean): Readon
   try {
     return [...policyAt(path), ...(isExpected ? misnamedIn(folder, wanted) : [])]
   } catch (cause) {
+    // A service may be started in a folder that it cannot look into. That is no sign of a policy.
+    if (codeOf(cause) === "EACCES" && !existsSync(path)) return []
     return [{ path, fault: `It cannot be read: ${reasonOf(cause)}.` }]
   }
 }
