@@ -8,6 +8,7 @@ import { checkInstall } from "../../core/app/policy/check-install.js"
 import { report } from "../../core/app/report.js"
 import { outdated, update } from "../../core/app/update.js"
 import { adopt } from "../../core/delivery/adopt/adopt.js"
+import { init } from "../../core/delivery/init/init.js"
 import { install } from "../../core/delivery/install.js"
 import { link } from "../../core/delivery/link.js"
 import { status } from "../../core/delivery/status.js"
@@ -41,6 +42,7 @@ export const newComputer = (store = memoryStore(), { home = scratch(), project =
   const provided = (work) => work.pipe(Effect.provideService(Follower, follower), Effect.scoped, Effect.provide(layer))
   const workOf = (name, input = {}) => {
     if (name in inProject) return perform(inProject[name], { cwd: project, ...input })
+    if (name === "init") return perform(init, input)
     if (name !== "addTo") return perform(operations[name], input)
     const { agents, global, flat, cwd = project, ...rest } = input
 

@@ -2,14 +2,13 @@ import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync } from "
 import { dirname, isAbsolute, join, relative, sep } from "node:path"
 import * as Effect from "effect/Effect"
 import { joined, PLUGINS } from "../../core/delivery/paths.js"
-import type { Found, Symlink } from "../../core/delivery/port.js"
+import type { Found, FoundFile, Symlink } from "../../core/delivery/port.js"
 import { byPath, isIgnored } from "../../core/files/tree/path.js"
-import type { TreeFile } from "../../core/files/tree/tree.js"
 import { unreadable } from "../filesystem/read-file.js"
 import { realPath } from "./places.js"
 
 const walk = (root: string): Found => {
-  const files: Array<TreeFile> = []
+  const files: Array<FoundFile> = []
   const others: Array<string> = []
   const folders = [""]
   for (const folder of folders) {
@@ -20,9 +19,9 @@ const walk = (root: string): Found => {
       if (entry.isDirectory()) folders.push(path)
       else if (!entry.isFile()) others.push(path)
       else {
-        const { size, mode } = lstatSync(full)
+        const { size, mode, mtimeMs: modified } = lstatSync(full)
         const read = Effect.try({ try: () => readFileSync(full), catch: (cause) => unreadable(full, cause) })
-        files.push({ path, size, executable: (mode & 0o100) !== 0, read })
+        files.push({ path, size, modified, executable: (mode & 0o100) !== 0, read })
       }
     }
   }

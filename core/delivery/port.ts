@@ -13,6 +13,11 @@ export interface InstallPath {
   readonly path: string
 }
 
+export interface FoundFile extends TreeFile {
+  /** When it was last written, in milliseconds. */
+  readonly modified: number
+}
+
 /** `leadsTo` is the absolute path it ends at, unless it is broken. */
 export interface Symlink {
   readonly kind: "link"
@@ -26,7 +31,7 @@ export type Found =
   | { readonly kind: "nothing" | "file" }
   | Symlink
   /** `others` are the symlinks and devices in it, which are never read, followed or replaced. */
-  | { readonly kind: "folder"; readonly files: ReadonlyArray<TreeFile>; readonly others: ReadonlyArray<string> }
+  | { readonly kind: "folder"; readonly files: ReadonlyArray<FoundFile>; readonly others: ReadonlyArray<string> }
 
 /** The steps that take a place from what was found to what is wanted, in this order. */
 export interface Rewrite {

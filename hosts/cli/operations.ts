@@ -101,6 +101,7 @@ const loaders: Readonly<Record<OperationName, () => Promise<AnyOperation<Service
   checkInstall: async () => onDisk((await import("../../core/app/policy/check-install.js")).checkInstall),
   report: async () => onDisk((await import("../../core/app/report.js")).report),
   adopt: async () => onDisk((await import("../../core/delivery/adopt/adopt.js")).adopt),
+  init: async () => onDisk((await import("../../core/delivery/init/init.js")).init),
   outdated: async () => onDisk((await import("../../core/app/update.js")).outdated),
   update: async () => onDisk((await import("../../core/app/update.js")).update),
   track: async () => onDisk(await withHistory((await import("../../core/delivery/update/track.js")).track)),

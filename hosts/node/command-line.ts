@@ -83,6 +83,7 @@ export const usages: Readonly<Record<OperationName, string>> = {
   unlink: "unlink <names>",
   status: "status",
   agents: "agents",
+  init: "init",
   install: "install",
   checkInstall: "install --check",
   report: "report",

@@ -2,7 +2,6 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { Skipped } from "../../catalog/plugin/read/draft.js"
 import { expandSets } from "../../catalog/set/members.js"
-import { toName } from "../../catalog/skill/name.js"
 import { isScript } from "../../catalog/skill/read/scripts.js"
 import { ScriptConsent } from "../../catalog/skill/skill.js"
 import { sameFiles } from "../../files/line-endings.js"
@@ -21,7 +20,7 @@ import { consentTo } from "../lock/script-consent.js"
 import { joined } from "../paths.js"
 import { addressOf } from "../plan/layout.js"
 import { refuseBlocked } from "../plan/move.js"
-import { adoptableAmong, draftOf } from "./adoptable.js"
+import { draftOf, misnamed, pathsOf, versionsAmong } from "./adoptable.js"
 import { adoptForUser, adoptInProject } from "./decide-adopt.js"
 import { managedForUser, managedIn } from "./managed.js"
 import { traceSources } from "./trace-sources.js"
@@ -77,15 +76,20 @@ export const adopt = operation({
         message: `No agent's folder has a skill "${unknown}".${didYouMean(unknown, present)}`,
       })
 
-    const reasonAgainst = (name: string) => {
-      if (project) return findPin(project, name) && `${name} is pinned for other agents. Link it for this one too.`
-      return toName(name) === name
-        ? undefined
-        : `Rename the folder to "${toName(name)}", the name it would have in the library.`
-    }
-    const { adoptable, skipped } = yield* adoptableAmong(
+    const reasonAgainst = (name: string) =>
+      project
+        ? findPin(project, name) && `${name} is pinned for other agents. Link it for this one too.`
+        : misnamed(name)
+    const { skills, skipped } = yield* versionsAmong(
+      project,
       unmanaged.filter(({ name }) => chosen(name)),
       reasonAgainst,
+    )
+    const adoptable = skills.map(([likeliest]) => likeliest)
+    const differing = skills.flatMap(([taken, ...others]) =>
+      others
+        .flatMap(pathsOf)
+        .map((path) => ({ path, reason: `It differs from ${pathsOf(taken)[0]}, which was adopted.` })),
     )
     const readOnly = project ? [] : managed.edited.filter(({ bundle }) => bundle.kind === "plugin")
     const edits = managed.edited.filter((one) => !readOnly.includes(one))
@@ -125,6 +129,7 @@ export const adopt = operation({
           ],
           skipped: [
             ...skipped,
+            ...differing,
             ...decided.refused.flatMap(({ name, directories }) =>
               directories.map((directory) => ({
                 path: joined(addressOf(directory), name),

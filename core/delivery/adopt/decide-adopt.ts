@@ -40,7 +40,7 @@ const holds = (skill: Skill | undefined, files: ReadonlyArray<LoadedFile>) =>
     : Effect.succeed(undefined)
 
 /** The library takes a skill whose name is free, and an edit to the version that it holds. `held` has both by name. */
-const intoLibrary = Effect.fnUntraced(function* (
+export const intoLibrary = Effect.fnUntraced(function* (
   context: PlanContext,
   { found, edited, consent }: Adoption,
   now: string,

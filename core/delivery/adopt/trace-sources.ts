@@ -31,7 +31,7 @@ export interface Traced {
   readonly base: ReadonlyArray<LoadedFile>
 }
 
-const readProvenance = Effect.fnUntraced(function* (project: Project | undefined) {
+export const readProvenance = Effect.fnUntraced(function* (project: Project | undefined) {
   const disk = yield* AgentFolders
   const files = project
     ? [joined(project.root, "skills-lock.json")]

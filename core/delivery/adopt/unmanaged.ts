@@ -1,13 +1,12 @@
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import { entryOf } from "../../catalog/skill/read/entry.js"
-import type { TreeFile } from "../../files/tree/tree.js"
 import { agents } from "../agents/agents.js"
 import { installedAgents } from "../agents/destination.js"
 import type { Project } from "../lock/open-project.js"
 import { isPlainName, joined } from "../paths.js"
 import { addressOf } from "../plan/layout.js"
-import { AgentFolders, type InstallPath } from "../port.js"
+import { AgentFolders, type FoundFile, type InstallPath } from "../port.js"
 
 /** A folder that agents read, with the one that stands for them. */
 export interface SkillsDirectory extends InstallPath {
@@ -19,7 +18,7 @@ export interface Unmanaged {
   readonly name: string
   readonly directory: SkillsDirectory
   /** Absent where it is a symlink, which `leadsTo` then follows. */
-  readonly files?: ReadonlyArray<TreeFile> | undefined
+  readonly files?: ReadonlyArray<FoundFile> | undefined
   readonly leadsTo?: string | undefined
   readonly others: ReadonlyArray<string>
 }

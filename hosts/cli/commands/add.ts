@@ -11,6 +11,7 @@ import { withDecisions } from "../add/options.js"
 import { asking } from "../add/questions.js"
 import { renderReport } from "../add/render.js"
 import type { Cli } from "../cli.js"
+import { offerLink, unlinkedIn } from "../folders/offer-link.js"
 import { placementLines } from "../folders/placements.js"
 import { readBytes } from "../input.js"
 import { examples } from "../options.js"
@@ -56,9 +57,12 @@ const add = async (cli: Cli, source: string, options: Options) => {
   const input = inputOf(source, options)
   if (!agent && !global) {
     const added = Effect.flatMap(input, (given) => call("add", given))
-    return cli[dryRun || list ? "preview" : "run"](asking(cli, Effect.map(added, withWordedRemedies)), (report) =>
-      renderReport(cli, report),
-    )
+    let unlinked: ReadonlyArray<string> = []
+    await cli[dryRun || list ? "preview" : "run"](asking(cli, Effect.map(added, withWordedRemedies)), (report) => {
+      unlinked = unlinkedIn(report)
+      return renderReport(cli, report)
+    })
+    return offerLink(cli, unlinked, options.yes)
   }
   const { addAndLink } = await import("../folders/add-and-link.js")
   const linked = Effect.flatMap(input, (given) => addAndLink(given, { agents: agent, global, flat }))

@@ -7,6 +7,7 @@ import type { PackOptions } from "../add/pack.js"
 import { asking } from "../add/questions.js"
 import { renderReport, skippedLines, tally } from "../add/render.js"
 import type { Cli } from "../cli.js"
+import { withFolderWarnings } from "../folders/folder-warnings.js"
 import { examples } from "../options.js"
 import { table } from "../table.js"
 import { localTime, paint } from "../terminal.js"
@@ -89,10 +90,10 @@ export const register = (program: Command, cli: Cli): void => {
       .command(`${verb} <id>`)
       .description(description)
       .action((id: string) =>
-        cli.run(
-          call(operation, { id }),
-          (result) => `Plugin ${result.id} ${result.changed ? "is now" : "was already"} ${verb}d.`,
-        ),
+        cli.run(withFolderWarnings(call(operation, { id })), (result) => {
+          cli.warn(result.warnings)
+          return `Plugin ${result.id} ${result.changed ? "is now" : "was already"} ${verb}d.`
+        }),
       )
   toggle("enable", "pluginEnable", "switch a plugin on, and with it the skills that were on")
   toggle("disable", "pluginDisable", "switch a plugin off, with all its assets")
@@ -109,10 +110,10 @@ export const register = (program: Command, cli: Cli): void => {
     .description("remove a plugin and its assets; your copies of them stay")
     .option("-y, --yes", "accepted for scripts; removing never asks, as it can be undone")
     .action((id: string) =>
-      cli.run(
-        call("pluginRemove", { id }),
-        (removed) => `Removed plugin ${removed.id}. "skillbook undo" brings it back.`,
-      ),
+      cli.run(withFolderWarnings(call("pluginRemove", { id })), (removed) => {
+        cli.warn(removed.warnings)
+        return `Removed plugin ${removed.id}. "skillbook undo" brings it back.`
+      }),
     )
 
   plugin
