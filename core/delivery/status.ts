@@ -1,10 +1,13 @@
+import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
+import { parseFileList } from "../files/file-list.js"
 import { Sha256 } from "../kernel/digest.js"
 import { Failed, remedy, Warning } from "../kernel/errors.js"
 import { operation } from "../kernel/operation.js"
 import { count } from "../kernel/text.js"
-import { readCatalog } from "../ledger/library.js"
+import { readBlobs, readCatalog } from "../ledger/library.js"
+import type { Catalog } from "../ledger/rows/rows.js"
 import { type SkillsDirectory, skillsDirectories, unmanagedIn } from "./adopt/unmanaged.js"
 import { cwd, Flag, installedAgents } from "./agents/destination.js"
 import { installedReaders } from "./agents/user-folders.js"
@@ -14,12 +17,13 @@ import { requireLock } from "./install.js"
 import { type Project, projectAround } from "./lock/open-project.js"
 import { keyOf, LOCK_FILE } from "./lock/pin.js"
 import { joined } from "./paths.js"
+import { withPendingBlobs } from "./plan/blob-collector.js"
 import { Copy, compare, pinCopies, pinLayout } from "./plan/compare.js"
 import { exactly } from "./plan/fingerprints.js"
 import { addressOf } from "./plan/layout.js"
 import { foldersFor, readLinked, targetsOf, userLayout } from "./plan/links.js"
 import { readLastWritten } from "./plan/pins.js"
-import { subjectKey } from "./plan/subject.js"
+import { type Subject, subjectKey } from "./plan/subject.js"
 import { readWritten, replaceableAmong } from "./plan/written.js"
 import { AgentFolders, type InstallPath } from "./port.js"
 import { rowsForPins, stillPinned } from "./still-pinned.js"
@@ -82,9 +86,21 @@ const projectCopies = Effect.fnUntraced(function* (project: Project) {
   return { copies: [...copies, ...(yield* unmanagedCopies(project, layout))], warnings }
 })
 
-const userCopies = Effect.gen(function* () {
-  const [machine, fingerprint] = [yield* (yield* AgentFolders).machine, exactly(yield* Sha256)]
-  const { catalog, subjects } = yield* readLinked(machine)
+/** The content of some skills, in two reads and not three for each. */
+const contentOf = Effect.fnUntraced(function* (subjects: ReadonlyArray<Subject>) {
+  const skills = subjects.flatMap((subject) => (subject.kind === "skill" ? subject.record : []))
+  const lists = yield* readBlobs(skills.map(({ digest }) => digest))
+  const files = [...lists.values()].flatMap(parseFileList)
+  const rest = yield* readBlobs([...skills.map(({ card }) => card), ...files.map(({ digest }) => digest)])
+  return [...lists, ...rest].map(([digest, bytes]) => ({ digest, bytes }))
+})
+
+const linkedCopies = Effect.fnUntraced(function* (
+  catalog: Catalog,
+  machine: string | undefined,
+  subjects: ReadonlyArray<Subject>,
+) {
+  const fingerprint = exactly(yield* Sha256)
   const copies: Array<AgentsCopy> = []
   const managed: Array<InstallPath> = []
   for (const subject of subjects) {
@@ -101,7 +117,11 @@ const userCopies = Effect.gen(function* () {
         layout.length > 0
           ? yield* compare(folder, layout, fingerprint)
           : { state: "disabled" as const, differences: [] }
-      const records = now.state === "ok" ? [] : yield* readWritten([subjectKey(subject)])
+      if (now.state === "ok") {
+        copies.push({ ...copy, ...now })
+        continue
+      }
+      const records = yield* readWritten([subjectKey(subject)])
       const written = (yield* replaceableAmong(records.filter(({ root }) => root === folder.root))).map(
         ({ links: [link], ...record }) => ({ ...record, link }),
       )
@@ -112,7 +132,21 @@ const userCopies = Effect.gen(function* () {
       copies.push({ ...copy, ...leftOver, ...(before?.state === "ok" && { state: "stale" }) })
     }
   }
-  return [...copies.sort((a, b) => (a.name < b.name ? -1 : 1)), ...(yield* unmanagedCopies(undefined, managed))]
+  return { copies, managed: managed.map(({ root, path }) => ({ root, path })) }
+})
+
+/** How many skills are in memory at once. */
+const BATCH = 50
+
+const userCopies = Effect.gen(function* () {
+  const machine = yield* (yield* AgentFolders).machine
+  const { catalog, subjects } = yield* readLinked(machine)
+  const batches = yield* Effect.forEach(Arr.chunksOf(subjects, BATCH), (some) =>
+    Effect.flatMap(contentOf(some), (blobs) => withPendingBlobs(blobs, linkedCopies(catalog, machine, some))),
+  )
+  const linked = batches.flatMap(({ copies }) => copies).sort((a, b) => (a.name < b.name ? -1 : 1))
+  const managed = batches.flatMap(({ managed }) => managed)
+  return [...linked, ...(yield* unmanagedCopies(undefined, managed))]
 })
 
 const idOf = ({ scope, folder, ...copy }: Copy) => `${scope} ${keyOf(copy)} ${folder}`
