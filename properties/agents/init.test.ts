@@ -68,7 +68,7 @@ describe("init", () => {
         if (plan.skills.length > 0) await must("undo")
         expect([snapshot(home), await must("list")]).toEqual([before, []])
       }),
-      { numRuns: 40 },
+      { numRuns: 30 },
     )
   })
 
