@@ -169,8 +169,7 @@ describe.runIf(hasAgents())("after init", () => {
     const user = newUser()
     install(user.home)
     for (const [name, some] of Object.entries(places)) {
-      const text = `---\nname: from-${name}\ndescription: Marker ${name} end.\n---\nText.\n`
-      for (const folder of some) write(user.home, `${folder}/skills/from-${name}/SKILL.md`, text)
+      for (const folder of some) put(user.home, folder, `from-${name}`)
     }
     return user
   }
@@ -182,7 +181,7 @@ describe.runIf(hasAgents())("after init", () => {
     await user.json(["init", "-y", "--no-hooks"])
     const { received, stdout, stderr } = await agent.ask("Hello.")
     for (const name of Object.keys(places))
-      expect([name, received[0].split(`Marker ${name} end.`).length - 1]).toEqual([name, 1])
+      expect([name, received[0].split(new RegExp(`- from-${name}:|<name>from-${name}<`)).length - 1]).toEqual([name, 1])
     expect(stdout + stderr).not.toMatch(/conflict/i)
   })
 })

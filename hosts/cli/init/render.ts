@@ -93,7 +93,10 @@ export const renderPlan = (plan: Outcome, { diffs = true } = {}): string =>
 
 const useLines = (use: ReadonlyArray<Use>) => {
   const times = ({ loads, commands }: Use) => loads + commands
-  const [idle, used] = Arr.partition(use.toSorted((a, b) => (a.name < b.name ? -1 : 1)), ({ lastUsedAt }) => lastUsedAt !== null)
+  const [idle, used] = Arr.partition(
+    use.toSorted((a, b) => (a.name < b.name ? -1 : 1)),
+    ({ lastUsedAt }) => lastUsedAt !== null,
+  )
   const [unobserved, unused] = Arr.partition(idle, ({ observed }) => observed)
   const line = (label: string, names: ReadonlyArray<string>) =>
     `${label} (${names.length})${names.length > 0 ? `: ${some(names)}` : ""}`
