@@ -4,6 +4,7 @@ import type { LoadedFile } from "../../files/tree/tree.js"
 import { Refused, remedy, type Warning } from "../../kernel/errors.js"
 import { samePlace, sourceRef } from "../../kernel/origin.js"
 import { type Destination, hasReaders, type Placement } from "../agents/destination.js"
+import { oneFolderEach, type Reader, twoFolderAgents } from "../agents/user-folders.js"
 import { pluginsOf } from "../forms/form.js"
 import { limitsAt } from "../forms/limits.js"
 import { type Project, partPaths, type Readers } from "../lock/open-project.js"
@@ -140,8 +141,9 @@ const targetsWith = Effect.fnUntraced(function* (
   old: ReadonlyArray<Target>,
   subject: Subject,
   { targets: added, flat, parts }: Linking,
+  readers: ReadonlyArray<Reader>,
 ) {
-  if (subject.kind === "skill") return Arr.unionWith(old, added, sameTarget)
+  if (subject.kind === "skill") return oneFolderEach(readers, Arr.unionWith(old, added, sameTarget))
   const [layout, all] = [layoutFor(flat), partsOf(subject).map(pathInPlugin)] as const
   const disk = yield* AgentFolders
   const next: Array<Target> = []
@@ -164,10 +166,11 @@ const targetsWith = Effect.fnUntraced(function* (
 
 const linkForUser = Effect.fnUntraced(function* (context: PlanContext, linking: Linking) {
   const [{ catalog, machine }, { subjects, force }] = [context, linking]
+  const readers = yield* twoFolderAgents
   const updates: Array<LinkUpdate> = []
   const limits: Array<Warning> = []
   for (const subject of subjects) {
-    const targets = yield* targetsWith(targetsOf(catalog, machine, subject), subject, linking)
+    const targets = yield* targetsWith(targetsOf(catalog, machine, subject), subject, linking, readers)
     const after = yield* userLayout(catalog, subject, targets)
     updates.push({ subject, targets, after, handling: force ? "force" : "spare" })
     const named = targets.filter((target) => linking.targets.some((other) => sameTarget(target, other)))
