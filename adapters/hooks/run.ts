@@ -1,5 +1,5 @@
 // What an agent's hook runs. The agent waits for it, so it imports nothing that needs Effect.
-import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs"
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs"
 import { join } from "node:path"
 import type { Report } from "../../core/conversation/use/report.js"
 import { byPath, isIgnored } from "../../core/files/tree/path.js"
@@ -39,7 +39,7 @@ const digestOfFolder = (root: string) => {
 /** A use counts even if its folder cannot be read. */
 const versionIn = (folder: string) => {
   try {
-    return digestOfFolder(realpathSync(folder))
+    return digestOfFolder(folder)
   } catch {
     return undefined
   }
