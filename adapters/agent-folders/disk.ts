@@ -10,6 +10,7 @@ import { AgentFolders, type Disk } from "../../core/delivery/port.js"
 import { ChangeNote } from "../../core/delivery/state.js"
 import { Refused } from "../../core/kernel/errors.js"
 import { writeAtomically } from "../filesystem/write-atomically.js"
+import { committedFile } from "../git/committed-file.js"
 import { attempt, unlessAbsent } from "./attempt.js"
 import { exclusion } from "./exclusion.js"
 import { libraryStateIn } from "./library-state.js"
@@ -67,6 +68,7 @@ const nodeDisk = (state: string, env: Environment): Disk => {
     resolve: (path, from = ".") => attempt(`resolve ${path}`, () => realPath(resolve(from, path))),
     names: (folder) => attempt(`read ${folder}`, () => unlessAbsent(() => readdirSync(folder).sort())),
     readFile: (path) => attempt(`read ${path}`, () => readFile(path)),
+    readCommitted: committedFile,
     writeFile: (place, text, expected) =>
       attempt(`write ${joined(place.root, place.path)}`, () => {
         const path = confined(place, checked)

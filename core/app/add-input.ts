@@ -1,6 +1,7 @@
 import * as Schema from "effect/Schema"
 import { OnConflict } from "../catalog/skill/admit.js"
 import { ScriptConsent } from "../catalog/skill/skill.js"
+import { Severity } from "../inspect/finding.js"
 
 const optional = <A, I>(schema: Schema.Schema<A, I>, description: string) =>
   Schema.optional(schema).annotations({ description })
@@ -9,6 +10,7 @@ export const decisionFields = {
   scripts: optional(ScriptConsent, "Whether scripts are stored or left out. Needed if there are any."),
   whole: optional(Schema.Boolean, "Take every file of a plugin, with its hooks, MCP servers and subagents."),
   onConflict: optional(OnConflict, "What to do when a name is taken."),
+  failOn: optional(Severity, "Refuse if a finding is at or over this level."),
   dryRun: optional(Schema.Boolean, "Report what would happen, and write nothing."),
 }
 

@@ -13,6 +13,7 @@ export const add = operation({
     ...INSTALL_ERRORS,
     "bad-signature",
     "changed-meanwhile",
+    "findings",
     "disabled",
     "invalid-manifest",
     "key-changed",

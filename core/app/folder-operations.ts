@@ -1,5 +1,6 @@
 import { adopt } from "../delivery/adopt/adopt.js"
 import { listAgents } from "../delivery/agents/list.js"
+import { diffLock } from "../delivery/diff-lock.js"
 import { init } from "../delivery/init/init.js"
 import { install } from "../delivery/install.js"
 import { link } from "../delivery/link.js"
@@ -20,6 +21,7 @@ export const folderOperations = {
   install,
   checkInstall,
   report,
+  diffLock,
   adopt,
   init,
   outdated,

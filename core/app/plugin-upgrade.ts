@@ -17,6 +17,7 @@ export const pluginUpgrade = operation({
     "purged",
     ...INSTALL_ERRORS,
     "changed-meanwhile",
+    "findings",
     "name-taken",
     "needs-confirmation",
     "needs-script-consent",

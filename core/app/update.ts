@@ -6,6 +6,7 @@ import { describeCandidate, findCandidates } from "../delivery/update/candidates
 import type { Packages } from "../delivery/update/packages.js"
 import { Checked, Conflicted, Explained, Identified, Newer, Update } from "../delivery/update/report.js"
 import { takeUpdates } from "../delivery/update/update.js"
+import { Severity } from "../inspect/finding.js"
 import { INSTALL_ERRORS } from "../install/errors.js"
 import { NotFound, remedy, Warning } from "../kernel/errors.js"
 import { operation } from "../kernel/operation.js"
@@ -63,6 +64,7 @@ export const update = operation({
     scripts: Schema.optional(ScriptConsent),
     resolve: Schema.optional(Schema.Literal("mine", "theirs", "edit")),
     whole: Flag,
+    failOn: Schema.optional(Severity),
     keepGoing: Flag,
     dryRun: Flag,
     yes: Flag,
@@ -80,6 +82,7 @@ export const update = operation({
   errors: [
     ...INSTALL_ERRORS,
     "changed-meanwhile",
+    "findings",
     "invalid-input",
     "invalid-lock",
     "merge-conflict",

@@ -1,4 +1,5 @@
 import * as Schema from "effect/Schema"
+import { accepted, accepting } from "../catalog/accepted.js"
 import { Digest, FileListDigest } from "../kernel/digest.js"
 import type { DataOf, FactOf, Opposite } from "../ledger/events/definition.js"
 import { defineEvent } from "../ledger/events/definition.js"
@@ -17,7 +18,14 @@ export type Swap = typeof Swap.Type
 const transition = <A, I>(state: Schema.Schema<A, I>) => Schema.Struct({ from: state, to: state })
 
 /** Several computers can share a library, and each acts on its own events alone. */
-const common = { machine: Schema.String, action: Action, kind: Kind, name: Schema.String, swaps: Schema.Array(Swap) }
+const common = {
+  machine: Schema.String,
+  action: Action,
+  kind: Kind,
+  name: Schema.String,
+  swaps: Schema.Array(Swap),
+  accepted,
+}
 
 const back = <A>({ from, to }: { readonly from: A; readonly to: A }) => ({ from: to, to: from })
 
@@ -50,7 +58,7 @@ export const PinChanged = defineEvent(
     const row = to && { ...key, pin: to.pin, digest: to.digest, copied: to.copied }
     return [row ? installedPins.put(pinId(key), row) : installedPins.remove(pinId(key))]
   },
-  opposite: ({ lock, installed, swaps, ...pin }): Opposite => [
+  opposite: ({ lock, installed, swaps, accepted: _, ...pin }): Opposite => [
     PinChanged.make({
       ...pin,
       action: "undo",
@@ -59,8 +67,8 @@ export const PinChanged = defineEvent(
       swaps: swappedBack(swaps),
     }),
   ],
-  describe: ({ action, kind, name, project }) => ({
-    summary: `${done[action]} ${kind} ${name} in the project ${project}`,
+  describe: ({ action, kind, name, project, accepted }) => ({
+    summary: `${done[action]} ${kind} ${name} in the project ${project}${accepting(accepted)}`,
     names: [name],
   }),
 })
@@ -79,12 +87,15 @@ export const LinkChanged = defineEvent(
     const targets = to.map(({ folder, agent, ...plugin }) => ({ folder, agent, ...plugin }))
     return [targets.length > 0 ? links.put(id, { machine, subject, targets }) : links.remove(id)]
   },
-  opposite: ({ targets, swaps, ...link }): Opposite => [
+  opposite: ({ targets, swaps, accepted: _, ...link }): Opposite => [
     LinkChanged.make({ ...link, action: "undo", targets: back(targets), swaps: swappedBack(swaps) }),
   ],
-  describe: ({ action, kind, name, targets }) => {
+  describe: ({ action, kind, name, targets, accepted }) => {
     const readers = targets.to.map(({ agent, folder }) => agent ?? folder).join(", ") || "no agent"
-    return { summary: `${done[action]} ${kind} ${name} for the user; it now goes to ${readers}`, names: [name] }
+    return {
+      summary: `${done[action]} ${kind} ${name} for the user; it now goes to ${readers}${accepting(accepted)}`,
+      names: [name],
+    }
   },
 })
 export type LinkChanged = DataOf<typeof LinkChanged>

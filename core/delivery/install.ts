@@ -1,6 +1,8 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { ScriptConsent } from "../catalog/skill/skill.js"
+import { Severity } from "../inspect/finding.js"
+import { acceptFindings, withAccepted } from "../install/accept.js"
 import { INSTALL_ERRORS } from "../install/errors.js"
 import { NotFound, remedy, Warning } from "../kernel/errors.js"
 import { operation } from "../kernel/operation.js"
@@ -30,7 +32,13 @@ export const requireLock = (project: Project) =>
 export const install = operation({
   summary: "Make a project's folders exactly what its lock file names",
   access: "admin",
-  input: Schema.Struct({ cwd, scripts: Schema.optional(ScriptConsent), whole: Flag, force: Flag }),
+  input: Schema.Struct({
+    cwd,
+    scripts: Schema.optional(ScriptConsent),
+    whole: Flag,
+    force: Flag,
+    failOn: Schema.optional(Severity),
+  }),
   output: Schema.Struct({
     project: Schema.String,
     pinned: Schema.Number,
@@ -41,16 +49,19 @@ export const install = operation({
   errors: [
     ...INSTALL_ERRORS,
     "changed-meanwhile",
+    "findings",
     "invalid-lock",
     "name-taken",
     "needs-confirmation",
     "needs-script-consent",
     "needs-selection",
   ],
-  run: Effect.fn("install")(function* ({ cwd, force = false, ...answers }) {
+  run: Effect.fn("install")(function* ({ cwd, failOn, force = false, ...answers }) {
     const { warnings } = yield* finishWrites()
     const project = yield* Effect.flatMap(projectAround(cwd), requireLock)
     const { versions, warnings: leftOut } = yield* reproduce(project, [...project.pins.values()], answers)
+    const arrivals = versions.map(({ pin: { kind, name }, files, isKnown }) => ({ kind, name, files, isKnown }))
+    const inspected = yield* acceptFindings(arrivals, failOn)
 
     return yield* changeFolders(
       Effect.fnUntraced(function* (context) {
@@ -104,7 +115,13 @@ export const install = operation({
               message: `${pin.name} is installed without ${dropped.join(", ")}.`,
             })),
         }
-        return { facts, result: { ...result, warnings: [...warnings, ...leftOut, ...result.warnings, ...limits] } }
+        return {
+          facts: withAccepted(facts, inspected.notable),
+          result: {
+            ...result,
+            warnings: [...inspected.warnings, ...warnings, ...leftOut, ...result.warnings, ...limits],
+          },
+        }
       }),
       installedRows,
     )

@@ -1,7 +1,7 @@
 import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
 import type { LoadedFile, TreeFile } from "../files/tree/tree.js"
-import type { Failed, Refused } from "../kernel/errors.js"
+import type { Failed, NotFound, Refused } from "../kernel/errors.js"
 import type { HomePath } from "./agents/agents.js"
 import type { ChangeNote, ChangeRef, Receipt, StateUpdate, Write, Written } from "./state.js"
 
@@ -74,6 +74,12 @@ export interface Disk {
   /** The names in a folder; undefined if there is no such folder. */
   readonly names: (folder: string) => Outcome<ReadonlyArray<string> | undefined>
   readonly readFile: (path: string) => Outcome<Uint8Array | undefined>
+  /** A file of a project as git has it at a ref; undefined if it is not there. */
+  readonly readCommitted: (
+    root: string,
+    ref: string,
+    path: string,
+  ) => Effect.Effect<Uint8Array | undefined, Failed | NotFound<"not-found">>
   /** Atomic, and refused unless the file still holds `expected`. Without text, the file is removed. */
   readonly writeFile: (place: InstallPath, text: string | undefined, expected: Uint8Array | undefined) => Outcome<void>
   readonly look: (place: InstallPath) => Outcome<Found>

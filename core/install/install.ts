@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect"
 import { wiringDigest } from "../catalog/plugin/wiring.js"
 import type { OnConflict } from "../catalog/skill/admit.js"
+import type { Severity } from "../inspect/finding.js"
 import { type Blob, Sha256 } from "../kernel/digest.js"
 import { Refused, retryWith } from "../kernel/errors.js"
 import { Progress } from "../kernel/progress.js"
@@ -10,6 +11,7 @@ import { passGate } from "../ledger/gate.js"
 import { readCatalog } from "../ledger/library.js"
 import { evolve } from "../ledger/rows/project.js"
 import type { Catalog } from "../ledger/rows/rows.js"
+import { acceptFindings, arrivalsOf, asJudged, withAccepted } from "./accept.js"
 import type { Terms } from "./admit-plugins.js"
 import { conflictRefusal, fingerprintOf, readReplacements } from "./conflicts.js"
 import { type Consent, filesOf, needsConsent, scriptsToAsk, withConsent } from "./consent.js"
@@ -25,6 +27,7 @@ export interface Decisions {
   readonly whole?: boolean | undefined
   readonly onConflict?: OnConflict | undefined
   readonly upgrade?: boolean | undefined
+  readonly failOn?: Severity | undefined
   /** Of the preview that the user agreed to. */
   readonly fingerprint?: string | undefined
   /** For a preview that only shows what there is to choose from, which no policy refuses. */
@@ -51,6 +54,11 @@ const assess = Effect.fnUntraced(function* (catalog: Catalog, staged: Staged, te
   return { judgement, answers, replacements }
 })
 
+const withWarnings = (plan: Plan, first: Plan["warnings"]): Plan => ({
+  ...plan,
+  warnings: [...first, ...plan.warnings],
+})
+
 const changedMeanwhile = () =>
   new Refused({
     code: "changed-meanwhile",
@@ -71,6 +79,7 @@ export const install = Effect.fn("install")(function* <E = never, R = never>(
     decisions.scripts ??
     (carriers.length > 0 ? yield* questions.scripts(carriers, needsConsent(plan, carriers)) : "keep")
   const staged = yield* stage(withConsent(plan, consent))
+  const { notable, warnings } = yield* acceptFindings(arrivalsOf(staged), decisions.failOn)
   const sha256 = yield* Sha256
   const wiring = staged.plugins.flatMap(({ draft }) => (draft.whole && wiringDigest(sha256, filesOf(draft))) || [])
   if (wiring.length > 0 && decisions.whole !== false) yield* questions.agreed(wiring)
@@ -94,9 +103,9 @@ export const install = Effect.fn("install")(function* <E = never, R = never>(
         const more = alsoDecide ? yield* alsoDecide(taken, evolve(catalog, facts), blobs) : { facts: [], blobs: [] }
         progress.report({ label: "Storing" })
         return {
-          facts: facts.concat(more.facts),
+          facts: withAccepted(facts.concat(more.facts), asJudged(notable, judgement)),
           blobs: blobs.concat(more.blobs),
-          result: reportOf(catalog, plan, staged, judgement, replacements),
+          result: reportOf(catalog, withWarnings(plan, warnings), staged, judgement, replacements),
         }
       }),
       { catalog: alsoDecide ? undefined : rowsToAdd(staged, upgrade) },
@@ -112,7 +121,7 @@ export const install = Effect.fn("install")(function* <E = never, R = never>(
 /** What `install` would do. A decision that is missing is reported, not asked for. */
 export const preview = Effect.fn("preview")(function* (
   plan: Plan,
-  { scripts, whole, onConflict = "error", upgrade, list }: Decisions,
+  { scripts, whole, onConflict = "error", upgrade, list, failOn }: Decisions,
 ) {
   const staged = yield* stage(withConsent(plan, scripts ?? "keep"))
   const catalog = yield* readCatalog(rowsToAdd(staged, upgrade))
@@ -126,7 +135,8 @@ export const preview = Effect.fn("preview")(function* (
     const terms = { onConflict: answers ? "skip" : onConflict, upgrade, now: "" } as const
     yield* passGate(changeOf(catalog, judge(catalog, least, terms)))
   }
-  const report = reportOf(catalog, plan, staged, judgement, replacements)
+  const { warnings } = yield* acceptFindings(arrivalsOf(staged), failOn, true)
+  const report = reportOf(catalog, withWarnings(plan, warnings), staged, judgement, replacements)
   const fingerprint = yield* fingerprintIn(catalog, staged, upgrade)
   return { ...report, needs, answers, fingerprint, dryRun: true } satisfies Report
 })

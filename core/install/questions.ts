@@ -2,6 +2,7 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import type { OnConflict } from "../catalog/skill/admit.js"
 import type { ScriptConsent } from "../catalog/skill/skill.js"
+import type { Finding } from "../inspect/finding.js"
 import type { Failed, Refused } from "../kernel/errors.js"
 
 /** A skill, or a plugin outside its skills, with the paths of its scripts. */
@@ -41,6 +42,10 @@ export interface Asking {
   readonly whole: (wired: Effect.Effect<ReadonlyArray<Wired>>) => Effect.Effect<boolean | undefined, Declined>
   /** Is told the digests of the wiring that was agreed to, for a host whose user has agents' folders. */
   readonly agreed: (digests: ReadonlyArray<string>) => Effect.Effect<void, Failed>
+  /** Succeeds if these high findings are accepted, as they are where nobody can be asked. */
+  readonly findings: (
+    inspected: ReadonlyArray<{ readonly name: string; readonly findings: ReadonlyArray<Finding> }>,
+  ) => Effect.Effect<void, Declined>
   readonly conflicts: <E extends Refused>(unanswered: E) => Effect.Effect<OnConflict, E | Declined>
 }
 
@@ -56,5 +61,6 @@ export const noAnswers: Asking = {
   scripts: (_, unanswered) => Effect.fail(unanswered),
   whole: () => Effect.succeed(undefined),
   agreed: () => Effect.void,
+  findings: () => Effect.void,
   conflicts: Effect.fail,
 }

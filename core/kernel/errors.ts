@@ -83,6 +83,7 @@ export const RefusedCode = Schema.Literal(
   "merge-conflict",
   "cannot-undo",
   "not-empty",
+  "findings",
   "policy",
 )
 export type RefusedCode = typeof RefusedCode.Type

@@ -100,6 +100,7 @@ const loaders: Readonly<Record<OperationName, () => Promise<AnyOperation<Service
   install: async () => onDisk((await import("../../core/delivery/install.js")).install),
   checkInstall: async () => onDisk((await import("../../core/app/policy/check-install.js")).checkInstall),
   report: async () => onDisk((await import("../../core/app/report.js")).report),
+  diffLock: async () => onDisk((await import("../../core/delivery/diff-lock.js")).diffLock),
   adopt: async () => onDisk((await import("../../core/delivery/adopt/adopt.js")).adopt),
   init: async () => onDisk((await import("../../core/delivery/init/init.js")).init),
   outdated: async () => onDisk((await import("../../core/app/update.js")).outdated),

@@ -87,6 +87,7 @@ export const usages: Readonly<Record<OperationName, string>> = {
   install: "install",
   checkInstall: "install --check",
   report: "report",
+  diffLock: "diff --lock <ref>",
   adopt: "adopt <names>",
   outdated: "outdated <names>",
   update: "update <names>",

@@ -3,6 +3,7 @@ import { describeOrigin } from "../../kernel/origin.js"
 import { count } from "../../kernel/text.js"
 import type { Description, Opposite } from "../../ledger/events/definition.js"
 import { defineEvent } from "../../ledger/events/definition.js"
+import { accepted, accepting } from "../accepted.js"
 import { skillArrives, skillLeaves } from "../skill/events.js"
 import { Skill, SkillId } from "../skill/skill.js"
 import { pluginSwitches, skills as skillRows } from "../skill/tables.js"
@@ -34,20 +35,24 @@ const provenance = ({ origin, scripts }: Plugin) =>
 
 export const PluginInstalled = defineEvent(
   "PluginInstalled",
-  Schema.Struct({ ...whole, disabled }),
+  Schema.Struct({ ...whole, disabled, accepted }),
 )({
   scope: "library",
   undoAccess: "write",
   project: (data) => arrives({ ...data, enabled: true }),
-  opposite: (data) => [PluginUninstalled.make({ ...data, enabled: true })],
-  describe: ({ plugin, skills }) =>
-    about(`installed ${titleOf(plugin)} (${count(skills.length, "skill")}) ${provenance(plugin)}`, plugin, skills),
+  opposite: ({ accepted: _, ...data }) => [PluginUninstalled.make({ ...data, enabled: true })],
+  describe: ({ plugin, skills, accepted }) =>
+    about(
+      `installed ${titleOf(plugin)} (${count(skills.length, "skill")}) ${provenance(plugin)}${accepting(accepted)}`,
+      plugin,
+      skills,
+    ),
 })
 
 /** A skill in both versions keeps its id, and so its switch. */
 export const PluginUpgraded = defineEvent(
   "PluginUpgraded",
-  Schema.Struct({ ...whole, disabled, previous: Schema.Struct(whole) }),
+  Schema.Struct({ ...whole, disabled, previous: Schema.Struct(whole), accepted }),
 )({
   scope: "library",
   undoAccess: "write",
@@ -61,12 +66,12 @@ export const PluginUpgraded = defineEvent(
       ),
     ]
   },
-  opposite: ({ previous, disabled, ...current }): Opposite => [
+  opposite: ({ previous, disabled, accepted: _, ...current }): Opposite => [
     PluginUpgraded.make({ ...previous, disabled, previous: current }),
   ],
-  describe: ({ plugin, skills, previous }) =>
+  describe: ({ plugin, skills, previous, accepted }) =>
     about(
-      `replaced ${titleOf(previous.plugin)} with ${plugin.version ?? "the version"} ${provenance(plugin)}`,
+      `replaced ${titleOf(previous.plugin)} with ${plugin.version ?? "the version"} ${provenance(plugin)}${accepting(accepted)}`,
       plugin,
       [...skills, ...previous.skills],
     ),

@@ -3,6 +3,7 @@ import { describeOrigin } from "../../kernel/origin.js"
 import type { Description, Opposite } from "../../ledger/events/definition.js"
 import { defineEvent } from "../../ledger/events/definition.js"
 import type { Write } from "../../ledger/rows/table.js"
+import { accepted, accepting } from "../accepted.js"
 import { Skill, SkillId } from "./skill.js"
 import { skillSwitches, skills } from "./tables.js"
 
@@ -34,19 +35,19 @@ const arrival = ({ origin }: Skill, previous: Skill | undefined) => {
 /** With `previous`, it overwrote that version. */
 export const SkillImported = defineEvent(
   "SkillImported",
-  Schema.Struct({ skill: Skill, previous: Schema.optional(Skill) }),
+  Schema.Struct({ skill: Skill, previous: Schema.optional(Skill), accepted }),
 )({
   scope: "library",
   undoAccess: "write",
   project: ({ skill, previous }) => (previous ? [skills.put(skill.id, skill)] : skillArrives(skill, true)),
   opposite: ({ skill, previous }) =>
     previous ? revert({ skill, previous }) : [SkillRemoved.make({ skill, enabled: true })],
-  describe: ({ skill, previous }) => {
+  describe: ({ skill, previous, accepted }) => {
     if (skill.origin && skill.digest === previous?.digest && arrival(skill, previous) !== "updated")
       return about(`gave ${skill.name} the source ${describeOrigin(skill.origin)}`, skill)
     const from = skill.origin ? ` from ${describeOrigin(skill.origin)}` : ""
     const scripts = skill.scripts ? `, scripts ${skill.scripts === "keep" ? "kept" : "dropped"}` : ""
-    return about(`${arrival(skill, previous)} ${skill.name}${from}${scripts}`, skill, previous)
+    return about(`${arrival(skill, previous)} ${skill.name}${from}${scripts}${accepting(accepted)}`, skill, previous)
   },
 })
 

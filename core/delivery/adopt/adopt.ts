@@ -6,6 +6,8 @@ import { isScript } from "../../catalog/skill/read/scripts.js"
 import { ScriptConsent } from "../../catalog/skill/skill.js"
 import { sameFiles } from "../../files/line-endings.js"
 import type { LoadedFile } from "../../files/tree/tree.js"
+import { Severity } from "../../inspect/finding.js"
+import { acceptFindings, withAccepted } from "../../install/accept.js"
 import { INSTALL_ERRORS } from "../../install/errors.js"
 import { didYouMean } from "../../kernel/did-you-mean.js"
 import { NotFound, Warning } from "../../kernel/errors.js"
@@ -37,7 +39,14 @@ const Adopted = Schema.Struct({
 export const adopt = operation({
   summary: "Take skills that are already in agents' folders, and edits made there, into the ledger",
   access: "admin",
-  input: Schema.Struct({ names: Names, cwd, global: Flag, scripts: Schema.optional(ScriptConsent), offline: Flag }),
+  input: Schema.Struct({
+    names: Names,
+    cwd,
+    global: Flag,
+    scripts: Schema.optional(ScriptConsent),
+    offline: Flag,
+    failOn: Schema.optional(Severity),
+  }),
   output: Schema.Struct({
     adopted: Schema.Array(Adopted),
     skipped: Schema.Array(Skipped),
@@ -46,6 +55,7 @@ export const adopt = operation({
   errors: [
     ...INSTALL_ERRORS,
     "changed-meanwhile",
+    "findings",
     "invalid-lock",
     "merge-conflict",
     "name-taken",
@@ -55,7 +65,7 @@ export const adopt = operation({
     "purged",
     "read-only",
   ],
-  run: Effect.fn("adopt")(function* ({ names: typed = [], cwd, global, scripts, offline = false }) {
+  run: Effect.fn("adopt")(function* ({ names: typed = [], cwd, global, scripts, failOn, offline = false }) {
     const names = yield* expandSets(typed)
     const applied = yield* mergePending()
     const project = global ? undefined : yield* projectAround(cwd)
@@ -105,6 +115,13 @@ export const adopt = operation({
     const { traced, warnings } = yield* traceSources(project, adoptable, offline)
     const found = traced.map((one) => ({ ...one, files: allowed(one.files), base: allowed(one.base) }))
     const edited = edits.map(({ bundle, files, added }) => ({ bundle, files: allowed(files, added) }))
+    const inspected = yield* acceptFindings(
+      [
+        ...found.map(({ name, files }) => ({ kind: "skill" as const, name, files })),
+        ...edited.map(({ bundle: { kind, name }, files }) => ({ kind, name, files })),
+      ],
+      failOn,
+    )
 
     return yield* changeFolders(
       Effect.fnUntraced(function* (context, now) {
@@ -141,9 +158,9 @@ export const adopt = operation({
               reason: "A plugin is read-only. Copy its skill to make it your own.",
             })),
           ],
-          warnings: [...applied.warnings, ...warnings, ...decided.warnings],
+          warnings: [...inspected.warnings, ...applied.warnings, ...warnings, ...decided.warnings],
         }
-        return { facts: decided.facts, result }
+        return { facts: withAccepted(decided.facts, inspected.notable), result }
       }),
     )
   }),

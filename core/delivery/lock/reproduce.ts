@@ -29,7 +29,7 @@ export const reproduce = Effect.fnUntraced(function* (
         written.get(keyOf(pin))?.files.map(({ path, digest, executable }) => digest + executable + path),
       )
       const isNew = (file: LoadedFile) => !agreed.has(fingerprint(file).digest + file.executable + file.path)
-      return { pin, files, scripts: files.filter((file) => isScript(file) && isNew(file)) }
+      return { pin, files, isNew, scripts: files.filter((file) => isScript(file) && isNew(file)) }
     }),
   )
   // To take a plugin whole is to take its scripts too.
@@ -39,9 +39,10 @@ export const reproduce = Effect.fnUntraced(function* (
     given,
     "install",
   )
-  const versions = obtained.map(({ pin, files, scripts }) => {
+  const versions = obtained.map(({ pin, files, isNew, scripts }) => {
     const dropped = consent === "drop" ? scripts : []
-    return { pin, files: files.filter((file) => !dropped.includes(file)), dropped: dropped.map(({ path }) => path) }
+    const kept = files.filter((file) => !dropped.includes(file))
+    return { pin, files: kept, isKnown: !kept.some(isNew), dropped: dropped.map(({ path }) => path) }
   })
   const wired = versions.flatMap(({ pin, files }) => (pin.layout ? [{ ...pin, files }] : []))
   const { declined, isAnswered, refusal } = yield* settleWiring(wired, whole)

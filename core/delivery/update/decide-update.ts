@@ -91,6 +91,7 @@ export interface Revision {
   readonly obstacle?:
     | Refused<
         | "policy"
+        | "findings"
         | "name-taken"
         | "read-only"
         | "changed-meanwhile"

@@ -1,4 +1,5 @@
 import * as Schema from "effect/Schema"
+import { Finding } from "../../inspect/finding.js"
 import { Remedy } from "../../kernel/errors.js"
 
 export const Identified = Schema.Struct({
@@ -59,7 +60,12 @@ export const Newer = Schema.Struct({
 })
 export type Newer = typeof Newer.Type
 
-export const Update = Schema.Struct({ ...Newer.fields, diff: Schema.String })
+export const Update = Schema.Struct({
+  ...Newer.fields,
+  diff: Schema.String,
+  /** What the new version can do that the old could not. */
+  gains: Schema.optional(Schema.Array(Finding)),
+})
 export type Update = typeof Update.Type
 
 export const ConflictingPlace = Schema.Struct({

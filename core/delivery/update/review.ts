@@ -3,6 +3,7 @@ import { packFiles } from "../../files/file-list.js"
 import { sameText, withoutCrlf } from "../../files/line-endings.js"
 import { patchOf } from "../../files/patch.js"
 import type { LoadedFile } from "../../files/tree/tree.js"
+import type { Severity } from "../../inspect/finding.js"
 import { type Hashing, Sha256 } from "../../kernel/digest.js"
 import { Refused, retryWith } from "../../kernel/errors.js"
 import { passGate } from "../../ledger/gate.js"
@@ -17,10 +18,11 @@ import { Approval, type Proposal } from "./approval.js"
 import { describeCandidate } from "./candidates.js"
 import { conflictError } from "./conflicts.js"
 import { decideUpdate, type Revision, rowsToUpdate, type Wanted } from "./decide-update.js"
+import { gainsIn, heldTo } from "./gains.js"
 import type { Update } from "./report.js"
 
 /** A unified diff of two versions of a folder, blind to line endings. */
-const diffOf = (sha256: Hashing, name: string, ...versions: ReadonlyArray<ReadonlyArray<LoadedFile>>) => {
+export const diffOf = (sha256: Hashing, name: string, ...versions: ReadonlyArray<ReadonlyArray<LoadedFile>>) => {
   const [before, after] = versions.map((files) => new Map(files.map((file) => [file.path, file])))
   const paths = new Set(versions.flat().map(({ path }) => path))
   const patches = [...paths].sort().map((path) => {
@@ -41,6 +43,7 @@ export const describeRevision = (sha256: Hashing, revision: Revision): Update =>
   const folders = revision.wanted.resolution === "theirs" ? (revision.editedFolders ?? []) : []
   return {
     ...describeCandidate(candidate, portably(sha256)),
+    gains: gainsIn(revision).findings,
     diff: [
       diffOf(sha256, candidate.tracked.name, ...versions),
       ...folders.map(({ place, displaced, rewrite }) =>
@@ -100,16 +103,19 @@ interface Terms {
   readonly asksAbout: (revision: Revision) => boolean
   /** Whether one that cannot be taken leaves the others free to go ahead. */
   readonly tolerant: boolean
+  readonly failOn: Severity | undefined
 }
 
 /** Works out each update and asks about it. Those that were agreed to may still have conflicts or obstacles. */
 export const review = Effect.fnUntraced(function* (
   project: Project | undefined,
   wanted: ReadonlyArray<Wanted>,
-  { asksAbout, tolerant }: Terms,
+  { asksAbout, tolerant, failOn }: Terms,
 ) {
   const [sha256, approval] = yield* Effect.all([Sha256, Approval])
-  const agreed = new Map((yield* preview(project, wanted)).map((revision) => [revision.wanted.candidate, revision]))
+  const agreed = new Map(
+    (yield* preview(project, wanted)).map(heldTo(failOn)).map((revision) => [revision.wanted.candidate, revision]),
+  )
   const declined: Array<Revision> = []
   const refusal = () => (tolerant ? undefined : refusalOf([...agreed.values()]))
   for (let open = [...agreed.values()].filter(asksAbout); open.length > 0; ) {
@@ -128,7 +134,7 @@ export const review = Effect.fnUntraced(function* (
       agreed.delete(revision.wanted.candidate)
       declined.push(revision)
     }
-    const again = yield* preview(project, resolved)
+    const again = (yield* preview(project, resolved)).map(heldTo(failOn))
     for (const revision of again) agreed.set(revision.wanted.candidate, revision)
     open = again.filter(hasConflicts)
   }

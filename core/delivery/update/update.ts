@@ -1,6 +1,8 @@
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import type { Side } from "../../files/merge.js"
+import type { Severity } from "../../inspect/finding.js"
+import { withAccepted } from "../../install/accept.js"
 import type { Consent } from "../../install/consent.js"
 import { stage } from "../../install/stage.js"
 import { Sha256 } from "../../kernel/digest.js"
@@ -17,6 +19,7 @@ import { readLastWritten } from "../plan/pins.js"
 import { type Candidate, findCandidates } from "./candidates.js"
 import { distinctPlaces } from "./conflicts.js"
 import { decideUpdate, type Revision, rowsToUpdate, type Wanted } from "./decide-update.js"
+import { gainsIn } from "./gains.js"
 import { identify, isWhole, type Scope } from "./installed.js"
 import { withScriptsSettled } from "./new-scripts.js"
 import type { Packages } from "./packages.js"
@@ -27,6 +30,7 @@ export interface UpdateRequest extends Scope {
   readonly scripts?: Consent | undefined
   readonly whole?: boolean | undefined
   readonly resolve?: Side | "edit" | undefined
+  readonly failOn?: Severity | undefined
   readonly keepGoing?: boolean | undefined
   readonly dryRun?: boolean | undefined
   readonly yes?: boolean | undefined
@@ -87,7 +91,7 @@ const prepare = Effect.fnUntraced(function* (
 
 /** Takes newer versions, merged with the user's edits, as one change. */
 export const takeUpdates = Effect.fnUntraced(function* <R>(request: UpdateRequest, packages: Packages<R>) {
-  const { resolve, keepGoing = false, dryRun = false, yes = false } = request
+  const { resolve, failOn, keepGoing = false, dryRun = false, yes = false } = request
   const [sha256, tolerant, resolution] = [yield* Sha256, keepGoing || dryRun, resolve === "edit" ? undefined : resolve]
   const describe = (revision: Revision) => describeRevision(sha256, revision)
   const applied = yield* dryRun ? finishWrites() : mergePending(resolution)
@@ -97,9 +101,9 @@ export const takeUpdates = Effect.fnUntraced(function* <R>(request: UpdateReques
   if (!tolerant && failed[0]) return yield* failed[0][1]
 
   // With nothing to ask and nothing to pass over, the decision itself is the only one needed.
-  const isAllOrNothing = yes && !tolerant && resolve !== "edit"
+  const isAllOrNothing = yes && !tolerant && !failOn && resolve !== "edit"
   const asksAbout = (revision: Revision) => !dryRun && (!yes || (resolve === "edit" && hasConflicts(revision)))
-  const { agreed, declined } = yield* review(project, isAllOrNothing ? [] : wanted, { asksAbout, tolerant })
+  const { agreed, declined } = yield* review(project, isAllOrNothing ? [] : wanted, { asksAbout, tolerant, failOn })
   const [ready, all] = [agreed.filter(isReady), [...agreed, ...declined]]
   const obstructed = all.flatMap((one) =>
     one.obstacle && !hasConflicts(one) ? [[one.wanted.candidate, one.obstacle] as const] : [],
@@ -112,7 +116,7 @@ export const takeUpdates = Effect.fnUntraced(function* <R>(request: UpdateReques
     ...checked,
     warnings: warningsOf(applied),
   }
-  const forbidden = all.filter(({ obstacle }) => obstacle?.code === "policy")
+  const forbidden = all.filter(({ obstacle }) => obstacle?.code === "policy" || obstacle?.code === "findings")
   if (dryRun) return yield* (keepGoing ? undefined : refusalOf([...forbidden, ...ready])) ?? Effect.succeed(result)
   const taken = isAllOrNothing ? wanted : ready.map(({ wanted }) => wanted)
   if (taken.length === 0) return yield* Effect.as(markReported, result)
@@ -121,7 +125,11 @@ export const takeUpdates = Effect.fnUntraced(function* <R>(request: UpdateReques
     Effect.fnUntraced(function* (context, now) {
       if (project) yield* requireSameLock(project)
       const { facts, revisions } = yield* decideUpdate(context, project, taken, now)
-      return yield* refusalOf(revisions) ?? Effect.succeed({ facts, result: { revisions, warnings: applied.warnings } })
+      return yield* refusalOf(revisions) ??
+        Effect.succeed({
+          facts: withAccepted(facts, revisions.map(gainsIn)),
+          result: { revisions, warnings: applied.warnings },
+        })
     }),
     (machine) => rowsToUpdate(machine, taken),
   )

@@ -1,10 +1,12 @@
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import { readFileList } from "../../catalog/content.js"
+import { readFileList, readFiles } from "../../catalog/content.js"
 import { diffFiles, FileDiff } from "../../catalog/file-diff.js"
 import type { Skill } from "../../catalog/skill/skill.js"
 import { skills } from "../../catalog/skill/tables.js"
+import { Finding } from "../../inspect/finding.js"
+import { loadFindings } from "../../inspect/load-findings.js"
 import { Misused, remedy } from "../../kernel/errors.js"
 import { operation } from "../../kernel/operation.js"
 import { PURGED } from "../../kernel/text.js"
@@ -30,6 +32,17 @@ const compare = ([before, after]: Pair) =>
     ),
     Effect.map((files) => files.map((file) => ({ skill: (after ?? before)?.name ?? "", ...file }))),
   )
+
+/** A version that is purged cannot be inspected, and its diff says that it is. */
+const gainsIn = Effect.fnUntraced(
+  function* ([before, after]: Pair) {
+    if (!after) return []
+    const old = before ? yield* readFiles(before.digest, before.name) : []
+    const findings = (yield* loadFindings).gainsBetween(old, yield* readFiles(after.digest, after.name))
+    return findings.map((finding) => ({ skill: after.name, ...finding }))
+  },
+  Effect.catchTag("NotFound", () => Effect.succeed([])),
+)
 
 /** By default the last version, against the last one before it that differs. */
 const pairOfSkill = Effect.fnUntraced(function* (name: string, from: Moment | undefined, to: Moment | undefined) {
@@ -65,6 +78,8 @@ export const diff = operation({
   }),
   output: Schema.Struct({
     files: Schema.Array(Schema.Struct({ skill: Schema.String, ...FileDiff.fields })),
+    /** What the newer side can do that the older could not. */
+    gains: Schema.optional(Schema.Array(Schema.Struct({ skill: Schema.String, ...Finding.fields }))),
     /** How many more skills the change touched. */
     omitted: Schema.Number,
   }),
@@ -84,6 +99,7 @@ export const diff = operation({
       name === undefined ? yield* pairsOfChange(change ?? 0) : [yield* pairOfSkill(name.normalize(), from, to)]
     const pairs = all.filter(([before, after]) => before?.digest !== after?.digest)
     const files = yield* Effect.forEach(pairs.slice(0, MOST_SKILLS), compare)
-    return { files: files.flat(), omitted: Math.max(0, pairs.length - MOST_SKILLS) }
+    const gains = (yield* Effect.forEach(pairs.slice(0, MOST_SKILLS), gainsIn)).flat()
+    return { files: files.flat(), ...(gains.length > 0 && { gains }), omitted: Math.max(0, pairs.length - MOST_SKILLS) }
   }),
 })

@@ -233,7 +233,7 @@ const thirdPerson = (verb: string) =>
 
 const judged = ({ code, severity, verb }: Action, role: Passage["role"], subject: string) => {
   if (role === "automatic" || role === "script") {
-    const sentence = `${role === "script" ? "This script" : "A command that runs by itself"} ${thirdPerson(verb)}.`
+    const sentence = `${role === "script" ? "This script" : "Without being asked, a command"} ${thirdPerson(verb)}.`
     return { code, severity, sentence, subject }
   }
   if (role === "instructions") {

@@ -34,7 +34,7 @@ export const addRunnable = Effect.fn("addRunnable")(function* (opened: OpenPacka
     several: false,
   }
   // Its code is the whole point of it, and `trust` is the consent.
-  const decisions = { scripts: "keep", onConflict: options.onConflict } as const
+  const decisions = { scripts: "keep", onConflict: options.onConflict, failOn: options.failOn } as const
   if (options.dryRun || options.list) return yield* preview(plan, { ...decisions, list: options.list })
 
   const pin: AlsoDecide<Refused<"key-changed">, never> = (taken, catalog) =>

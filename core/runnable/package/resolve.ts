@@ -5,6 +5,7 @@ import validRange from "semver/ranges/valid.js"
 import type { OnConflict } from "../../catalog/skill/admit.js"
 import { readArchive } from "../../files/archive/read.js"
 import { packageLimits } from "../../files/tree/limits.js"
+import type { Severity } from "../../inspect/finding.js"
 import { NotFound, Refused, retryWith } from "../../kernel/errors.js"
 import { requireAccess } from "../../kernel/operation.js"
 import { readCatalog } from "../../ledger/library.js"
@@ -26,6 +27,7 @@ export interface OpenPackage extends OpenSource {
 }
 
 export interface PackageOptions {
+  readonly failOn?: Severity | undefined
   /** A registry's URL, or `github`. */
   readonly registry?: string | undefined
   readonly onConflict?: OnConflict | undefined

@@ -2,6 +2,7 @@ import * as Effect from "effect/Effect"
 import { type Asking, noAnswers, Questions } from "../../../core/install/questions.js"
 import { ask } from "../ask.js"
 import type { Cli } from "../cli.js"
+import { askAboutFindings } from "../inspect/render.js"
 import { inert } from "../terminal.js"
 
 const oneLine = (text: string, most: number) => {
@@ -19,8 +20,9 @@ const unattended: Asking = {
     ),
 }
 
-const onTerminal = (cli: Cli): Asking => ({
+const onTerminal = (cli: Cli, yes: boolean): Asking => ({
   ...unattended,
+  ...(!yes && { findings: askAboutFindings(cli) }),
   pick: (load) =>
     Effect.gen(function* () {
       const choices = yield* load
@@ -90,5 +92,5 @@ const onTerminal = (cli: Cli): Asking => ({
 })
 
 /** Lets work ask its questions, where there is a person to answer. */
-export const asking = <A, E, R>(cli: Cli, work: Effect.Effect<A, E, R>): Effect.Effect<A, E, R> =>
-  Effect.provideService(work, Questions, cli.interactive ? onTerminal(cli) : unattended)
+export const asking = <A, E, R>(cli: Cli, work: Effect.Effect<A, E, R>, yes = false): Effect.Effect<A, E, R> =>
+  Effect.provideService(work, Questions, cli.interactive ? onTerminal(cli, yes) : unattended)

@@ -58,16 +58,19 @@ const add = async (cli: Cli, source: string, options: Options) => {
   if (!agent && !global) {
     const added = Effect.flatMap(input, (given) => call("add", given))
     let unlinked: ReadonlyArray<string> = []
-    await cli[dryRun || list ? "preview" : "run"](asking(cli, Effect.map(added, withWordedRemedies)), (report) => {
-      unlinked = unlinkedIn(report)
-      return renderReport(cli, report)
-    })
+    await cli[dryRun || list ? "preview" : "run"](
+      asking(cli, Effect.map(added, withWordedRemedies), options.yes),
+      (report) => {
+        unlinked = unlinkedIn(report)
+        return renderReport(cli, report)
+      },
+    )
     return offerLink(cli, unlinked, options.yes)
   }
   const { addAndLink } = await import("../folders/add-and-link.js")
   const linked = Effect.flatMap(input, (given) => addAndLink(given, { agents: agent, global, flat }))
   return cli.runLocal(
-    asking(cli, Effect.map(linked, withWordedRemedies)),
+    asking(cli, Effect.map(linked, withWordedRemedies), options.yes),
     (report) => [renderReport(cli, report), ...placementLines("Linked", "in", report.linked)].join("\n"),
     dryRun || list ? await cli.previewStore() : undefined,
   )

@@ -1,11 +1,13 @@
 import type { Command } from "commander"
 import { call, type OutputOf } from "../../../core/app/client.js"
 import { LOCK_FILE } from "../../../core/delivery/lock/pin.js"
+import type { Severity } from "../../../core/inspect/finding.js"
 import type { Consent } from "../../../core/install/consent.js"
 import { count } from "../../../core/kernel/text.js"
 import { asking } from "../add/questions.js"
 import type { Cli } from "../cli.js"
 import { listed } from "../folders/placements.js"
+import { failOnOption } from "../inspect/render.js"
 import { choice, examples } from "../options.js"
 import { table } from "../table.js"
 
@@ -14,6 +16,8 @@ interface Options {
   readonly global?: boolean
   readonly offline?: boolean
   readonly whole?: boolean
+  readonly failOn?: Severity
+  readonly yes?: boolean
   readonly check?: boolean
   readonly force?: boolean
 }
@@ -21,6 +25,7 @@ interface Options {
 const withConsent = (command: Command) =>
   command
     .addOption(choice("--scripts <answer>", "take scripts, or leave them out", ["keep", "drop"]))
+    .addOption(failOnOption().conflicts("check"))
     .option("-y, --yes", "confirm; it never stands for --scripts")
 
 const renderAdopted = (cli: Cli, { adopted, skipped, warnings }: OutputOf<"adopt">, global = false) => {
@@ -57,8 +62,8 @@ export const register = (program: Command, cli: Cli): void => {
     .option("-g, --global", "look in the user-level folders, not this project's")
     .option("--offline", "do not ask the sources in the skills CLI's lock for their commits")
     .addHelpText("after", examples("adopt", "adopt -g --scripts keep", "adopt release-notes"))
-    .action((names: ReadonlyArray<string>, { scripts, global, offline }: Options) =>
-      cli.run(asking(cli, call("adopt", { names, scripts, global, offline })), (result) =>
+    .action((names: ReadonlyArray<string>, { scripts, global, offline, failOn, yes }: Options) =>
+      cli.run(asking(cli, call("adopt", { names, scripts, global, offline, failOn }), yes), (result) =>
         renderAdopted(cli, result, global),
       ),
     )
@@ -69,12 +74,14 @@ export const register = (program: Command, cli: Cli): void => {
     .option("--check", "only compare, and fail on any difference; needs no network")
     .option("--force", "replace files that you made or edited, saving them for undo first")
     .addHelpText("after", examples("install", "install --scripts keep", "install --check"))
-    .action(({ check, scripts, whole, force }: Options) =>
+    .action(({ check, scripts, whole, force, failOn, yes }: Options) =>
       check
         ? cli.preview(
             call("checkInstall", {}),
             ({ pinned }) => `The folders match ${LOCK_FILE} (${count(pinned, "pin")}).`,
           )
-        : cli.run(asking(cli, call("install", { scripts, whole, force })), (result) => renderInstalled(cli, result)),
+        : cli.run(asking(cli, call("install", { scripts, whole, force, failOn }), yes), (result) =>
+            renderInstalled(cli, result),
+          ),
     )
 }

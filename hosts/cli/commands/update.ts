@@ -4,6 +4,7 @@ import { call, type InputOf, type OutputOf } from "../../../core/app/client.js"
 import type { Checked } from "../../../core/delivery/update/report.js"
 import { asking } from "../add/questions.js"
 import type { Cli } from "../cli.js"
+import { failOnOption } from "../inspect/render.js"
 import { choice, examples } from "../options.js"
 import { page } from "../pager.js"
 import { table } from "../table.js"
@@ -84,6 +85,7 @@ export const register = (program: Command, cli: Cli): void => {
         "edit",
       ]),
     )
+    .addOption(failOnOption("change nothing, and exit 3, if a new version adds a finding at or over this level"))
     .option("--keep-going", "leave what conflicts or needs an answer, and update the rest")
     .option("--dry-run", "show every diff and conflict, and change nothing")
     .option("--whole", "take changes to the hooks, MCP servers and subagents of whole plugins")

@@ -4,6 +4,7 @@ import type { Checked, ConflictingPlace, Newer, Update } from "../../../core/del
 import { count } from "../../../core/kernel/text.js"
 import { commandLineOf, withRemedies } from "../../node/command-line.js"
 import { listed } from "../folders/placements.js"
+import { gainLines } from "../inspect/render.js"
 import { table } from "../table.js"
 import { paint } from "../terminal.js"
 
@@ -136,6 +137,7 @@ export const renderUpdate = (
     all.length > 0 && shown !== "outcome" && overview(all),
     shown === "everything" && placesOf(conflicts.flatMap(({ places }) => places)).trimEnd(),
     shown === "everything" && diffsOf(dryRun ? all : updated).trimEnd(),
+    gainLines(dryRun ? all : updated).trimEnd(),
     ...remarks(result, false),
     ...renamed.map(([{ name, renamedTo }]) => `${name} is now called ${renamedTo} upstream, and keeps its name here.`),
     ...bySkill(skipped).map(

@@ -4,6 +4,7 @@ import { basename, dirname, join } from "node:path"
 import * as Effect from "effect/Effect"
 import { Approval, type Proposal } from "../../../core/delivery/update/approval.js"
 import { hasMarkers, type Resolution } from "../../../core/files/merge.js"
+import { atOrOver } from "../../../core/inspect/finding.js"
 import { Refused } from "../../../core/kernel/errors.js"
 import { count } from "../../../core/kernel/text.js"
 import { skillbookHome } from "../../node/home.js"
@@ -12,6 +13,7 @@ import type { Cli } from "../cli.js"
 import { runEditor } from "../editor.js"
 import { onFile } from "../files.js"
 import { readExactText } from "../input.js"
+import { gainLines } from "../inspect/render.js"
 import { page } from "../pager.js"
 import { inert, inertData } from "../terminal.js"
 import { bySkill, changesOf, diffsOf, namesOf, overview, placesOf } from "./render.js"
@@ -78,7 +80,7 @@ const choicesFor = (conflicts: Proposal["conflicts"], hasEdited: boolean, more: 
     ...choice("mine", "Keep mine where they conflict", !clean && !hasEdited),
     ...choice("theirs", "Take theirs where they conflict", !clean && !hasEdited),
     ...choice("skip", "Skip it"),
-    ...choice("rest", "Update it and the rest, asking only about conflicts", clean && more > 0),
+    ...choice("rest", "Update it and the rest, asking only about conflicts and high findings", clean && more > 0),
     ...choice("stop", "Skip it and the rest", more > 0),
   ]
 }
@@ -102,7 +104,10 @@ const reviewer = (cli: Cli, drafts: MergeDrafts, straightToEditor: boolean): App
       const choose = (initialValue: (typeof options)[number]["value"] | undefined) =>
         ask(cli, (prompts, output) => prompts.select({ message, options, initialValue, output }))
       let answer: (typeof options)[number]["value"]
-      if (takingRest && conflicts.length === 0) answer = "take"
+      const gains = gainLines(inertData(group))
+      if (gains) cli.note(gains.trimEnd())
+      const isHigh = group.some(({ gains = [] }) => atOrOver("high", gains).length > 0)
+      if (takingRest && conflicts.length === 0 && !isHigh) answer = "take"
       else if (straightToEditor && options[0]?.value === "edit") answer = "edit"
       // Enter alone shows a skill before it takes it.
       else answer = yield* choose("show")
@@ -140,7 +145,7 @@ const reviewer = (cli: Cli, drafts: MergeDrafts, straightToEditor: boolean): App
       if (straightToEditor && proposals.every(({ conflicts }) => conflicts.length > 0)) return unattended(proposals)
       if (unanswered.code !== "needs-confirmation") return Effect.fail(unanswered)
       const shown = inertData(proposals)
-      if (!cli.json) cli.note(`${diffsOf(shown)}\n${overview(shown)}`)
+      if (!cli.json) cli.note(`${diffsOf(shown)}${gainLines(shown)}\n${overview(shown)}`)
       return Effect.as(confirm(cli, false, `Update ${inert(namesOf(proposals))}?`), new Map())
     },
   }
