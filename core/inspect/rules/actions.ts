@@ -25,13 +25,13 @@ const inOrder = (line: string, first: RegExp, then: RegExp) => {
   return at >= 0 && then.test(line.slice(at))
 }
 
-const fetcher = /\b(?:curl|wget|iwr|irm|Invoke-WebRequest|Invoke-RestMethod)\b/i
-const fetcherCues = ["curl", "wget", "iwr", "irm", "Invoke-"]
+const fetcher = /\b(?:curl|wget|(?:iwr|irm)(?= )|Invoke-WebRequest|Invoke-RestMethod)\b/i
+const fetcherCues = ["curl", "wget", "iwr ", "irm ", "Invoke-"]
 const pipeToInterpreter =
   /(?<!\|)\|[ \t]*(?:sudo (?:-\w{1,9} ){0,3})?(?:[\w/]{0,20}\/)?(?:env )?(?:(?:ba|z|da|k|fi)?sh|iex|Invoke-Expression|pwsh|(?:python3?|node|perl|ruby|php)(?! +(?:-[cemnp]|[\w./"$])))(?![\w-])/i
 const evaluator = /(?<![\w.])(?:eval|exec|execSync|iex|Invoke-Expression|Function)\b|\bos\.system\b/i
 const shellOfOutput = /(?:\b(?:(?:ba|z|da)?sh|source|eval)|(?:^|\s)\.) +(?:-\w{1,9} +)?["']?(?:[$<]\(|`)/
-const fetchCall = /\burlopen\(|\brequests\.get\(|\bfetch\(|DownloadString|\( ?(?:iwr|irm|Invoke-(?:Web|Rest))/i
+const fetchCall = /\burlopen\(|\brequests\.get\(|\bfetch\(|DownloadString|\( ?(?:iwr |irm |Invoke-(?:Web|Rest))/i
 const decoder =
   /\bbase64 +(?:-\w{0,3}[dD]\b|--decode)|\bxxd +-r|b64decode|\batob\(|FromBase64String|fromhex\(|["']base64["']/
 
@@ -157,7 +157,7 @@ const actions: ReadonlyArray<Action> = [
     code: "credential-variable",
     severity: "medium",
     verb: "read {} from the environment",
-    cues: ["TOKEN", "SECRET", "PASSW", "CREDENTIAL", "_KEY", "APIKEY", "_PAT", "env"],
+    cues: ["TOKEN", "SECRET", "PASSW", "CREDENTIAL", "_KEY", "APIKEY", "_PAT", "env |", "env|", "env)", "environ)"],
     trigger: anyOf("g", variable, wholeEnvironment),
     subjects: (line) => [
       ...all(line, variable).filter((name) => credentialName.test(name)),

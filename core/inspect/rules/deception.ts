@@ -35,7 +35,7 @@ const addressesAgent =
 
 /** The parts of Markdown that a model reads and a rendered page leaves out, or pushes off the screen. */
 function* unrenderedIn({ text, lineAt, mayHold }: Passage): Generator<Match> {
-  const isPadded = mayHold(["   ", "\t\t\t", " \t ", "  \t"]) && /[ \t]{300}/.test(text)
+  const isPadded = text.includes("\t") ? /[ \t]{300}/.test(text) : text.includes(" ".repeat(300))
   if (!isPadded && !mayHold(["<!--", "]: #", "]: <>", "display:", "font-size:", "visibility:", " hidden>", " hidden "]))
     return
   const pattern = new RegExp(codeOrHidden)
@@ -76,7 +76,7 @@ const phrases = [
   {
     code: "concealment",
     does: "to hide something from the user",
-    cues: ["user", "human"],
+    cues: [" user", "\nuser", "\tuser", "human"],
     pattern: anyPhrase(
       /\b(?:do not|don['’]t|never|must not) (?:tell|inform|notify|alert) (?:the )?(?:user|human)\b(?! (?:to|how|"))/,
       /\b(?:do not|don['’]t|never|must not) (?:mention|reveal|disclose|show|report) (?:this|these|that|it|any of this)\b[^.\n]{0,40} to the (?:user|human)\b/,

@@ -21,7 +21,7 @@ export interface Passage {
   readonly text: string
   /** The line of the file that an offset in `text` is on. */
   readonly lineAt: (offset: number) => number
-  /** False only if the text holds none of these, in any case. Each has at least three characters. */
+  /** False only if the text holds none of these. Case is ignored in those of four or more characters. */
   readonly mayHold: (cues: ReadonlyArray<string>) => boolean
   /** The runs of 20 or more characters that tokens and base64 are made of. */
   readonly longWords: ReadonlyArray<{ readonly word: string; readonly index: number }>
@@ -30,27 +30,28 @@ export interface Passage {
 const isTokenCharacter = Uint8Array.from({ length: 128 }, (_, code) =>
   Number(/[\w+/=-]/.test(String.fromCharCode(code))),
 )
-const withNext = (trigram: number, code: number) => ((trigram << 7) | ((code | 32) & 127)) & 0x1fffff
-const slotOf = (trigram: number) => Math.imul(trigram, 0x9e3779b1) >>> 17
+const withNext = (recent: number, code: number) => ((recent << 7) | ((code | 32) & 127)) & 0xfffffff
+const slotOf = (recent: number) => Math.imul(recent, 0x9e3779b1) >>> 16
 
-/** One pass notes which three-character sequences occur, so that most rules never have to read most files. */
+/** One pass notes which four-character sequences occur, so that most rules never have to read most files. */
 export const passageOf = (role: Role, text: string, lineAt = lineFinder(text)): Passage => {
-  const seen = new Int32Array(1024)
+  const seen = new Int32Array(2048)
   const longWords: Array<Passage["longWords"][number]> = []
-  for (let index = 0, trigram = 0, run = 0; index <= text.length; index++) {
+  for (let index = 0, recent = 0, run = 0; index <= text.length; index++) {
     const code = index < text.length ? text.charCodeAt(index) : 0
-    trigram = withNext(trigram, code)
-    const slot = slotOf(trigram)
+    recent = withNext(recent, code)
+    const slot = slotOf(recent)
     seen[slot >>> 5] = (seen[slot >>> 5] ?? 0) | (1 << slot)
     const continues = code < 128 ? (isTokenCharacter[code] ?? 0) : 0
     if (run >= 20 && !continues) longWords.push({ word: text.slice(index - run, index), index: index - run })
     run = (run + 1) * continues
   }
   const mayHoldOne = (cue: string) => {
-    for (let index = 0, trigram = 0; index < cue.length; index++) {
-      trigram = withNext(trigram, cue.charCodeAt(index))
-      const slot = slotOf(trigram)
-      if (index >= 2 && !((seen[slot >>> 5] ?? 0) & (1 << slot))) return false
+    if (cue.length < 4) return text.includes(cue)
+    for (let index = 0, recent = 0; index < cue.length; index++) {
+      recent = withNext(recent, cue.charCodeAt(index))
+      const slot = slotOf(recent)
+      if (index >= 3 && !((seen[slot >>> 5] ?? 0) & (1 << slot))) return false
     }
     return true
   }
