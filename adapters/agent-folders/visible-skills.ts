@@ -32,5 +32,6 @@ export const skillsVisibleTo = (id: string, cwd: string, env: Environment): Read
     ...userFoldersOf(agent).map((path) => homePath(env, path)),
     ...[agent.project, ...(agent.alsoProject ?? [])].map((path) => join(root, path)),
   ]
-  return folders.flatMap((folder) => [...skillsIn(folder), ...skillsOfPluginsIn(folder)])
+  const extensions = typeof agent.plugins === "object" ? skillsOfPluginsIn(homePath(env, agent.plugins.extensions)) : []
+  return [...folders.flatMap((folder) => [...skillsIn(folder), ...skillsOfPluginsIn(folder)]), ...extensions]
 }

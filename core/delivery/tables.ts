@@ -21,9 +21,9 @@ export type Installed = typeof Installed.Type
 export const Target = Schema.Struct({
   folder: Schema.String,
   agent: Schema.optional(Schema.String),
-  /** As in a pin. */
-  layout: Schema.optional(Layout),
-  only: Schema.optional(Schema.Array(Schema.String)),
+  /** As in a pin. A build of format 1 would write the whole flat layout over either. */
+  layout: Schema.optional(Layout.annotations({ inFormat1: [] })),
+  only: Schema.optional(Schema.Array(Schema.String).annotations({ inFormat1: [] })),
   /** Where `folder` is one of extensions: the agent's folder of skills, which it is linked in place of. */
   insteadOf: Schema.optional(Schema.String),
 })

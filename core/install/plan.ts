@@ -78,11 +78,13 @@ const takeRemote = Effect.fnUntraced(function* (marketplace: Origin, offer: Remo
 })
 
 /** Warns of each Gemini extension that something is taken from. If nothing is taken at all, of every one. */
-const geminiWarnings = Effect.fnUntraced(function* (found: Survey, taken: ReadonlyArray<{ readonly path: string }>) {
+const geminiWarnings = Effect.fnUntraced(function* (found: Survey, taken: ReadonlyArray<Planned<Draft | PluginDraft>>) {
   const warnings: Array<Warning> = []
   for (const manifest of found.geminiManifests) {
     const concerned = taken.length === 0 || taken.some(({ path }) => isWithin(parentOf(manifest.path), path))
-    const message = concerned ? yield* leftOutOfExtension(found.listing, manifest) : undefined
+    // A whole plugin has every file, and Gemini CLI gets an extension made from it.
+    const isWhole = taken.some(({ path, draft }) => "whole" in draft && path === parentOf(manifest.path))
+    const message = concerned && !isWhole ? yield* leftOutOfExtension(found.listing, manifest) : undefined
     if (message) warnings.push({ code: "gemini-extension", message })
   }
   return warnings

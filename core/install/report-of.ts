@@ -20,6 +20,7 @@ const pluginEntry = (verdict: PluginVerdict, replacements: Replacements): Report
       id: plugin.id,
       name: plugin.name,
       version: plugin.version,
+      ...(plugin.whole && { whole: plugin.whole }),
       description: staged.draft.description,
       format: plugin.format,
       path: staged.path,

@@ -37,6 +37,7 @@ const PluginReport = Schema.Struct({
   name: Schema.String,
   version: Schema.optional(Schema.String),
   format: Plugin.fields.format,
+  whole: Plugin.fields.whole,
   presets: Schema.Array(Schema.String),
   sites: Schema.Array(Schema.String),
   ...taken,

@@ -121,7 +121,7 @@ const wordsOf = (field: string, value: unknown): ReadonlyArray<string> => {
 const optionsOf = (input: Remedy["input"]) =>
   Object.entries(input).flatMap(([field, value]) => {
     const [flag, words] = [`--${options[field] ?? kebab(field)}`, wordsOf(field, value)]
-    if (typeof value === "boolean") return value ? [flag] : []
+    if (typeof value === "boolean") return value ? [flag] : field === "whole" ? ["--no-whole"] : []
     return words.length === 0 ? [] : [flag, ...words]
   })
 

@@ -6,6 +6,7 @@ import { beforeAll, describe, expect, it } from "vitest"
 import { newUser, root } from "../support/cli.js"
 import { snapshot, write } from "../support/folders.js"
 import { needs, postgresUrl } from "../support/needs.js"
+import { newKit } from "../support/plugin-kit.js"
 import { scratchPostgres } from "../support/postgres.js"
 import { scratch, skillText } from "../support/scratch.js"
 import { builds, openBuild } from "../versions/builds.fixture.js"
@@ -98,3 +99,19 @@ describe.runIf(hasCommit)("folders that it linked", () => {
     expect(Object.values(snapshot(folderOf(present)))).toContain(skillText("a", "Newer."))
   })
 })
+
+it.runIf(hasCommit).each([[[]], [["-g"]]])(
+  "keeps its plugins flat until linked again, and then stops: %j",
+  async (scope) => {
+    const { present, released } = bothBuilds()
+    await released.json(["add", newKit(), "-a", "claude-code", ...scope])
+    expect((await present.json(["status"])).copies).toMatchObject([{ name: "kit", state: "ok" }])
+    await present.json(["link", "kit", "-a", "claude-code", ...scope])
+    const folder = join(scope.length > 0 ? present.home : present.cwd, ".claude/skills")
+    const linked = snapshot(folder)
+    expect(Object.keys(linked).filter((path) => !path.startsWith("kit/"))).toEqual([])
+    expect(JSON.parse(linked["kit/.claude-plugin/plugin.json"])).toEqual({ name: "kit" })
+    const refused = await released.run(["--json", "unlink", "kit", ...scope])
+    expect([JSON.parse(refused.stdout).error.code, snapshot(folder)]).toEqual(["newer-data", linked])
+  },
+)

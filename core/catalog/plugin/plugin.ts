@@ -27,7 +27,7 @@ export const Plugin = Schema.Struct({
   origin: Origin,
   scripts: Schema.optional(ScriptConsent),
   /** Set where every file was taken, with its hooks, MCP servers and subagents. */
-  whole: Schema.optional(Schema.Literal(true)),
+  whole: Schema.optional(Schema.Literal(true).annotations({ inFormat1: [] })),
   createdAt: Schema.String,
   updatedAt: Schema.String,
 })

@@ -3,7 +3,7 @@ import { isScript } from "../../catalog/skill/read/scripts.js"
 import type { LoadedFile } from "../../files/tree/tree.js"
 import type { Consent } from "../../install/consent.js"
 import { Sha256 } from "../../kernel/digest.js"
-import { remedy } from "../../kernel/errors.js"
+import { errorData, Refused, remedy, retryWith } from "../../kernel/errors.js"
 import { settleWiring } from "../forms/agreement.js"
 import { exactly } from "../plan/fingerprints.js"
 import { readLastWritten } from "../plan/pins.js"
@@ -46,7 +46,10 @@ export const reproduce = Effect.fnUntraced(function* (
   })
   const wired = versions.flatMap(({ pin, files }) => (pin.layout ? [{ ...pin, files }] : []))
   const { declined, isAnswered, refusal } = yield* settleWiring(wired, whole)
-  if (!isAnswered) return yield* refusal
+  if (!isAnswered) {
+    const remedies = [...(refusal.remedies ?? []), retryWith("go without them", { whole: false })]
+    return yield* new Refused({ ...errorData(refusal), code: refusal.code, remedies })
+  }
   const warnings = declined.map(({ name }) => ({
     code: "wiring-left-out",
     message: `${name} is without its hooks, MCP servers and subagents.`,

@@ -124,7 +124,11 @@ const pinInProject = Effect.fnUntraced(function* (context: PlanContext, project:
     ({ pin }) => pin?.source?.kind === "path" && !pin.source.location.startsWith("./"),
   )?.pin
   if (elsewhere?.source) {
-    const message = `${elsewhere.source.location} is outside the project, so other computers cannot fetch from it. Commit the agents' folders, or add from a repository.`
+    // An agent's form of a plugin does not hold every file as it was.
+    const advice = elsewhere.layout
+      ? "Add it from a repository."
+      : "Commit the agents' folders, or add from a repository."
+    const message = `${elsewhere.source.location} is outside the project, so other computers cannot fetch from it. ${advice}`
     warnings.push({ code: "local-source", message })
   }
   const linked = yield* Effect.forEach(updates, ({ name, kind, pin }) =>

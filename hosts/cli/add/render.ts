@@ -113,7 +113,7 @@ const outcomeOf = (report: Report) => {
   const lines = [
     ...plugins.map(
       (plugin) =>
-        `${verb(plugin, "Upgraded")} plugin ${paint.bold(plugin.id)}${plugin.version ? ` ${plugin.version}` : ""}: ${holdings(report, plugin) || "no assets"}.`,
+        `${verb(plugin, "Upgraded")} plugin ${paint.bold(plugin.id)}${plugin.version ? ` ${plugin.version}` : ""}${plugin.whole ? ", whole" : ""}: ${holdings(report, plugin) || "no assets"}.`,
     ),
     ...[...skills, ...commands]
       .filter(({ plugin, replaces }) => !plugin || replaces)

@@ -53,7 +53,7 @@ const renderPlugin = (plugin: OutputOf<"pluginShow">) =>
         ["Source", describeOrigin(plugin.origin)],
         [
           "Files",
-          `${plugin.files.length}${plugin.scripts ? `, scripts ${plugin.scripts === "keep" ? "kept" : "dropped"}` : ""}`,
+          `${plugin.files.length}${plugin.whole ? " (whole)" : ""}${plugin.scripts ? `, scripts ${plugin.scripts === "keep" ? "kept" : "dropped"}` : ""}`,
         ],
         ["Updated", localTime(plugin.updatedAt)],
       ],

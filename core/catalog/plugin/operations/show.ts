@@ -35,6 +35,7 @@ export const PluginSummary = Schema.Struct({
   origin: Origin,
   digest: Digest,
   scripts: Schema.optional(ScriptConsent),
+  whole: Schema.optional(Schema.Boolean),
   createdAt: Schema.String,
   updatedAt: Schema.String,
 })
@@ -64,6 +65,7 @@ const summaryOf = (catalog: Catalog, plugin: Plugin, blobs: ReadonlyMap<Digest, 
     origin,
     digest,
     scripts,
+    whole: plugin.whole,
     createdAt,
     updatedAt,
   }
