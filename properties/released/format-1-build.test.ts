@@ -112,6 +112,9 @@ it.runIf(hasCommit).each([[[]], [["-g"]]])(
     expect(Object.keys(linked).filter((path) => !path.startsWith("kit/"))).toEqual([])
     expect(JSON.parse(linked["kit/.claude-plugin/plugin.json"])).toEqual({ name: "kit" })
     const refused = await released.run(["--json", "unlink", "kit", ...scope])
-    expect([JSON.parse(refused.stdout).error.code, snapshot(folder)]).toEqual(["newer-data", linked])
+    expect(JSON.parse(refused.stdout).error.code).toBe("newer-data")
+    // In the user's folders it has written the flat layout again before it stopped.
+    expect((await present.json(["status"])).copies).toMatchObject([{ name: "kit", state: "ok" }])
+    expect(snapshot(folder)).toEqual(linked)
   },
 )

@@ -3,11 +3,12 @@ import * as Effect from "effect/Effect"
 import { readFileList } from "../../catalog/content.js"
 import { Sha256 } from "../../kernel/digest.js"
 import { scanEvents } from "../../ledger/events/read-log.js"
+import { readCatalog } from "../../ledger/library.js"
 import { catalogAt } from "../../ledger/past/catalog-at.js"
 import { CATALOG, Rows } from "../../ledger/rows/rows.js"
 import { Store } from "../../ledger/store/port.js"
 import { targetsOf } from "../plan/links.js"
-import { keyOfLink, subjectsOf, switchedOn } from "../plan/subject.js"
+import { isPluginKey, keyOfLink, subjectByKey, subjectsKeyed, subjectsOf, switchedOn } from "../plan/subject.js"
 import type { Receipt, Written } from "../state.js"
 import type { WriteQueue } from "./queue.js"
 
@@ -18,7 +19,7 @@ const recordsIn = Effect.fnUntraced(function* ({ position, written }: Receipt, m
   const records: Array<Written> = []
   for (const { stamp, subject: id, ...record } of written) {
     const subject = catalog.derive(subjectsOf).get(id)
-    const shown = subject && switchedOn(catalog, subject)?.map(({ name }) => name)
+    const shown = subject && switchedOn(catalog, subject)?.flatMap(({ kind, name }) => (kind === "skill" ? [name] : []))
     const version = shown && [subject.name, subject.record.digest, shown.sort(), targetsOf(catalog, machine, subject)]
     const source = version && stamp === sha256.hex(JSON.stringify(version)).slice(0, 24) && subject.record.digest
     const stored = source ? yield* Effect.orElseSucceed(readFileList(source, id), () => []) : []
@@ -51,5 +52,14 @@ export const importReceipt = Effect.fnUntraced(function* (
       if (head) queue.addChange({ version: head.version, hash: head.hash }, events)
     }),
   )
-  return { put: yield* recordsIn(receipt, machine), receiptImported: true }
+  const put = yield* recordsIn(receipt, machine)
+  // That release writes any linked plugin flat, also one that has another layout by now.
+  const plugins = [...new Set(put.map(({ subject }) => subject).filter(isPluginKey))]
+  const catalog = yield* readCatalog(subjectsKeyed(machine, plugins))
+  for (const key of plugins) {
+    const subject = subjectByKey(catalog, key)
+    const isRelaid = subject && targetsOf(catalog, machine, subject).some(({ layout, only }) => layout || only)
+    if (head && isRelaid) queue.addSubject({ version: head.version, hash: head.hash }, key, {})
+  }
+  return { put, receiptImported: true }
 })
