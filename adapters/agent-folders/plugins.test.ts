@@ -195,3 +195,15 @@ it("takes both plugins that hold an equal skill, and the skill once, also after 
   expect((await must("update", { yes: true })).updated).toHaveLength(2)
   expect(JSON.stringify(await must("list")) + read(project, "skillbook.lock")).not.toContain("bb-shared")
 })
+
+it("takes the rest of an installed plugin when it is added again whole, unless its skills have changed", async () => {
+  const kit = await withKit({ global: true })
+  await kit.must("add", { source: kit.source, whole: true })
+  expect(isWired(kit.root)).toBe(true)
+  await kit.must("undo")
+  expect(isWired(kit.root)).toBe(false)
+
+  const path = Object.keys(snapshot(kit.source)).find((one) => one.endsWith("SKILL.md"))
+  write(kit.source, path, `${read(kit.source, path)}\nMore.\n`)
+  await expect(kit.must("add", { source: kit.source, whole: true })).rejects.toThrow("is installed from")
+})

@@ -1,3 +1,4 @@
+import { skillsOf } from "../catalog/plugin/find.js"
 import type { Plugin } from "../catalog/plugin/plugin.js"
 import { plugins } from "../catalog/plugin/tables.js"
 import type { OnConflict } from "../catalog/skill/admit.js"
@@ -28,6 +29,13 @@ export type PluginVerdict = {
 const isSame = (installed: Plugin, { digest, whole, version = installed.version }: Plugin) =>
   whole === installed.whole && digest === installed.digest && version === installed.version
 
+/** Taking the rest of an installed version replaces nothing that the user has, so it is no conflict. */
+const completes = (catalog: Catalog, installed: Plugin, { plugin, skills }: StagedPlugin) => {
+  if (!plugin.whole || installed.whole || plugin.version !== installed.version) return false
+  const arriving = new Set(skills.map(({ prepared }) => prepared.digest))
+  return skillsOf(catalog, installed.id).every(({ digest }) => arriving.has(digest))
+}
+
 /** Equal for versions of one plugin. All uploads share a place, so only equal content relates two of them. */
 const versionKey = ({ asked, origin, digest }: Plugin) =>
   `${asked}\n${sourceRef(origin)}\n${origin.kind === "upload" ? digest : ""}`
@@ -51,7 +59,8 @@ export const admitPlugins = (
     if (!holder) return { outcome: "added", staged, plugin }
     if (version && isSame(version, plugin)) return { outcome: "unchanged", staged, plugin: holder, holder }
     const met = { staged, holder, rival: claims.get(holder.id) }
-    if ((upgrade || onConflict === "overwrite") && !met.rival) {
+    const replaces = upgrade || onConflict === "overwrite" || (version && completes(catalog, version, staged))
+    if (replaces && !met.rival) {
       return { outcome: "replaced", ...met, plugin: { ...plugin, id: holder.id, createdAt: holder.createdAt } }
     }
     if (onConflict !== "rename" || (plugin.origin.kind !== "upload" && samePlace(holder.origin, plugin.origin))) {

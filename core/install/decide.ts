@@ -74,7 +74,9 @@ export const rowsToAdd = (staged: Staged, upgrade: boolean | undefined): Selecti
     const total = staged.plugins.reduce((sum, { skills }) => sum + skills.length, staged.skills.length)
     if (total > MOST_LOOKED_UP) return void (yield [EVERYTHING])
     const terms: Terms = { onConflict: "error", upgrade, now: "" }
-    const met = admitPlugins(yield staged.plugins.length > 0 ? [pluginRows.all] : [], staged.plugins, terms)
+    // An upgrade meets the same plugins as any other answer, and needs none of their skills to do so.
+    const installed = yield staged.plugins.length > 0 ? [pluginRows.all] : []
+    const met = admitPlugins(installed, staged.plugins, { ...terms, upgrade: true })
     yield* skillsOfPlugins(met.flatMap(({ holder }) => holder?.id ?? []))()
     const withPlugins = yield staged.plugins.flatMap(({ skills }) =>
       skills.map(({ prepared }) => skillSwitches.row(prepared.id)),

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs"
+import * as Arr from "effect/Array"
 import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
@@ -27,6 +28,7 @@ export type Render<A> = (result: A) => string | undefined
 type Work<A> = Effect.Effect<A, SkillbookError, Client | Progress | Scope.Scope>
 
 const MOST_WARNINGS = 10
+const MOST_OF_A_KIND = 3
 
 /** One run of the command line: its options, its streams and its exit status. */
 export class Cli {
@@ -109,8 +111,11 @@ export class Cli {
   }
 
   warn(warnings: ReadonlyArray<Warning>): void {
-    const lines = warnings.slice(0, MOST_WARNINGS).map((warning) => inert(withRemedies(warning)))
-    if (warnings.length > MOST_WARNINGS) lines.push(`and ${warnings.length - MOST_WARNINGS} more, which --json lists`)
+    // One kind of warning, said of many skills, must not crowd out the others.
+    const kinds = Object.values(Arr.groupBy(warnings, ({ code }) => code))
+    const few = warnings.length > MOST_WARNINGS ? kinds.flatMap((kind) => kind.slice(0, MOST_OF_A_KIND)) : warnings
+    const lines = few.slice(0, MOST_WARNINGS).map((warning) => inert(withRemedies(warning)))
+    if (warnings.length > lines.length) lines.push(`and ${warnings.length - lines.length} more, which --json lists`)
     for (const line of lines) this.note(`${paintNotice.yellow("warning:")} ${line}`)
   }
 

@@ -17,7 +17,7 @@ const colours = {
   unmanaged: paint.dim,
 }
 
-const advice = ({ state, scope }: Copy): string | undefined => {
+const advice = ({ state, scope, kind }: Copy): string | undefined => {
   const [flag, write] = scope === "user" ? [" -g", "link NAME -g -a AGENT"] : ["", "install"]
   return {
     ok: undefined,
@@ -25,7 +25,10 @@ const advice = ({ state, scope }: Copy): string | undefined => {
     // A warning has said why, and what to do.
     pending: undefined,
     "still-pinned": undefined,
-    edited: `"skillbook adopt${flag}" keeps edits; "skillbook ${write} --force" sets them aside.`,
+    edited:
+      kind === "plugin" && scope === "user"
+        ? `A plugin's edits stay in that folder only; "skillbook copy NAME NEW" makes a skill that you can edit, and "skillbook ${write} --force" sets them aside.`
+        : `"skillbook adopt${flag}" keeps edits; "skillbook ${write} --force" sets them aside.`,
     missing: `"skillbook ${write}" writes what is missing.`,
     stale: `The ${scope === "user" ? "library" : "lock"} has changed; "skillbook ${write}" follows it.`,
     unmanaged: `"skillbook adopt${flag}" takes in the unmanaged skills.`,
