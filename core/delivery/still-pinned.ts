@@ -1,3 +1,4 @@
+import { isShown } from "./plan/layout.js"
 import * as Effect from "effect/Effect"
 import { PluginToggled, PluginUninstalled } from "../catalog/plugin/events.js"
 import { SkillRemoved, SkillToggled } from "../catalog/skill/events.js"
@@ -23,7 +24,7 @@ export const rowsForPins = (machine: string | undefined, pins: Iterable<Pick<Pin
   )
 
 /** What a pin shows to agents although the library has switched it off. Undefined if the library does not have it. */
-const disabledIn = (catalog: Catalog, { kind, name, skills = [] }: Pin): ReadonlyArray<string> | undefined => {
+const disabledIn = (catalog: Catalog, { kind, name, only, skills = [] }: Pin): ReadonlyArray<string> | undefined => {
   if (kind === "skill") {
     const skill = lookUp(catalog, name)
     return skill && (isEnabled(catalog, skill) ? [] : [name])
@@ -33,7 +34,7 @@ const disabledIn = (catalog: Catalog, { kind, name, skills = [] }: Pin): Readonl
   const shown = switchedOn(catalog, plugin)
   if (!shown) return [`plugin ${name}`]
   const off = plugin.members.filter((skill) => !shown.includes(skill)).map((skill) => skill.name)
-  return off.filter((one) => skills.some((skill) => skill.name === one))
+  return off.filter((one) => skills.some((skill) => skill.name === one && isShown({ only })(skill)))
 }
 
 /** A project follows its lock, so a switch in the library does not reach it. `copied`: the pin came from the library. */
