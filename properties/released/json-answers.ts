@@ -90,6 +90,8 @@ const steps = (source, project) => [
   "outdated notes",
   "update notes --dry-run",
   "update notes -y",
+  // For the symlinks in the log. The first release has no such flag, and no other layout.
+  (user) => user.run(["link", "kit", "--flat"]),
   "unlink kit",
   "diff mine",
   "undo",
@@ -133,7 +135,7 @@ export const jsonAnswers = async (bin) => {
   const lines = []
   for (const step of steps(source, user.cwd)) {
     if (typeof step === "function") {
-      step()
+      await step(user)
       continue
     }
     const { status, stdout } = await user.run(["--json", ...step.split(" ")])
