@@ -198,7 +198,7 @@ it("takes both plugins that hold an equal skill, and the skill once, also after 
 
 it("takes the rest of an installed plugin when it is added again whole, unless its skills have changed", async () => {
   const kit = await withKit({ global: true })
-  await kit.must("add", { source: kit.source, whole: true })
+  await kit.must("addTo", { source: kit.source, agents, global: true, whole: true })
   expect(isWired(kit.root)).toBe(true)
   await kit.must("undo")
   expect(isWired(kit.root)).toBe(false)

@@ -71,7 +71,7 @@ describe("a skill that a source repeats", () => {
     const { skills, plugins } = await library.add({ source, all: true })
     expect([namesOf(skills), idsOf(plugins)]).toEqual([
       ["own", "shared"],
-      ["aa", "bb"],
+      ["aa", "bb", "cc"],
     ])
     expect((await library.add({ source, plugins: ["bb"] })).plugins).toMatchObject([{ outcome: "unchanged" }])
   })
