@@ -25,7 +25,11 @@ const isUnused = (row: Row) => usesOf(row) === 0 && row.observed
 
 const scatter = (skills: Stats["skills"], colour: (series: number) => string): Configuration => {
   const costly = skills.filter(({ enabled, indexChars }) => enabled && indexChars > 0)
-  const groups = [costly.filter((row) => usesOf(row) > 0), costly.filter(isUnused)]
+  const groups = [
+    costly.filter((row) => usesOf(row) > 0),
+    costly.filter(isUnused),
+    costly.filter((row) => usesOf(row) === 0 && !row.observed),
+  ]
   const axis = (text: string) => ({
     beginAtZero: true,
     title: { display: true, text },
@@ -36,9 +40,9 @@ const scatter = (skills: Stats["skills"], colour: (series: number) => string): C
     type: "scatter",
     data: {
       datasets: groups.map((rows, index) => ({
-        label: index === 0 ? words().used : words().unused,
+        label: [words().used, words().unused, words().unobserved][index],
         data: rows.map((row) => ({ x: row.indexChars, y: usesOf(row) })),
-        backgroundColor: colour(index === 0 ? 0 : -1),
+        backgroundColor: colour(index === 1 ? -1 : index),
         borderWidth: 0,
         pointRadius: index === 0 ? 5 : 3,
       })),
