@@ -60,7 +60,10 @@ export const install = operation({
     const { warnings } = yield* finishWrites()
     const project = yield* Effect.flatMap(projectAround(cwd), requireLock)
     const { versions, warnings: leftOut } = yield* reproduce(project, [...project.pins.values()], answers)
-    const arrivals = versions.map(({ pin: { kind, name }, files, isKnown }) => ({ kind, name, files, isKnown }))
+    const arrivals = versions.map(({ pin: { kind, name, source }, files, isKnown }) => {
+      const origin = source && { ...source, ref: source.commit ?? source.ref }
+      return { kind, name, files, origin, isKnown }
+    })
     const inspected = yield* acceptFindings(arrivals, failOn)
 
     return yield* changeFolders(

@@ -6,6 +6,7 @@ import type { LoadedFile } from "../files/tree/tree.js"
 import { abilitiesOf, atOrOver, type Finding, type Severity, worstFirst } from "../inspect/finding.js"
 import { findingsOf } from "../inspect/findings.js"
 import { Refused, remedy, type Warning } from "../kernel/errors.js"
+import { type Origin, sourceRef } from "../kernel/origin.js"
 import { count } from "../kernel/text.js"
 import type { Fact } from "../ledger/events/definition.js"
 import type { Judgement } from "./conflicts.js"
@@ -24,6 +25,8 @@ export interface Inspected extends Named {
 
 export interface Arrival extends Named {
   readonly files: ReadonlyArray<LoadedFile>
+  /** Where its files can be read again. */
+  readonly origin?: Origin | undefined
   /** The user has accepted these very files before, so only `failOn` applies to them. */
   readonly isKnown?: boolean
 }
@@ -46,8 +49,23 @@ export const overLevel = (level: Severity | undefined, inspected: ReadonlyArray<
 
 const MOST_NAMED = 5
 
+/** What to give `inspect` for an origin. With `isExact`, just its own folder, where an address can name one. */
+const inputFor = (origin: Origin | undefined, isExact: boolean) => {
+  if (!origin || !["path", "github", "git", "url"].includes(origin.kind)) return { source: null }
+  const namesFolder = isExact && origin.kind === "github"
+  return { source: sourceRef(namesFolder ? origin : { ...origin, path: undefined }), ref: origin.ref }
+}
+
+/** One source for them all, or else that of the worst. */
+const remediesFor = (sorted: ReadonlyArray<Inspected & Arrival>) => {
+  const [worst] = sorted
+  const isShared = sorted.every(({ origin }) => origin?.location === worst?.origin?.location)
+  const purpose = isShared ? "see each finding" : `see the findings of ${worst?.name}`
+  return [remedy(purpose, "inspect", inputFor(worst?.origin, !isShared || sorted.length === 1))]
+}
+
 /** The worst few by name, and the rest together. */
-const summaryOf = (notable: ReadonlyArray<Inspected>): ReadonlyArray<Warning> => {
+const summaryOf = (notable: ReadonlyArray<Inspected & Arrival>): ReadonlyArray<Warning> => {
   const isHigh = ({ findings }: Inspected) => atOrOver("high", findings).length > 0
   const sorted = notable.toSorted((a, b) => Number(isHigh(b)) - Number(isHigh(a)))
   const groups = [...sorted.slice(0, MOST_NAMED).map((one) => [one]), sorted.slice(MOST_NAMED)]
@@ -57,8 +75,8 @@ const summaryOf = (notable: ReadonlyArray<Inspected>): ReadonlyArray<Warning> =>
     const who = group.length > 1 ? `One or more of ${group.length} others` : first.name
     const abilities = abilitiesOf(group.flatMap(({ findings }) => findings))
     const message = `${who} (${isHigh(first) ? "high" : "medium"}): ${abilities}.`
-    const remedies = [remedy("see each finding", "inspect", { source: null })]
-    return [{ code: "findings", message, ...(index === Math.min(sorted.length - 1, MOST_NAMED) && { remedies }) }]
+    const isLast = index === Math.min(sorted.length - 1, MOST_NAMED)
+    return [{ code: "findings", message, ...(isLast && { remedies: remediesFor(sorted) }) }]
   })
 }
 
@@ -98,13 +116,16 @@ export const withAccepted = (facts: ReadonlyArray<Fact>, inspected: ReadonlyArra
 
 /** What an add brings. `key` finds each again once conflicts have settled its name. */
 export const arrivalsOf = ({ skills, plugins }: Staged) => [
-  ...skills.map(({ draft: { name, files }, prepared }) => ({ kind: "skill", name, files, key: prepared.id }) as const),
+  ...skills.map(
+    ({ draft: { name, files }, prepared: { id, origin } }) =>
+      ({ kind: "skill", name, files, origin, key: id }) as const,
+  ),
   ...plugins.map((staged) => {
     const inSkills = staged.draft.skills.flatMap(({ path, draft, oneFile }) =>
       draft.files.map((file) => ({ ...file, path: oneFile ? path : join(path, file.path) })),
     )
     const files = [...new Map([...staged.draft.files, ...inSkills].map((file) => [file.path, file])).values()]
-    return { kind: "plugin", name: staged.draft.id, files, key: staged } as const
+    return { kind: "plugin", name: staged.draft.id, files, origin: staged.origin, key: staged } as const
   }),
 ]
 

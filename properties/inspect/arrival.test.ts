@@ -8,6 +8,7 @@ import { describe, expect, it } from "vitest"
 import { acceptFindings } from "../../core/install/accept.js"
 import { noAnswers, Questions } from "../../core/install/questions.js"
 import { newUser } from "../support/cli.js"
+import { write } from "../support/folders.js"
 import { openLibrary } from "../support/library.js"
 import { hasGit } from "../support/needs.js"
 import { scratch, skillText } from "../support/scratch.js"
@@ -70,10 +71,10 @@ it("has add, install and adopt warn and go on, or change nothing at --fail-on", 
   const check = async (user, args, written) => {
     expect((await user.run([...args, "--fail-on", "high"])).status).toBe(3)
     expect([await user.json(["log"]), existsSync(join(user.cwd, written))]).toEqual([[], false])
-    expect(await user.run(args)).toMatchObject({
-      status: 0,
-      stderr: expect.stringMatching(/alarming \(high\).*runs hooks/),
-    })
+    const { status, stderr } = await user.run(args)
+    expect([status, stderr]).toEqual([0, expect.stringMatching(/alarming \(high\).*runs hooks/)])
+    const remedy = /run "skillbook (inspect .*)"/.exec(stderr)[1].split(" ")
+    expect((await user.run(remedy)).stdout).toContain("[hook]")
     expect(acceptedIn(await user.json(["log"]))).toContainEqual(["PinChanged", codes])
   }
   await check(author, ["add", source, "-a", "claude-code"], ".claude")
@@ -81,6 +82,22 @@ it("has add, install and adopt warn and go on, or change nothing at --fail-on", 
   await check(colleague, ["install"], ".claude")
   expect(await colleague.run(["install"])).toMatchObject({ status: 0, stderr: "" })
   await check(adopter, ["adopt"], "skillbook.lock")
+})
+
+it("has init show findings in its plan, obey a policy in its dry run, and record them", {
+  timeout: 60_000,
+}, async () => {
+  const user = newUser()
+  write(user.home, ".claude/skills/alarming/SKILL.md", alarming)
+  const summary = /alarming \(high\).*runs hooks/g
+  expect((await user.run(["init", "--dry-run"])).stdout).toMatch(summary)
+
+  write(user.cwd, "skillbook.policy.yaml", "failOn: high")
+  expect(await user.run(["init", "--dry-run"])).toMatchObject({ status: 3, stderr: expect.stringContaining("failOn") })
+  write(user.cwd, "skillbook.policy.yaml", "")
+  const { stdout, stderr } = await user.run(["init", "-y", "--no-hooks"])
+  expect((stdout + stderr).match(summary)).toHaveLength(1)
+  expect(acceptedIn(await user.json(["log"]))).toContainEqual(["SkillImported", codes])
 })
 
 describe.runIf(hasGit())("a new version", () => {

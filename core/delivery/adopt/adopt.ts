@@ -22,7 +22,7 @@ import { consentTo } from "../lock/script-consent.js"
 import { joined } from "../paths.js"
 import { addressOf } from "../plan/layout.js"
 import { refuseBlocked } from "../plan/move.js"
-import { draftOf, misnamed, pathsOf, versionsAmong } from "./adoptable.js"
+import { arrivalOf, draftOf, misnamed, pathsOf, versionsAmong } from "./adoptable.js"
 import { adoptForUser, adoptInProject } from "./decide-adopt.js"
 import { managedForUser, managedIn } from "./managed.js"
 import { traceSources } from "./trace-sources.js"
@@ -116,10 +116,7 @@ export const adopt = operation({
     const found = traced.map((one) => ({ ...one, files: allowed(one.files), base: allowed(one.base) }))
     const edited = edits.map(({ bundle, files, added }) => ({ bundle, files: allowed(files, added) }))
     const inspected = yield* acceptFindings(
-      [
-        ...found.map(({ name, files }) => ({ kind: "skill" as const, name, files })),
-        ...edited.map(({ bundle: { kind, name }, files }) => ({ kind, name, files })),
-      ],
+      [...found.map(arrivalOf), ...edited.map(({ bundle: { kind, name }, files }) => ({ kind, name, files }))],
       failOn,
     )
 

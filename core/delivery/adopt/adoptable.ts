@@ -35,6 +35,12 @@ const readUnmanaged = Effect.fnUntraced(function* (copy: Unmanaged) {
 export const pathsOf = ({ name, directories }: Adoptable): ReadonlyArray<string> =>
   directories.map((directory) => placeOf({ directory, name }))
 
+/** A skill as it is inspected, in its first folder. */
+export const arrivalOf = (one: Adoptable) => {
+  const [origin] = pathsOf(one).map((location) => ({ kind: "path", location }))
+  return { kind: "skill", name: one.name, files: one.files, origin } as const
+}
+
 interface Version {
   readonly files: ReadonlyArray<LoadedFile>
   readonly copies: Array<Unmanaged>

@@ -1,12 +1,16 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { ScriptConsent } from "../../catalog/skill/skill.js"
+import { sameFiles } from "../../files/line-endings.js"
+import { acceptFindings, withAccepted } from "../../install/accept.js"
 import { INSTALL_ERRORS } from "../../install/errors.js"
 import { Sha256 } from "../../kernel/digest.js"
 import { NotFound, Refused } from "../../kernel/errors.js"
 import { operation } from "../../kernel/operation.js"
+import { passGate } from "../../ledger/gate.js"
+import { currentCatalog } from "../../ledger/library.js"
 import { evolve } from "../../ledger/rows/project.js"
-import { pathsOf } from "../adopt/adoptable.js"
+import { arrivalOf, pathsOf } from "../adopt/adoptable.js"
 import { type Adoption, intoLibrary } from "../adopt/decide-adopt.js"
 import { traceSources } from "../adopt/trace-sources.js"
 import { Flag, Names } from "../agents/destination.js"
@@ -14,7 +18,7 @@ import { installedReaders, twoFolderAgents } from "../agents/user-folders.js"
 import { changeFolders } from "../apply/change-folders.js"
 import { finishWrites } from "../apply/finish-writes.js"
 import { withPendingBlobs } from "../plan/blob-collector.js"
-import type { PlanContext } from "../plan/context.js"
+import { type PlanContext, planContext } from "../plan/context.js"
 import type { Replaceable } from "../plan/layout.js"
 import { decideLinks, type LinkUpdate, userLayout } from "../plan/links.js"
 import { refuseBlocked } from "../plan/move.js"
@@ -77,6 +81,7 @@ export const init = operation({
   errors: [
     ...INSTALL_ERRORS,
     "changed-meanwhile",
+    "findings",
     "invalid-lock",
     "merge-conflict",
     "name-taken",
@@ -109,14 +114,26 @@ export const init = operation({
       return yield* new Refused({ code: "changed-meanwhile", message })
     }
     const taking = plans.filter(({ taken }) => taken.length > 0)
-    if (dryRun || taking.length === 0) return report
+    if (taking.length === 0) return report
 
     const arriving = taking.flatMap(({ found, chosen }) => (found.held ? [] : chosen))
-    const { traced, warnings } = yield* traceSources(undefined, arriving, offline)
+    const { traced, warnings } = yield* traceSources(undefined, arriving, dryRun || offline)
     const edited = taking.flatMap(({ found: { name, held }, chosen: { files } }) =>
       held ? { bundle: { kind: "skill" as const, name, files: held }, files } : [],
     )
     const adoption = { found: traced, edited, consent: choices.withScripts ? scripts : undefined }
+    const arrivals = taking.map(({ found: { held }, chosen }) => ({
+      ...arrivalOf(chosen),
+      isKnown: held !== undefined && sameFiles(held, chosen.files),
+    }))
+    // The findings are part of the plan, which is confirmed as a whole.
+    const inspected = yield* acceptFindings(arrivals, undefined, true)
+    if (dryRun) {
+      const context = yield* planContext(yield* currentCatalog, (yield* disk.machine) ?? "")
+      const { facts } = yield* takeIn(context, taking, adoption, "")
+      yield* passGate({ facts, blobs: context.collector.blobs })
+      return { ...report, warnings: inspected.warnings }
+    }
     return yield* changeFolders(
       Effect.fnUntraced(function* (context, now) {
         const { facts, refused } = yield* takeIn(context, taking, adoption, now)
@@ -129,9 +146,9 @@ export const init = operation({
           ...report,
           skills: report.skills.filter(({ name }) => !refused.some(({ found }) => found.name === name)),
           skipped: [...skipped, ...left],
-          warnings: [...earlier, ...warnings],
+          warnings: [...inspected.warnings, ...earlier, ...warnings],
         }
-        return { facts, result }
+        return { facts: withAccepted(facts, inspected.notable), result }
       }),
     )
   }),

@@ -13,6 +13,7 @@ import type { Cli } from "../cli.js"
 import {
   changesAnything,
   type Differing,
+  isFindings,
   labelOf,
   type Outcome,
   type Report,
@@ -143,7 +144,7 @@ export const register = (program: Command, cli: Cli): void => {
       options.dryRun
         ? cli.preview(planFor(cli, options), (plan) => renderPlan(plan))
         : cli.run(init(cli, options), (outcome) => {
-            cli.warn(outcome.warnings)
+            cli.warn(outcome.warnings.filter((warning) => !isFindings(warning)))
             return renderOutcome(outcome)
           }),
     )

@@ -1,7 +1,7 @@
 import * as Arr from "effect/Array"
 import type { OutputOf } from "../../../core/app/client.js"
 import { count } from "../../../core/kernel/text.js"
-import { commandLineOf } from "../../node/command-line.js"
+import { commandLineOf, withRemedies } from "../../node/command-line.js"
 import { fromHome, listed } from "../folders/placements.js"
 import { paintPatch } from "../patch.js"
 import { paint } from "../terminal.js"
@@ -81,6 +81,9 @@ const leftLines = ({ differing, scripted, skipped }: Report) => {
   ]
 }
 
+/** These warnings are shown with the plan. */
+export const isFindings = ({ code }: Report["warnings"][number]): boolean => code === "findings"
+
 export const changesAnything = ({ skills, hooks }: Outcome): boolean => skills.length + hooks.length > 0
 
 export const renderPlan = (plan: Outcome, { diffs = true } = {}): string =>
@@ -88,6 +91,10 @@ export const renderPlan = (plan: Outcome, { diffs = true } = {}): string =>
     `Agents on this computer: ${plan.agents.join(", ") || "none found"}`,
     ...(diffs ? plan.differing.map(renderDiffering) : []),
     ...section("Left as they are", leftLines(plan)),
+    ...section(
+      "What they can do",
+      plan.warnings.filter(isFindings).flatMap((one) => withRemedies(one).split("\n")),
+    ),
     ...(changesAnything(plan) ? section("Plan", changeLines(plan)) : ["There is nothing to change."]),
   ].join("\n\n")
 
