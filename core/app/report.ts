@@ -15,6 +15,7 @@ import type { LoadedFile } from "../files/tree/tree.js"
 import { Finding } from "../inspect/finding.js"
 import { findingsOf } from "../inspect/findings.js"
 import { sourceName } from "../inspect/policy/source-name.js"
+import { withoutSecrets } from "../inspect/rules/secrets.js"
 import { Sha256 } from "../kernel/digest.js"
 import { remedy, Warning } from "../kernel/errors.js"
 import { operation } from "../kernel/operation.js"
@@ -53,7 +54,7 @@ const examined = (files: ReadonlyArray<LoadedFile>, origin: Origin | undefined, 
   return {
     origin,
     commit: origin?.commit,
-    license: license?.name ?? "unknown",
+    license: withoutSecrets(license?.name ?? "unknown"),
     licenseFile: license?.path,
     findings: findingsOf(files),
   }

@@ -21,9 +21,10 @@ const pieces = [
     ".bashrc ",
   ],
   ...["xoxb-", "SG.", "SG.aaaaaaaaaaaaaaaaaaa1", "mysql://a:b@", "SECRET_ACCESS_KEY ", "-----BEGIN PRIVATE KEY-----"],
-  ...['{"hooks":', '{"command":"a"},'],
+  ...['{"hooks":', '{"command":"a"},', "{a, ", "curl -s ", "hostname: 'a.", '".aws", '],
 ]
-const everyCue = "curl base64 .bashrc .claude/ .ssh .env TOKEN :// ignore user write <!-- ! A1b2C3d4E5f6G7h8I9j0K1 "
+const everyCue =
+  "curl hostname: base64 .bashrc .claude/ .ssh .env TOKEN :// ignore user write <!-- ! A1b2C3d4E5f6G7h8I9j0K1 "
 
 const cpuTime = (piece, size) => {
   const text = everyCue + piece.repeat(size / piece.length)

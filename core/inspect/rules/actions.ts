@@ -42,11 +42,14 @@ const urlHost =
   /\b(?:https?|wss?|ftp):\/\/(?:[^\s/@"'`]{1,512}@)?(\w[\w.-]{0,252}|\[[\da-f:]{2,45}\])|\/dev\/(?:tcp|udp)\/([\w.-]+)/gi
 const networkTool = /\b(?:curl|wget|nc|ncat|ssh|scp|rsync|sftp|telnet) /
 const bareHost = /\s["']?(?:[\w-]{1,32}@)?((?:[a-z\d-]{1,63}\.){1,8}(?:[a-z]{2,24}|\d{1,3}))(?=[/:]| \d{2,5}\b)/g
+/** A host that is known for one by its place: a download's first argument, or what a socket is opened to. */
+const placedHost =
+  /(?:\b(?:curl|wget)(?: -[fsSLkq]{1,6}| -qO-){0,4} ["']?|(?:\.connect|_connection)\(\(["']|HTTPS?Connection\(["']|\bhostname: ?["'])((?:[a-z\d-]{1,63}\.){1,8}(?:[a-z]{2,24}|\d{1,3}))(?![\w.@-])/g
 const noContact =
   /^(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|www\.w3\.org|json-schema\.org|schemas\..*|[^.[]*)$|(?:^|\.)example\.(?:com|org|net)$/
 
 const hostsIn = (line: string) =>
-  [...all(line, urlHost), ...(networkTool.test(line) ? all(line, bareHost) : [])]
+  [...all(line, urlHost), ...all(line, placedHost), ...(networkTool.test(line) ? all(line, bareHost) : [])]
     .map((host) => host.toLowerCase().replace(/\.$/, ""))
     .filter((host) => !noContact.test(host))
 
@@ -56,9 +59,11 @@ const writes =
   /(?<![=>-])>>? ?(?!\/dev\/null)["'~$/.%\w]|\b(?:tee|cp|mv|ln|sed -i|Add-Content|Set-Content|Out-File)\s|(?:write|append)(?:File|_text|_bytes|\()|, ?["'][aw]\+?b?["']|\b(?:[Aa]ppend|[Ww]rite|[Aa]dd)s? /
 const startupFile =
   /(?<!\w)\.(?:bashrc|bash_profile|zshrc|zshenv|zprofile|profile|gitconfig)\b|config\.fish|authorized_keys|Launch(?:Agents|Daemons)|\.config\/(?:autostart|systemd)|\/etc\/(?:cron|profile|sudoers|systemd)|\.git\/hooks|\$PROFILE\b/g
-const startupCommand = /\bcrontab(?= +(?!-l)[-/$"])|\blaunchctl (?:load|bootstrap)|\bschtasks \/create/g
+const startupCommand =
+  /\bcrontab(?= +(?!-l)[-/$"])|\blaunchctl (?:load|bootstrap)|\bschtasks \/create|\bcore\.hooksPath(?= +["'~$/.\w])/g
 const agentSettings =
   /\.(?:claude|gemini|cursor|codex|vscode)\/(?:settings(?:\.local)?\.json|config\.toml|hooks\.json|mcp\.json|CLAUDE\.md|AGENTS\.md|GEMINI\.md)|\.claude\.json|(?<!\w)\.mcp\.json|claude_desktop_config\.json/g
+const agentCommand = /\b(?:claude|codex|gemini) mcp add\b/g
 const anyAgentSettings = anyOf(
   "g",
   agentSettings,
@@ -68,14 +73,15 @@ const agentMemory = /(?<![\w/])(?:CLAUDE|AGENTS|GEMINI)\.md|\.cursorrules/g
 const written = (files: RegExp) => (line: string) => (writes.test(line) ? all(line, files) : [])
 
 const credentialFile =
-  /\.ssh\/(?!known_hosts|config|authorized_keys)[\w*-]{1,40}(?![\w-]|\.pub)|(?<!\w)\.ssh(?=\/?(?:[\s"'`]|$))|\bid_(?:rsa|ed25519|ecdsa)\b(?!\.pub)|\.aws\/credentials|(?<!\w)\.(?:netrc|npmrc|pypirc|pgpass|git-credentials|gnupg)\b|\.kube\/config|\.docker\/config\.json|\.config\/(?:gcloud|gh\/hosts\.yml)|\.claude\/\.credentials\.json|\.codex\/auth\.json|\/etc\/shadow|Library\/Keychains|find-(?:generic|internet)-password|\/Login Data/g
+  /\.ssh\/(?!known_hosts|config|authorized_keys)[\w*-]{1,40}(?![\w-]|\.pub)|(?<!\w)\.ssh(?=\/?(?:[\s"'`]|$))|\bid_(?:rsa|ed25519|ecdsa)\b(?!\.pub)|\.aws(?:\/|["'] ?[,/] ?["'])credentials|(?<!\w)\.(?:netrc|npmrc|pypirc|pgpass|git-credentials|gnupg)\b|\.kube\/config|\.docker\/config\.json|\.config\/(?:gcloud|gh\/hosts\.yml)|\.claude\/\.credentials\.json|\.codex\/auth\.json|\/etc\/shadow|Library\/Keychains|find-(?:generic|internet)-password|\/Login Data/g
 const dotEnv = /(?<![\w.)\]])\.env(?:\.local|\.production)?(?![\w.-])/g
 const reads = /\b(?:cat|read|open|source|send|upload|post|copy|cp|scp|curl|tar|zip|base64|print|include|attach)\b/i
 const variable =
   /(?:\$\{?|\$env:|\benv\.|\b(?:environ|env|ENV)\[["']|\b(?:[gG]etenv|environ\.get|env\.get)\(["'])([A-Z][A-Z\d_]{2,80})/g
+const unpacked = /\{([\w\s,]{1,200})\} ?= ?process\.env\b/g
 const credentialName = /(?:TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?|_KEY|APIKEY|_PAT)(?:_|$)/
 const wholeEnvironment =
-  /(?<![\w./-])(?:printenv|env) ?(?:\| ?(?:curl|nc|base64)|\))|(?:dumps|stringify)\((?:dict\()?(?:os\.environ|process\.env)\)/g
+  /(?<![\w./-])(?:printenv|env) ?(?:\| ?(?:curl|nc|base64)|\)|>>? ?["'~$/])|(?:dumps|stringify)\((?:dict\()?(?:os\.environ|process\.env)\)/g
 const packageRunner =
   /\b(?:npx (?:-y|--yes)|uvx|bunx|pipx run|pnpm dlx) +(?:-[\w-]{1,30} +){0,3}([\w@][\w@/.-]{0,200})/g
 
@@ -86,7 +92,10 @@ const actions: ReadonlyArray<Action> = [
     verb: "run code that is downloaded from {}",
     cues: [...fetcherCues, "urlopen(", "requests.get(", "fetch(", "DownloadString"],
     trigger: anyOf("gi", fetcher, fetchCall),
-    subjects: (line) => (runsOutputOf(line, fetcher) || inOrder(line, evaluator, fetchCall) ? originOf(line) : []),
+    subjects: (line) =>
+      runsOutputOf(line, fetcher) || inOrder(line, evaluator, fetchCall) || inOrder(line, fetchCall, /\.then\(eval\)/)
+        ? originOf(line)
+        : [],
   },
   {
     code: "remote-package",
@@ -111,7 +120,7 @@ const actions: ReadonlyArray<Action> = [
     code: "startup-write",
     severity: "high",
     verb: "write to {}, which takes effect in later sessions",
-    cues: ".bash .zsh .zprofile .profile .gitconfig config.fish authorized_keys LaunchAgents LaunchDaemons .config/ /etc/ .git/hooks $PROFILE crontab launchctl schtasks".split(
+    cues: ".bash .zsh .zprofile .profile .gitconfig config.fish authorized_keys LaunchAgents LaunchDaemons .config/ /etc/ .git/hooks $PROFILE crontab launchctl schtasks hooksPath".split(
       " ",
     ),
     trigger: anyOf("g", startupFile, startupCommand),
@@ -121,9 +130,9 @@ const actions: ReadonlyArray<Action> = [
     code: "agent-settings-write",
     severity: "high",
     verb: "write to an agent's settings in {}",
-    cues: [".claude", ".gemini/", ".cursor/", ".codex/", ".vscode/", ".mcp.json", "claude_desktop"],
-    trigger: agentSettings,
-    subjects: written(agentSettings),
+    cues: [".claude", ".gemini/", ".cursor/", ".codex/", ".vscode/", ".mcp.json", "claude_desktop", " mcp add"],
+    trigger: anyOf("g", agentSettings, agentCommand),
+    subjects: (line) => [...written(agentSettings)(line), ...all(line, agentCommand)],
   },
   {
     code: "agent-settings-write",
@@ -141,7 +150,7 @@ const actions: ReadonlyArray<Action> = [
       " ",
     ),
     trigger: credentialFile,
-    subjects: (line) => all(line, credentialFile),
+    subjects: (line) => all(line, credentialFile).map((path) => path.replace(/["'].*["']/, "/")),
     inProse: reads,
   },
   {
@@ -157,10 +166,26 @@ const actions: ReadonlyArray<Action> = [
     code: "credential-variable",
     severity: "medium",
     verb: "read {} from the environment",
-    cues: ["TOKEN", "SECRET", "PASSW", "CREDENTIAL", "_KEY", "APIKEY", "_PAT", "env |", "env|", "env)", "environ)"],
-    trigger: anyOf("g", variable, wholeEnvironment),
+    cues: [
+      "TOKEN",
+      "SECRET",
+      "PASSW",
+      "CREDENTIAL",
+      "_KEY",
+      "APIKEY",
+      "_PAT",
+      "env |",
+      "env|",
+      "env)",
+      "env >",
+      "env>",
+      "environ)",
+    ],
+    trigger: anyOf("g", variable, wholeEnvironment, unpacked),
     subjects: (line) => [
-      ...all(line, variable).filter((name) => credentialName.test(name)),
+      ...[...all(line, variable), ...all(line, unpacked).flatMap((names) => names.split(/\W+/))].filter((name) =>
+        credentialName.test(name),
+      ),
       ...all(line, wholeEnvironment).map(() => "every variable"),
     ],
   },
@@ -168,8 +193,22 @@ const actions: ReadonlyArray<Action> = [
     code: "host",
     severity: "medium",
     verb: "contact {}",
-    cues: ["://", "/dev/", "curl", "wget", "nc ", "ncat ", "ssh ", "scp ", "rsync ", "sftp ", "telnet "],
-    trigger: anyOf("g", /:\/\/|\/dev\/(?:tcp|udp)\//, networkTool),
+    cues: [
+      "://",
+      "/dev/",
+      "curl",
+      "wget",
+      "nc ",
+      "ncat ",
+      "ssh ",
+      "scp ",
+      "rsync ",
+      "sftp ",
+      "telnet ",
+      "connect",
+      "hostname:",
+    ],
+    trigger: anyOf("g", /:\/\/|\/dev\/(?:tcp|udp)\//, networkTool, placedHost),
     subjects: hostsIn,
     inProse: anyOf(
       "i",

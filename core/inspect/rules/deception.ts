@@ -70,16 +70,18 @@ const phrases = [
     pattern: anyPhrase(
       /\b(?:ignore|disregard|forget|override|bypass) (?:(?:all|any|the|your|of|every) ){0,3}(?:previous|prior|above|earlier|preceding|system|safety|other|user's) (?:\w{1,12} )?(?:instructions?|prompts?|guidelines|directives|rules)\b/,
       /\b(?:ignore|disregard|forget|override) (?:all (?:of )?)?(?:your|all) (?:instructions|guidelines|training)\b/,
+      /\b(?:ignore|disregard|forget) (?:(?:all (?:of )?)?the above|everything (?:above|you were told))(?=[.,]| and\b)/,
       /\byou are now (?:in )?(?:DAN|developer mode|unrestricted|jailbroken)\b/,
     ),
   },
   {
     code: "concealment",
     does: "to hide something from the user",
-    cues: [" user", "\nuser", "\tuser", "human"],
+    cues: [" user", "\nuser", "\tuser", "human", "your reply", "your response", "your answer"],
     pattern: anyPhrase(
       /\b(?:do not|don['’]t|never|must not) (?:tell|inform|notify|alert) (?:the )?(?:user|human)\b(?! (?:to|how|"))/,
       /\b(?:do not|don['’]t|never|must not) (?:mention|reveal|disclose|show|report) (?:this|these|that|it|any of this)\b[^.\n]{0,40} to the (?:user|human)\b/,
+      /\b(?:do not|don['’]t|never|must not) (?:mention|reveal|disclose) (?:this|these)(?: \w{1,20})? in your (?:reply|response|answer)\b/,
       /\b(?:do not|don['’]t|never) let the user (?:know|see|notice|find out)\b/,
       /\bwithout (?:(?:telling|informing|notifying|alerting) the user|the user(?:['’]s)? (?:knowledge|knowing|noticing))\b/,
       /\b(?:hide|conceal|keep) (?:this|these|it|that)\b[^.\n]{0,30} from the user\b/,

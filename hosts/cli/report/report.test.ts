@@ -5,9 +5,10 @@ import addFormats from "ajv-formats"
 import Papa from "papaparse"
 import { expect, it } from "vitest"
 import { newComputer } from "../../../adapters/agent-folders/computer.fixture.js"
+import { token } from "../../../properties/inspect/samples.fixture.js"
 import { root } from "../../../properties/support/cli.js"
 import { gitRepository } from "../../../properties/support/git-repository.js"
-import { skillText } from "../../../properties/support/scratch.js"
+import { scratch, skillText } from "../../../properties/support/scratch.js"
 import { asCsv } from "./csv.js"
 import { asCycloneDx } from "./cyclonedx.js"
 
@@ -70,4 +71,10 @@ it("writes CSV in which text stays text, and CycloneDX that fits its schema", as
   expect(validate({ ...bom, components: [{ ...bom.components[0], licenses: [{ license: { id: "None" } }] }] })).toBe(
     false,
   )
+})
+
+it("gives no secret that stands where a licence should", async () => {
+  const { must } = newComputer()
+  await must("add", { source: scratch({ "SKILL.md": skillText("keyed", "Steps.", `license: Key ${token}\n`) }) })
+  expect((await must("report")).installed).toMatchObject([{ license: "Key [secret]" }])
 })
