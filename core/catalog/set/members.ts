@@ -10,7 +10,7 @@ import type { Plugin } from "../plugin/plugin.js"
 import { plugins } from "../plugin/tables.js"
 import { findSkill, lookUp, rowsNamed, skillNamed } from "../skill/find.js"
 import type { Skill } from "../skill/skill.js"
-import { pluginSwitches, skills, switchesOf } from "../skill/tables.js"
+import { pluginSwitches, skills, skillsByPlugin, switchesOf } from "../skill/tables.js"
 import { type Membership, memberships, setPrefix } from "./events.js"
 
 /** A skill or plugin that is in the library now. */
@@ -54,6 +54,7 @@ export const setNamed = (set: string): Selection =>
     const members = presentMembers(yield rows.length > 0 ? rows.map(memberRow) : [memberships.all], rows)
     const ids = members.flatMap(({ kind, id }) => (kind === "plugin" ? [id] : []))
     const catalog = yield ids.flatMap((id) => [pluginSwitches.row(id), rowsOfPlugin(id), ...rowsNamed(id)])
+    yield members.flatMap((one) => (one.kind === "skill" ? skillsByPlugin.valuesOf(one.record) : [])).flatMap(rowsNamed)
     yield members
       .flatMap((one) => (one.kind === "skill" ? [one.record] : skillsOf(catalog, one.id)))
       .flatMap(switchesOf)
@@ -97,8 +98,13 @@ export const findNamed = (catalog: Catalog, names: ReadonlyArray<string>) =>
     ),
   ).pipe(Either.map((found) => distinct(found.flat())))
 
-/** A name finds a skill before a plugin, so a plugin whose name an outside skill has goes by the names of its skills. */
-const namesOf = (catalog: Catalog, { kind, name }: Member) => {
+/**
+ * A plugin's skill goes by `<plugin>:<name>`, as its plain name would link all of the plugin.
+ * A name finds a skill before a plugin, so a plugin whose name an outside skill has goes by the names of its skills.
+ */
+const namesOf = (catalog: Catalog, { kind, name, record }: Member) => {
+  const [part] = kind === "skill" ? skillsByPlugin.valuesOf(record) : []
+  if (part && lookUp(catalog, part)?.id === record.id) return [part]
   const namesake = kind === "plugin" ? lookUp(catalog, name) : undefined
   return namesake && namesake.plugin?.id !== name ? skillsOf(catalog, name).map((skill) => skill.name) : [name]
 }

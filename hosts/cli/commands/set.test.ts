@@ -4,6 +4,7 @@ import { expect, it } from "vitest"
 import { newUser } from "../../../properties/support/cli.js"
 import { write } from "../../../properties/support/folders.js"
 import { openLibrary } from "../../../properties/support/library.js"
+import { newKit } from "../../../properties/support/plugin-kit.js"
 import { scratch, skillText } from "../../../properties/support/scratch.js"
 
 const names = (found) => found.map(({ name }) => name)
@@ -85,4 +86,17 @@ it("takes @SET in each command that takes several names", async () => {
     stderr: expect.stringContaining("has been removed"),
   })
   expect(names((await user.json(["outdated"])).outdated)).toEqual(["c"])
+})
+
+it("links and unlinks only the part of a plugin that is in a set", async () => {
+  const user = newUser()
+  await user.json(["add", newKit()])
+  await user.json(["set", "add", "web", "kit:brief"])
+  const linked = () => readdirSync(join(user.cwd, ".claude/skills/kit/skills"))
+  await user.json(["link", "@web", "-a", "claude-code"])
+  expect(linked()).toEqual(["brief"])
+  for (const command of ["outdated", "update"]) await user.json([command, "@web"])
+  await user.json(["link", "kit"])
+  await user.json(["unlink", "@web"])
+  expect(linked()).toEqual(["recap"])
 })
