@@ -73,7 +73,7 @@ export const servePrompts = (server: Server, session: Session): void => {
     const { commands } = await answer(session, context, call("commands", { remote: agent !== "skillbook" }))
     const own = new Set(inFolders())
     const isOwn = ({ kind, name, origin }: SlashCommand) =>
-      kind === "skill" && (own.has(name) || own.has(`${origin}:${name}`))
+      (kind === "skill" && own.has(name)) || own.has(`${origin}:${name}`)
     return { prompts: commands.filter((command) => !isOwn(command)).map(promptOf) }
   })
   server.setRequestHandler("prompts/get", ({ params }, context) =>

@@ -3,6 +3,7 @@ import { rmSync } from "node:fs"
 import { join } from "node:path"
 import { beforeAll, describe, expect, it } from "vitest"
 import { bin, newUser } from "../../properties/support/cli.js"
+import { newKit } from "../../properties/support/plugin-kit.js"
 import { scratch, skillText } from "../../properties/support/scratch.js"
 import { allSkills, protocols, startMcp } from "./client.fixture.js"
 
@@ -132,6 +133,20 @@ describe.each(protocols)("skillbook mcp on %s", (protocol) => {
     expect(await offered(await startMcp(linked, protocol, [], "codex-mcp-client"))).toEqual(Array(5).fill("notes,post"))
     rmSync(join(linked.home, ".claude/skills/notes"), { recursive: true })
     expect(await offered(claude)).toEqual(Array(5).fill("notes"))
+  })
+
+  it("offers the parts of a linked plugin only to an agent that does not find them", async () => {
+    const linked = newUser()
+    await linked.json(["add", newKit(), "-g", "-a", "claude-code", "codex"])
+    const offeredTo = async (agent) => {
+      const { client } = await startMcp(linked, protocol, [], agent)
+      return (await client.listPrompts()).prompts.map(({ name }) => name).sort()
+    }
+    expect(await offeredTo("claude-code")).toEqual([])
+    expect(await offeredTo("codex-mcp-client")).toEqual(["greet"])
+    expect(await offeredTo("gemini-cli-mcp-client")).toEqual(["brief", "greet", "recap"])
+    await linked.json(["link", "kit", "-g", "-a", "gemini-cli"])
+    expect(await offeredTo("gemini-cli-mcp-client")).toEqual([])
   })
 
   it("serves slash commands as prompts", async () => {

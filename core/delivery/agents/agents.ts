@@ -41,8 +41,14 @@ export interface Agent {
   readonly traces?: ReadonlyArray<HomePath>
   /** How it takes a plugin, if not as separate skills: as a folder among its skills, or in a folder of extensions. */
   readonly plugins?: "claude-plugin" | "codex-plugin" | { readonly extensions: HomePath }
+  /** It searches its folders to any depth, and so finds the skills of a plugin that is there for another agent. */
+  readonly searchesDeep?: true
   readonly mcp?: McpSettings
 }
+
+/** Whether it finds the skills in a plugin's folder that stands among its skills. */
+export const seesIntoPlugins = ({ plugins, searchesDeep }: Agent): boolean =>
+  searchesDeep ?? typeof plugins === "string"
 
 const shared = ".agents/skills"
 
@@ -136,6 +142,7 @@ export const agents: ReadonlyArray<Agent> = [
   },
   {
     id: "opencode",
+    searchesDeep: true,
     project: shared,
     user: "$config/opencode/skills",
     alsoUser: ["~/.agents/skills", "~/.claude/skills"],
