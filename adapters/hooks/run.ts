@@ -7,7 +7,7 @@ import { appendToSpool, noteHookRun, sha256Hex, uniqueId } from "../spool/write.
 import { filesOf, type HookedAgent } from "./agents.js"
 import { at, parseJson, textAt, threadOf } from "./fields.js"
 import { signsIn } from "./signs.js"
-import { nameOfFolder, skillFinder } from "./skill-folders.js"
+import { isExtensionCommand, nameOfFolder, skillFinder } from "./skill-folders.js"
 
 /** Skillbook's MCP tools that take a thread, as Claude Code names them. */
 export const THREADED_TOOLS = "mcp__skillbook__load_skill|mcp__skillbook__list_skills"
@@ -55,7 +55,7 @@ const reportsOf = (agent: HookedAgent, thread: string, input: unknown): Readonly
   const find = skillFinder(files, project, agent === "claude-code")
   return signs.flatMap(({ kind, name: said, folder = said && find(said), call, isGuess }): ReadonlyArray<Report> => {
     const name = folder && !said?.includes(":") ? nameOfFolder(folder) : said
-    if (!name || (isGuess && !(folder && existsSync(folder)))) return []
+    if (!name || (isGuess && !(folder ? existsSync(folder) : isExtensionCommand(files, name)))) return []
     return [{ kind, ...common(), seenBy: "hook", name, digest: folder && versionIn(folder), project, call }]
   })
 }

@@ -45,6 +45,15 @@ export const foldersReadBy = (files: AgentFiles, command: string, cwd: string | 
 const foldersAbove = (folder: string): ReadonlyArray<string> =>
   dirname(folder) === folder ? [folder] : [folder, ...foldersAbove(dirname(folder))]
 
+/** Codex names a skill `PLUGIN:NAME` also if its own folder has a plugin's manifest. */
+const hasManifest = (folder: string) => existsSync(join(folder, ".codex-plugin/plugin.json"))
+
+/** Whether `PLUGIN:NAME` is a command of one of Gemini CLI's extensions. */
+export const isExtensionCommand = ({ user }: AgentFiles, typed: string): boolean => {
+  const parts = typed.split(":")
+  return user.some((root) => existsSync(`${join(root, parts[0] ?? "", "commands", ...parts)}.toml`))
+}
+
 const namesIn = (folder: string) => (existsSync(folder) ? readdirSync(folder) : [])
 
 /**
@@ -59,7 +68,11 @@ export const skillFinder = ({ user, project }: AgentFiles, cwd: string | undefin
     const [name = "", plugin] = typed.split(":").reverse()
     if (/[/\\]|(?:^|:)\./.test(typed)) return undefined
     const folders = plugin
-      ? roots.flatMap((root) => [join(root, plugin, "skills", name), join(root, ".plugins", plugin, "skills", name)])
+      ? roots.flatMap((root) => [
+          join(root, plugin, "skills", name),
+          join(root, ".plugins", plugin, "skills", name),
+          ...[join(root, name)].filter(hasManifest),
+        ])
       : [
           ...roots.map((root) => join(root, name)),
           ...extensions.flatMap((root) => namesIn(root).map((id) => join(root, id, "skills", name))),

@@ -35,6 +35,8 @@ const CLAUDE_CODE_TYPES =
 
 const claudeCode: Format = (files) => {
   let command: { readonly prompt: string | undefined } | undefined
+  /** A plugin's command that was just called. The text that follows it names no folder, as a skill's does. */
+  let called: string | undefined
   return (line) => {
     if (!CLAUDE_CODE_TYPES.has(at(line, "type"))) return undefined
     const [time, session, project] = [at(line, "timestamp"), textAt(line, "sessionId"), textAt(line, "cwd")]
@@ -46,8 +48,11 @@ const claudeCode: Format = (files) => {
     const read = folderOfEntry(files, textAt(line, "toolUseResult", "file", "filePath"), project)
     const tool = textAt(line, "sourceToolUseID") ?? textAt(line, "message", "content", 0, "tool_use_id")
     const folder = given ?? read
-    if (!folder) return { time, uses: [] }
-    const name = nameOfFolder(folder)
+    const name = folder ? nameOfFolder(folder) : isMeta && called?.includes(":") ? called : undefined
+    called = isMeta
+      ? undefined
+      : (textAt(line, "toolUseResult", "commandName") ?? /<command-name>\/([^<\s]{1,200})</.exec(text)?.[1])
+    if (!name) return { time, uses: [] }
     const id = `${textAt(line, "uuid") ?? session} ${time} ${name}`
     const use: Use =
       tool || !command ? { kind: "load", name, id, call: tool } : { kind: "command", name, id, call: command.prompt }

@@ -13,6 +13,8 @@ const files = {
 const plugin = {
   ".claude-plugin/plugin.json": '{"name": "kit"}',
   "skills/plan/SKILL.md": skill("plan", "description: Plans."),
+  "commands/go.md": "---\ndescription: Goes.\n---\nGo.\n",
+  "commands/stop.md": "---\ndescription: Stops.\ndisable-model-invocation: true\n---\nStop.\n",
 }
 const exec = (input, more = {}) => ({ name: "exec", input, ...more })
 const element = (name) => new RegExp(`  <skill>\\n +<name>${name}</name>.*?</skill>\\n`, "s")
@@ -25,10 +27,11 @@ const agents = {
     turns: [
       { name: "Skill", input: { skill: "notes" } },
       { name: "Skill", input: { skill: "kit:plan" } },
+      { name: "Skill", input: { skill: "kit:go" } },
       { name: "Read", input: { file_path: `${home}/.claude/skills/long/SKILL.md` } },
     ],
     args: ["--allowedTools", "Skill,Read"],
-    used: { notes: [1, 0], plan: [1, 0], long: [1, 0], manual: [0, 1] },
+    used: { notes: [1, 0], plan: [1, 0], long: [1, 0], manual: [0, 1], go: [1, 0] },
     entry: (name) => new RegExp(`^- (kit:)?${name}: .*\\n`, "m"),
   }),
   codex: () => ({
@@ -79,7 +82,7 @@ describe.runIf(hasAgents())("use in a real agent", () => {
     const { received } = await agentFor(user, id).ask(prompt, script)
 
     const stats = await user.json(["stats"])
-    expect(usesIn(stats)).toEqual(used)
+    expect(usesIn(stats)).toEqual({ go: [0, 0], stop: [0, 0], ...used })
     for (const { name, observed, promptChars } of stats.skills)
       expect([name, observed, promptChars[id] ?? 0]).toEqual([
         name,
@@ -91,7 +94,7 @@ describe.runIf(hasAgents())("use in a real agent", () => {
     expect(threads).toHaveLength(1)
     const { entries } = await user.json(["thread", "show", threads[0].id])
     expect(entries).toMatchObject(
-      entries.map(({ name }) => ({ digest: digests.get(name), agent: id, project: user.cwd })),
+      entries.map(({ name }) => ({ digest: name === "go" ? null : digests.get(name), agent: id, project: user.cwd })),
     )
 
     const scanned = await user.json(["stats", "--scan"])
@@ -102,7 +105,7 @@ describe.runIf(hasAgents())("use in a real agent", () => {
     })
     const other = ["--store", `${user.home}/other.sqlite`]
     for (const source of sources) await user.json([...other, "add", source, "--all"])
-    expect(usesIn(await user.json([...other, "stats", "--scan"]))).toEqual(used)
+    expect(usesIn(await user.json([...other, "stats", "--scan"]))).toEqual({ go: [0, 0], stop: [0, 0], ...used })
     const fromTranscript = await user.json([...other, "thread", "show", threads[0].id])
     expect(fromTranscript.entries).toMatchObject(entries.map(() => ({ digest: null, project: user.cwd })))
   })

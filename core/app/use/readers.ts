@@ -1,10 +1,12 @@
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import type { Skill } from "../../catalog/skill/skill.js"
+import { agents as knownAgents, seesIntoPlugins } from "../../delivery/agents/agents.js"
 import { installedAgents } from "../../delivery/agents/destination.js"
 import { findPin, openProject } from "../../delivery/lock/open-project.js"
 import { joined } from "../../delivery/paths.js"
 import { AgentFolders } from "../../delivery/port.js"
+import { lastPart, parentOf } from "../../files/tree/path.js"
 import type { Catalog } from "../../ledger/rows/rows.js"
 import { deliveriesIn } from "./stats.js"
 
@@ -23,10 +25,16 @@ export interface Reader {
   readonly copy?: { readonly name: string; readonly folder: string; readonly path: string } | undefined
 }
 
-const placeIn = (names: ReadonlySet<string>, { name, plugin, kind }: Skill) => {
-  if (kind === "skill" && names.has(name)) return { name, path: `${name}/SKILL.md` }
-  if (!plugin || !names.has(plugin.id)) return undefined
-  return { name: `${plugin.id}:${name}`, path: joined(plugin.id, plugin.path, kind === "skill" ? "SKILL.md" : "") }
+/** Where in one of its folders an agent would find a skill or command, and under which name. */
+const placesFor = (reader: string, folder: string, { name, plugin, kind }: Skill) => {
+  const own = kind === "skill" ? [{ name, path: `${name}/SKILL.md` }] : []
+  const agent = knownAgents.find(({ id }) => id === reader)
+  if (!plugin || !agent) return own
+  const at = (path: string, called: string) => ({ name: `${plugin.id}:${called}`, path: joined(plugin.id, path) })
+  const called = lastPart(plugin.path).replace(/\.md$/, "") || name
+  if (kind !== "skill") return agent.plugins === "claude-plugin" ? [at(plugin.path, called)] : []
+  if (lastPart(folder) === "extensions") return [at(`skills/${name}/SKILL.md`, name)]
+  return seesIntoPlugins(agent) ? [at(joined(plugin.path, "SKILL.md"), called), ...own] : own
 }
 
 /** Finds each skill's readers: those that it was linked for, and installed agents that have a copy from anywhere. */
@@ -46,6 +54,12 @@ export const readersIn = Effect.fnUntraced(function* (
     ({ id, user, project }): AgentPaths => ({ id, user: user ? [disk.home(user)] : [], project: [project] }),
   )
   const agents = new Map([...present, ...known].map((agent) => [agent.id, agent]))
+
+  const isThere = Effect.fnUntraced(function* (folder: string, path: string, { plugin }: Skill) {
+    if (!(yield* namesIn(folder)).has(path.split("/")[0] ?? "")) return false
+    // A plugin may be linked in part.
+    return !plugin || (yield* namesIn(joined(folder, parentOf(path)))).has(lastPart(path))
+  })
 
   const linkedFor = Effect.fnUntraced(function* (skill: Skill) {
     const [readers, roots] = [new Set<string>(), new Set([here])]
@@ -74,8 +88,8 @@ export const readersIn = Effect.fnUntraced(function* (
         const { user = [], project = [] } = agents.get(reader) ?? {}
         let copy: Reader["copy"]
         for (const folder of [...roots.flatMap((root) => project.map((path) => joined(root, path))), ...user]) {
-          const place = placeIn(yield* namesIn(folder), skill)
-          copy ??= place && { ...place, folder }
+          for (const place of placesFor(reader, folder, skill))
+            if (!copy && (yield* isThere(folder, place.path, skill))) copy = { ...place, folder }
         }
         if (copy || readers.has(reader)) found.push({ reader, copy })
       }

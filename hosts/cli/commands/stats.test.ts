@@ -3,6 +3,7 @@ import { join } from "node:path"
 import { describe, expect, it } from "vitest"
 import { newUser } from "../../../properties/support/cli.js"
 import { read, snapshot, write } from "../../../properties/support/folders.js"
+import { newKit } from "../../../properties/support/plugin-kit.js"
 import { scratch, skillText } from "../../../properties/support/scratch.js"
 import { protocols, startMcp } from "../../mcp/client.fixture.js"
 
@@ -107,6 +108,17 @@ describe("a hook", () => {
     expect((await user.stats()).pdf).toMatchObject({ loads: 1, commands: 1, observed: true })
   })
 
+  it("records a linked plugin's skill in a folder that Codex shares, and its command in Gemini CLI", async () => {
+    const user = await userWith(["pdf"], "codex")
+    await user.json(["add", newKit(), "-a", "codex", "cursor"])
+    await user.json(["link", "kit", "-g", "-a", "gemini-cli"])
+    await user.hook({ hook_event_name: "UserPromptSubmit", prompt: "Use $kit:brief, not $kit:pdf" })
+    for (const prompt of ["/kit:greet Ada", "/kit:hunter2"])
+      await user.hook({ hook_event_name: "BeforeAgent", prompt }, "gemini-cli")
+    expect(readdirSync(user.reports)).toHaveLength(2)
+    expect(await user.stats()).toMatchObject({ brief: { commands: 1 }, greet: { commands: 1 } })
+  })
+
   it("is taken in once, by rivals and after a kill before the spool was emptied", async () => {
     const user = await userWith(["pdf"])
     await Promise.all([1, 2, 3].map(() => user.use("pdf")))
@@ -176,6 +188,29 @@ describe("stats", () => {
       time: old.timestamp,
     })
     expect(JSON.stringify(await user.json(["log"]))).not.toMatch(/private|foreign/)
+  })
+
+  it("gives a cost only for the parts of a plugin that an agent finds", async () => {
+    const user = await userWith(["pdf"], "codex")
+    write(user.home, ".gemini/settings.json", "{}")
+    await user.json(["add", newKit(), "-g", "-a", "codex"])
+    await user.json(["unlink", "kit:recap", "-g"])
+    const { brief, recap, greet } = await user.stats()
+    expect([brief, recap, greet].map(({ promptChars }) => Object.keys(promptChars))).toEqual([["codex"], [], []])
+    expect(brief.unobservedIn).toEqual(["codex"])
+  })
+
+  it("scans a plugin's command, which names no folder, and no built-in one", async () => {
+    const user = await userWith(["review"])
+    await user.json(["add", newKit(), "-g", "-a", "claude-code"])
+    const said = (uuid, content, more) => ({ type: "user", uuid, timestamp: daysAgo(1), message: { content }, ...more })
+    const typed = (name) => [
+      said(name, `<command-name>/${name}</command-name>`),
+      said(`${name} text`, SECRET, { isMeta: true }),
+      said(`${name} reminder`, SECRET, { isMeta: true }),
+    ]
+    user.transcript("s", [...typed("kit:greet"), ...typed("review")])
+    expect(await user.stats("--scan")).toMatchObject({ greet: { commands: 1 }, review: { commands: 0 } })
   })
 
   it("tells unused from not observed", async () => {
