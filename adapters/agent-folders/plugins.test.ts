@@ -177,7 +177,9 @@ it("repairs a clone in which git wrote the symlinks as text", async () => {
   cpSync(project, clone.project, { recursive: true, verbatimSymlinks: true })
   rmSync(join(clone.project, ".claude/skills/brief"))
   write(clone.project, ".claude/skills/brief", ".plugins/kit/skills/brief")
-  expect(await states(clone)).toContain("missing")
+  expect((await clone.must("status")).copies.filter(({ state }) => state !== "ok")).toMatchObject([
+    { state: "missing", differences: [{ path: "brief", isText: true }] },
+  ])
   await clone.must("install")
   expect(snapshot(clone.project)).toEqual(snapshot(project))
 })
@@ -206,4 +208,11 @@ it("takes the rest of an installed plugin when it is added again whole, unless i
   const path = Object.keys(snapshot(kit.source)).find((one) => one.endsWith("SKILL.md"))
   write(kit.source, path, `${read(kit.source, path)}\nMore.\n`)
   await expect(kit.must("add", { source: kit.source, whole: true })).rejects.toThrow("is installed from")
+})
+
+it("lists a changed hook once when the library and a project both take the update", async () => {
+  const kit = await withKit({ whole: true })
+  replaceIn(kit.source, "hooks/hooks.json", "start.cjs", "other.cjs")
+  const { details } = await kit.call("update", { yes: true })
+  expect(details.filter(({ note }) => note.includes("other.cjs"))).toHaveLength(1)
 })

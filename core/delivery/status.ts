@@ -211,11 +211,12 @@ export const checkInstall = operation({
   run: Effect.fn("checkInstall")(function* ({ cwd }) {
     const project = yield* Effect.flatMap(projectAround(cwd), requireLock)
     const copies = yield* Effect.forEach(project.pins.values(), (pin) => pinCopies(project, pin))
-    const details = copies
-      .flat()
-      .flatMap(({ folder, differences }) =>
-        differences.map(({ path, change }) => ({ subject: joined(folder, path), note: change })),
-      )
+    const details = copies.flat().flatMap(({ folder, differences }) =>
+      differences.map(({ path, change, isText }) => ({
+        subject: joined(folder, path),
+        note: isText ? "a symlink that git wrote as a text file" : change,
+      })),
+    )
     if (details.length === 0) return { ok: true as const, pinned: project.pins.size }
     const message = `The folders differ from ${LOCK_FILE} in ${count(details.length, "place")}.`
     const remedies = [remedy("write what is missing", "install"), remedy("pin your edits", "adopt")]

@@ -1,6 +1,7 @@
 // A plugin's hooks, MCP servers and subagents reach a folder only where this computer's user has agreed to that very
 // content. A library or a lock can be written by others, so the agreements are a file of hashes outside both.
 
+import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import { describeWiring, wiringDigest } from "../../catalog/plugin/wiring.js"
 import { needsWholeConsent } from "../../install/consent.js"
@@ -64,7 +65,11 @@ export const settleWiring = Effect.fnUntraced(function* <B extends Wired>(
   given: boolean | undefined,
 ) {
   const open = yield* Effect.filter(bundles, isAgreed, { negate: true })
-  const wired = open.map(({ name, files }) => ({ name, lines: describeWiring(files) }))
+  // A plugin may be here twice, for the library and for a project.
+  const wired = Arr.dedupeWith(
+    open.map(({ name, files }) => ({ name, lines: describeWiring(files) })),
+    (a, b) => a.name === b.name && a.lines.join("\n") === b.lines.join("\n"),
+  )
   const answer = open.length === 0 || (given ?? (yield* (yield* Questions).whole(Effect.succeed(wired))))
   if (answer) yield* agreeTo(open)
   return { declined: answer ? [] : open, isAnswered: answer !== undefined, refusal: needsWholeConsent(wired) }

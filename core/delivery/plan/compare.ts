@@ -12,7 +12,12 @@ import type { Fingerprint } from "./fingerprints.js"
 import { addressOf, type FolderContent, layOut } from "./layout.js"
 import { loadAll } from "./step.js"
 
-const Difference = Schema.Struct({ path: Schema.String, change: Schema.Literal("edited", "added", "missing") })
+const Difference = Schema.Struct({
+  path: Schema.String,
+  change: Schema.Literal("edited", "added", "missing"),
+  /** Set for a missing symlink that git wrote as a text file. */
+  isText: Schema.optional(Schema.Boolean),
+})
 type Difference = typeof Difference.Type
 
 /** What running a skill, or opening it in an editor, leaves behind. It is not an edit. */
@@ -27,8 +32,9 @@ const differencesAt = Effect.fnUntraced(function* (
 ) {
   const found = yield* (yield* AgentFolders).look(content)
   const whole = (change: Difference["change"]): ReadonlyArray<Difference> => [{ path: "", change }]
-  if (found.kind === "nothing" || (found.kind === "link" && found.isText && found.target === content.link))
-    return whole("missing")
+  if (found.kind === "nothing") return whole("missing")
+  if (found.kind === "link" && found.isText && found.target === content.link)
+    return whole("missing").map((difference): Difference => ({ ...difference, isText: true }))
   if (
     found.kind === "link" &&
     (found.target === content.link || siblings.some((other) => addressOf(other) === found.leadsTo))
@@ -77,8 +83,8 @@ export const compare = Effect.fnUntraced(function* (
   for (const content of layout) {
     const inside = below(addressOf(folder), addressOf(content))
     if (inside === undefined) continue
-    for (const { path, change } of yield* differencesAt(content, layout, fingerprint))
-      differences.push({ path: joined(inside, path), change })
+    for (const difference of yield* differencesAt(content, layout, fingerprint))
+      differences.push({ ...difference, path: joined(inside, difference.path) })
   }
   const state: Copy["state"] =
     differences.length === 0 ? "ok" : differences.every(({ change }) => change === "missing") ? "missing" : "edited"

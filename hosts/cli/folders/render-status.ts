@@ -17,7 +17,7 @@ const colours = {
   unmanaged: paint.dim,
 }
 
-const advice = ({ state, scope, kind }: Copy): string | undefined => {
+const advice = ({ state, scope, kind, differences }: Copy): string | undefined => {
   const [flag, write] = scope === "user" ? [" -g", "link NAME -g -a AGENT"] : ["", "install"]
   return {
     ok: undefined,
@@ -29,7 +29,9 @@ const advice = ({ state, scope, kind }: Copy): string | undefined => {
       kind === "plugin" && scope === "user"
         ? `A plugin's edits stay in that folder only; "skillbook copy NAME NEW" makes a skill that you can edit, and "skillbook ${write} --force" sets them aside.`
         : `"skillbook adopt${flag}" keeps edits; "skillbook ${write} --force" sets them aside.`,
-    missing: `"skillbook ${write}" writes what is missing.`,
+    missing: differences.some(({ isText }) => isText)
+      ? `Git wrote symlinks as text files (core.symlinks=false), so agents find nothing there. "skillbook ${write}" repairs them, and "skillbook link NAME" gives a plugin a layout without symlinks.`
+      : `"skillbook ${write}" writes what is missing.`,
     stale: `The ${scope === "user" ? "library" : "lock"} has changed; "skillbook ${write}" follows it.`,
     unmanaged: `"skillbook adopt${flag}" takes in the unmanaged skills.`,
   }[state]
@@ -40,7 +42,7 @@ const describe = ({ differences, name, kind }: Copy) => {
   const own = isFlat ? `.plugins/${name}/` : `${name}/`
   const parts = differences
     .filter(({ path }) => path !== name)
-    .map(({ path, change }) => `${path.replace(own, "")} ${change}`)
+    .map(({ path, change, isText }) => `${path.replace(own, "")} ${isText ? "is a text file" : change}`)
   return parts.length > 3 ? `${parts.slice(0, 3).join(", ")} and ${parts.length - 3} more` : parts.join(", ")
 }
 
