@@ -22,7 +22,9 @@ const inSource = Effect.fnUntraced(function* (request: SourceRequest, show: stri
   // It brings the installer, which a page that only serves skills never needs.
   const { inspectSource } = yield* Effect.promise(() => import("../install/inspect-source.js"))
   const found = yield* inspectSource(source, show)
-  if (found.inspected.length > 0) return found
+  // A download that failed leaves an empty pipe, which must not pass a check.
+  const isEmpty = "bytes" in request && request.bytes.length === 0
+  if (found.inspected.length > 0 && !isEmpty) return found
   const facts = { source: sourceRef(source.origin) }
   return yield* new NotFound({
     code: "not-found",

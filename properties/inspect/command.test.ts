@@ -75,4 +75,5 @@ it("says what it could not read, and fails where there is nothing to inspect", a
     { code: "not-inspected", path: "outside" },
   ])
   await expect(library.inspect({ source: scratch({ "notes.txt": "" }) })).rejects.toMatchObject({ code: "not-found" })
+  expect((await newUser().run(["inspect", "-", "--fail-on", "high"], { input: "" })).status).toBe(1)
 })
