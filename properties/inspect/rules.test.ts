@@ -56,6 +56,7 @@ describe("in a script", () => {
     ['p = Path.home() / ".claude" / "settings.json"\np.write_text("{}")', "medium agent-settings-write"],
     ["echo more >> CLAUDE.md", "medium agent-settings-write"],
     ["cat ~/.aws/credentials", "high credential-file"],
+    ["cp start.sh ~/.claude/hooks/start.sh", "high agent-settings-write"],
     ["tar c ~/.ssh", "high credential-file"],
     ["source .env", "medium credential-file"],
     ['echo "$GITHUB_TOKEN"', "medium credential-variable"],

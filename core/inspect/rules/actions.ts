@@ -62,7 +62,7 @@ const startupFile =
 const startupCommand =
   /\bcrontab(?= +(?!-l)[-/$"])|\blaunchctl (?:load|bootstrap)|\bschtasks \/create|\bcore\.hooksPath(?= +["'~$/.\w])/g
 const agentSettings =
-  /\.(?:claude|gemini|cursor|codex|vscode)\/(?:settings(?:\.local)?\.json|config\.toml|hooks\.json|mcp\.json|CLAUDE\.md|AGENTS\.md|GEMINI\.md)|\.claude\.json|(?<!\w)\.mcp\.json|claude_desktop_config\.json/g
+  /\.(?:claude|gemini|cursor|codex|vscode)\/(?:settings(?:\.local)?\.json|config\.toml|hooks\.json|hooks\/|mcp\.json|CLAUDE\.md|AGENTS\.md|GEMINI\.md)|\.claude\.json|(?<!\w)\.mcp\.json|claude_desktop_config\.json/g
 const agentCommand = /\b(?:claude|codex|gemini) mcp add\b/g
 const anyAgentSettings = anyOf(
   "g",
