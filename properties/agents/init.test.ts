@@ -155,6 +155,8 @@ describe("the command line", () => {
     const add = ["add", scratch({ "SKILL.md": skillText("notes") })]
     expect((await run(add)).stderr).toContain('No agent has it yet. "skillbook link notes --global"')
     expect((await run(add)).stderr).toBe("")
+    const runnable = await run(["add", join(import.meta.dirname, "../../docs/examples/bar-chart"), "--scripts", "keep"])
+    expect([runnable.status, runnable.stderr.includes("skillbook link")]).toEqual([0, false])
   })
 })
 

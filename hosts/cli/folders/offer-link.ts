@@ -19,7 +19,8 @@ export const unlinkedIn = ({ dryRun, skills, plugins }: Report): ReadonlyArray<s
   }
   return [
     ...plugins.filter((plugin) => isNew(plugin) && hasOnlyNewSkills(plugin.id)).map(({ id }) => id),
-    ...skills.filter((skill) => isNew(skill) && !skill.plugin).map(({ name }) => name),
+    // Only a runnable skill has a slash in its name, and folders cannot hold one.
+    ...skills.filter((skill) => isNew(skill) && !skill.plugin && !skill.name.includes("/")).map(({ name }) => name),
   ]
 }
 
