@@ -60,6 +60,8 @@ describe.each([false, true])("a plugin in agents' own forms (global: %s)", (glob
     const has = (text) => JSON.stringify(folders(kit.root)).includes(text)
     await kit.must("unlink", { names: ["kit:recap"], global })
     expect([has("zebra"), has("okapi"), await states(kit)]).toEqual([true, false, ["ok"]])
+    for (const { only } of (await kit.must("status")).copies)
+      expect(only.filter((path) => path.startsWith("skills/"))).toEqual(["skills/brief"])
     await kit.must("link", { names: ["kit:recap"], agents, global, flat })
     expect(folders(kit.root)).toEqual(all)
     await kit.must("unlink", { names: ["kit"], agents, global })

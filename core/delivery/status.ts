@@ -28,8 +28,13 @@ import { readWritten, replaceableAmong } from "./plan/written.js"
 import { AgentFolders, type InstallPath } from "./port.js"
 import { rowsForPins, stillPinned } from "./still-pinned.js"
 
-/** `agents` are those that it is linked for or, if it is unmanaged, that read its folder. */
-const AgentsCopy = Schema.Struct({ ...Copy.fields, agents: Schema.Array(Schema.String) })
+const AgentsCopy = Schema.Struct({
+  ...Copy.fields,
+  /** Those that it is linked for or, if it is unmanaged, that read its folder. */
+  agents: Schema.Array(Schema.String),
+  /** For a plugin that is linked in part, the paths of those skills and commands. */
+  only: Schema.optional(Schema.Array(Schema.String)),
+})
 type AgentsCopy = typeof AgentsCopy.Type
 
 const unmanagedCopies = Effect.fnUntraced(function* (project: Project | undefined, layout: ReadonlyArray<InstallPath>) {
@@ -79,7 +84,7 @@ const projectCopies = Effect.fnUntraced(function* (project: Project) {
       const agents = yield* Effect.filter((pin ?? last)?.agents ?? [], (agent) =>
         Effect.map(project.foldersOf({ agents: [agent] }), ([folder]) => folder?.path === copy.folder),
       )
-      copies.push({ ...copy, state, agents })
+      copies.push({ ...copy, state, agents, ...(pin?.only && { only: pin.only }) })
     }
     for (const known of [pin ?? last]) if (known) layout.push(...(yield* pinLayout(project, known)))
   }
@@ -111,8 +116,17 @@ const linkedCopies = Effect.fnUntraced(function* (
     }))
     managed.push(...layout)
     for (const folder of foldersFor(targets)) {
-      const agents = targets.flatMap((target) => (target.folder === folder.root && target.agent) || [])
-      const copy = { name: subject.name, kind: subject.kind, scope: "user" as const, folder: folder.root, agents }
+      const own = targets.filter((target) => target.folder === folder.root)
+      const agents = own.flatMap(({ agent }) => agent ?? [])
+      const part = own.every(({ only }) => only) && { only: Arr.dedupe(own.flatMap(({ only = [] }) => only)) }
+      const copy = {
+        name: subject.name,
+        kind: subject.kind,
+        scope: "user" as const,
+        folder: folder.root,
+        agents,
+        ...part,
+      }
       const now =
         layout.length > 0
           ? yield* compare(folder, layout, fingerprint)

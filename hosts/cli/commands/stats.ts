@@ -89,7 +89,7 @@ const overview = ({ index, skills }: Stats) => {
 const unusedLines = ({ skills, unused = [], disabled }: Stats) => {
   if (disabled)
     return [
-      `Switched off ${count(disabled.length, "skill")}${disabled.length > 0 ? `: ${disabled.join(", ")}. "skillbook undo" switches them on again` : ""}.`,
+      `Switched off ${count(disabled.length, "skill")}${disabled.length > 0 ? `: ${disabled.join(", ")}. "skillbook undo" switches ${disabled.length > 1 ? "them" : "it"} on again` : ""}.`,
     ]
   if (unused.length === 0) return ["No enabled skill was observed for that long without being used."]
   return [

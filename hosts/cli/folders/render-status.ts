@@ -1,5 +1,6 @@
 import * as Arr from "effect/Array"
 import type { OutputOf } from "../../../core/app/client.js"
+import { count } from "../../../core/kernel/text.js"
 import { table } from "../table.js"
 import { paint } from "../terminal.js"
 import { fromHome } from "./placements.js"
@@ -46,11 +47,14 @@ const describe = ({ differences, name, kind }: Copy) => {
   return parts.length > 3 ? `${parts.slice(0, 3).join(", ")} and ${parts.length - 3} more` : parts.join(", ")
 }
 
+const nameOf = ({ kind, name, only }: Copy) =>
+  kind === "plugin" ? `${name} (${only ? `${count(only.length, "part")} of a plugin` : "plugin"})` : name
+
 /** Copies that are alike share a row. */
 const rowsOf = (copies: ReadonlyArray<Copy>) =>
-  Object.values(Arr.groupBy(copies, (copy) => [copy.kind, copy.name, copy.state, describe(copy)].join("\n"))).map(
+  Object.values(Arr.groupBy(copies, (copy) => [nameOf(copy), copy.state, describe(copy)].join("\n"))).map(
     ([copy, ...alike]) => [
-      copy.kind === "plugin" ? `${copy.name} (plugin)` : copy.name,
+      nameOf(copy),
       colours[copy.state](copy.state),
       [...new Set([copy, ...alike].flatMap(({ agents, folder }) => (agents.length > 0 ? agents : fromHome(folder))))]
         .sort()
