@@ -90,7 +90,7 @@ describe.runIf(hasGit())("what a source has done since", () => {
     repository.commit({ kit: null, ...kit("plugins/kit", "New."), "plugins/kit/skills/extra/SKILL.md": text("extra") })
     expect((await must("outdated")).new).toMatchObject([{ name: "extra", plugin: "kit" }])
     await must("update", { names: ["brief"], yes: true })
-    expect(read(project, entryOf("brief"))).toBe(text("brief", { 0: "New." }))
+    expect(read(project, entryOf("kit/skills/brief"))).toBe(text("brief", { 0: "New." }))
     expect(namesIn(await must("list"))).toEqual(["brief", "extra", "other"])
     expect(await must("outdated")).toMatchObject(nothingToSay)
   })
