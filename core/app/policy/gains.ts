@@ -1,4 +1,5 @@
 import * as Arr from "effect/Array"
+import { rowsOfPlugin } from "../../catalog/plugin/find.js"
 import type { Plugin } from "../../catalog/plugin/plugin.js"
 import { plugins } from "../../catalog/plugin/tables.js"
 import { lookUp, rowsNamed } from "../../catalog/skill/find.js"
@@ -68,11 +69,7 @@ export const rowsForGains = (facts: ReadonlyArray<Fact>, writes: ReadonlyArray<W
       ...originals.map((name) => lookUp(first, name)),
     ]
     const owners = [...new Set([...pluginIds, ...named.flatMap((skill) => skill?.plugin?.id ?? [])])]
-    const second = yield owners.flatMap((id) => [
-      plugins.row(id),
-      pluginSwitches.row(id),
-      skillsByPlugin.startingWith(`${id}:`),
-    ])
+    const second = yield owners.flatMap((id) => [plugins.row(id), pluginSwitches.row(id), rowsOfPlugin(id)])
     yield [...second.idsBy(skillsByPlugin).values()].flat().map(skillSwitches.row)
   }
 

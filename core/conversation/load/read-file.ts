@@ -2,6 +2,7 @@ import * as Effect from "effect/Effect"
 import * as Encoding from "effect/Encoding"
 import * as Schema from "effect/Schema"
 import { readBlob, readCard, readFileList } from "../../catalog/content.js"
+import { rowsOfPlugin } from "../../catalog/plugin/find.js"
 import { movedByCopy } from "../../catalog/plugin/standalone.js"
 import { plugins } from "../../catalog/plugin/tables.js"
 import { findSkill, lookUp, rowsNamed, skillNamed } from "../../catalog/skill/find.js"
@@ -62,7 +63,7 @@ const treeNamed = (name: string): Selection =>
   function* () {
     const skill = lookUp(yield rowsNamed(name), name)
     if (!skill?.plugin) return yield* skillNamed(name)()
-    const catalog = yield [plugins.row(skill.plugin.id), skillsByPlugin.startingWith(`${skill.plugin.id}:`)]
+    const catalog = yield [plugins.row(skill.plugin.id), rowsOfPlugin(skill.plugin.id)]
     yield skillsInTree(catalog, skill).flatMap(switchesOf)
   }
 

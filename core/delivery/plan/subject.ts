@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import { readCard, readFiles } from "../../catalog/content.js"
+import { rowsOfPlugin } from "../../catalog/plugin/find.js"
 import type { Plugin } from "../../catalog/plugin/plugin.js"
 import { plugins } from "../../catalog/plugin/tables.js"
 import { findSkill, lookUp, rowsNamed } from "../../catalog/skill/find.js"
@@ -99,7 +100,7 @@ export const subjectsKeyed = (machine: string | undefined, keys: ReadonlyArray<s
     const linkRows = (subject: string) => (machine === undefined ? [] : [links.row(linkId({ machine, subject }))])
     const rowsOf = (key: string, name = key.slice(0, -1)): ReadonlyArray<Need> =>
       isPluginKey(key)
-        ? [plugins.row(name), pluginSwitches.row(name), skillsByPlugin.startingWith(`${name}:`)]
+        ? [plugins.row(name), pluginSwitches.row(name), rowsOfPlugin(name)]
         : [skills.row(key), skillSwitches.row(key), ...linkRows(key)]
     const catalog = yield keys.length > MANY ? [EVERYTHING] : keys.flatMap((key) => rowsOf(key))
     yield keys.flatMap((key) => {

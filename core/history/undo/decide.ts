@@ -1,5 +1,6 @@
 import * as Either from "effect/Either"
 import * as Predicate from "effect/Predicate"
+import { rowsOfPlugin } from "../../catalog/plugin/find.js"
 import { plugins } from "../../catalog/plugin/tables.js"
 import { skills, skillsByName, skillsByPlugin } from "../../catalog/skill/tables.js"
 import type { Remedy } from "../../kernel/errors.js"
@@ -73,7 +74,7 @@ export const rowsToUndo = (facts: ReadonlyArray<Fact>): ReadonlyArray<Need> => {
     ...facts.flatMap(keysWritten).map((key): Need => ({ kind: "row", key })),
     ...arriving.flatMap((skill) => skillsByName.valuesOf(skill).map(skillsByName.where)),
     ...arriving.flatMap(({ plugin }) => (plugin ? [plugins.row(plugin.id)] : [])),
-    ...leaving.map((id) => skillsByPlugin.startingWith(`${id}:`)),
+    ...leaving.map((id) => rowsOfPlugin(id)),
   ]
 }
 
