@@ -2,6 +2,7 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { perLibrary } from "../../catalog/entries.js"
 import { parsePageUrl } from "../../catalog/site/matcher.js"
+import { SkillId, SkillKind } from "../../catalog/skill/skill.js"
 import { upTo } from "../../kernel/input-limits.js"
 import { operation } from "../../kernel/operation.js"
 import { currentCatalog } from "../../ledger/library.js"
@@ -10,6 +11,21 @@ import type { searchEngine } from "./search-engine.js"
 
 const Found = Schema.Array(
   Schema.Struct({ name: Schema.String, description: Schema.String, command: Schema.NullOr(Schema.String) }),
+)
+
+const Match = Schema.Struct({
+  word: Schema.String.annotations({ description: "A word of the query" }),
+  fields: Schema.Array(Schema.Literal("name", "description", "body")),
+})
+
+const Results = Schema.Array(
+  Schema.Struct({
+    ...Found.value.fields,
+    id: SkillId,
+    kind: SkillKind,
+    enabled: Schema.Boolean,
+    matched: Schema.Array(Match).annotations({ description: "Why it was found" }),
+  }),
 )
 
 const foundOf = ({ name, card, skill }: Offer) => ({ name, description: card.description, command: skill.command })
@@ -26,7 +42,7 @@ export const search = operation({
     all: Schema.optional(Schema.Boolean.annotations({ description: "Also commands and disabled skills" })),
     except: Except,
   }),
-  output: Found,
+  output: Results,
   errors: ["invalid-input"],
   run: Effect.fn("search")(function* ({ query, url, limit = 10, all = false, except }) {
     const offers = yield* offersOf(yield* currentCatalog)
@@ -43,7 +59,13 @@ export const search = operation({
         limit || Infinity,
         (offer) => (all || offer.loadable) && applies(offer) && wanted(offer),
       )
-      .map(foundOf)
+      .map(({ item, matched }) => ({
+        ...foundOf(item),
+        id: item.skill.id,
+        kind: item.skill.kind,
+        enabled: item.enabled,
+        matched,
+      }))
   }),
 })
 

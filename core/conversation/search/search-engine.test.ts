@@ -4,7 +4,7 @@ import { searchEngine } from "./search-engine.js"
 
 const searching = (items) => {
   const search = searchEngine()
-  return (...request) => search(items, ...request)
+  return (...request) => search(items, ...request).map(({ item }) => item)
 }
 
 const search = searching([
@@ -77,7 +77,9 @@ it("ranks after any changes as an index made afresh does", () => {
           .sort()
           .map(([name, summary]) => ({ name, summary }))
         for (const query of ["deploying", "note", "notebok", "clsuter", "改"])
-          expect(followed(items, query, 9, () => true)).toEqual(searching(items)(query, 9, () => true))
+          expect(followed(items, query, 9, () => true).map(({ item }) => item)).toEqual(
+            searching(items)(query, 9, () => true),
+          )
       }
     }),
     { seed: 1, numRuns: 60 },

@@ -145,12 +145,23 @@ export const searchEngine = () => {
     return hits
   }
 
+  const matchesIn = (item: Searchable, words: ReadonlyArray<string>) => {
+    const stemsIn = { name: wordsOf(item.name).map(stemmer), description: wordsOf(item.summary).map(stemmer) }
+    return [...new Set(words)].flatMap((word) => {
+      const meant = meaningsOf(word).map(([stem]) => stem)
+      const fields = (["name", "description"] as const).filter((field) =>
+        meant.some((one) => stemsIn[field].includes(one)),
+      )
+      return fields.length > 0 ? [{ word, fields }] : []
+    })
+  }
+
   return <Item extends Searchable>(
     items: ReadonlyArray<Item>,
     query: string,
     limit: number,
     admits: (item: Item) => boolean,
-  ): ReadonlyArray<Item> => {
+  ) => {
     const ids = idsOf(items)
     const typed = wordsOf(query.slice(0, MAX_QUERY_LENGTH).replace(CONTRACTION, ""))
     const meaningful = typed.filter((word) => !STOP_WORDS.has(word))
@@ -174,6 +185,6 @@ export const searchEngine = () => {
     return best
       .sort((a, b) => b.rank - a.rank)
       .slice(0, limit)
-      .map(({ item }) => item)
+      .map(({ item }) => ({ item, matched: matchesIn(item, words) }))
   }
 }
