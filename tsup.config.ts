@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs"
+import { readFileSync, rmSync } from "node:fs"
 import { defineConfig, type Options } from "tsup"
 
 const launcher: Options = {
@@ -11,6 +11,17 @@ const launcher: Options = {
   removeNodeProtocol: false,
 }
 
+type Plugin = NonNullable<Options["esbuildPlugins"]>[number]
+
+const bundledSqlite: Plugin = {
+  name: "bundled-sqlite",
+  setup: (build) =>
+    build.onLoad({ filter: /load-addon\.ts$/ }, () => ({
+      contents: readFileSync("hosts/cli/sqlite-addon.js"),
+      resolveDir: "hosts/cli",
+    })),
+}
+
 /** One function, which the launcher runs from V8's cache. Modules that are imported lazily still start lazily in it. */
 const cli: Options = {
   ...launcher,
@@ -18,16 +29,17 @@ const cli: Options = {
   banner: { js: "(function (require, __filename) {" },
   footer: { js: "})" },
   // Every run reads the whole script, so large packages that few commands need stay outside.
-  noExternal: [/^(?!.*\.node$|pg$|undici$|ajv|@modelcontextprotocol\/|node:)/],
+  noExternal: [/^(?!bindings$|pg$|undici$|ajv|@modelcontextprotocol\/|node:)/],
+  external: ["bindings"],
+  esbuildPlugins: [bundledSqlite],
   esbuildOptions: (options) => {
-    options.alias = { bindings: "./hosts/cli/sqlite-addon.cjs" }
     options.mainFields = ["module", "main"]
     options.supported = { "dynamic-import": false }
   },
 }
 
 /** The secret rules are bundled. Only one that is never called imports Node's modules, which a browser lacks. */
-const secretRulesWithoutNode: NonNullable<Options["esbuildPlugins"]>[number] = {
+const secretRulesWithoutNode: Plugin = {
   name: "secret-rules-without-node",
   setup: (build) => {
     build.onResolve({ filter: /^node:/ }, ({ path, importer }) =>

@@ -35,7 +35,10 @@ const faults = (path, text) => {
   const isCore = path.startsWith("core/")
   const imports = importsOf(path, text).filter(({ file, module }) => {
     if (module)
-      return module === "effect" || (isCore && (module.startsWith("node:") || builtinModules.includes(module)))
+      return (
+        ["effect", "better-sqlite3"].includes(module) ||
+        (isCore && (module.startsWith("node:") || builtinModules.includes(module)))
+      )
     if (file === "package.json") return folderOf(path) !== "hosts"
     return folderOf(file) !== folderOf(path) && lineOf(file) <= lineOf(path)
   })

@@ -1,11 +1,11 @@
 import { mkdirSync } from "node:fs"
 import { join } from "node:path"
-import Database from "better-sqlite3"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Schedule from "effect/Schedule"
 import type { Disk } from "../../core/delivery/port.js"
 import { Failed, reasonOf } from "../../core/kernel/errors.js"
+import { openDatabase } from "../sqlite/driver/open.js"
 import { codeOf } from "./attempt.js"
 
 class Held extends Context.Reference<Held>()("skillbook/AgentFolders/Held", { defaultValue: () => false }) {}
@@ -24,7 +24,7 @@ export const exclusion =
           : new Failed({ code: "file", message: `Could not lock ${folder}: ${reasonOf(cause)}` })
       const open = () => {
         mkdirSync(folder, { recursive: true, mode: 0o700 })
-        return new Database(join(folder, "lock"), { timeout: 0 })
+        return openDatabase(join(folder, "lock"), { timeout: 0 })
       }
       return yield* Effect.acquireUseRelease(
         Effect.try({ try: open, catch: failure }),

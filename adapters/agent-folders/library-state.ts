@@ -1,11 +1,12 @@
 import { readFileSync, statSync } from "node:fs"
 import { join } from "node:path"
-import Sqlite, { type Database } from "better-sqlite3"
 import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
 import { joined } from "../../core/delivery/paths.js"
 import type { LibraryState } from "../../core/delivery/port.js"
 import { Receipt, Write, Written } from "../../core/delivery/state.js"
+import { type Database, transaction } from "../sqlite/driver/driver.js"
+import { openDatabase } from "../sqlite/driver/open.js"
 import { attempt } from "./attempt.js"
 
 const TABLES = `
@@ -24,9 +25,9 @@ export const libraryStateIn = (folder: string, library: string): LibraryState =>
   const [file, receiptFile] = [join(folder, `${library}.sqlite`), join(folder, `${library}.json`)]
   const withDatabase = <A>(doing: string, work: (db: Database) => A) =>
     attempt(`${doing} ${file}`, () => {
-      const db = new Sqlite(file)
+      const db = openDatabase(file)
       try {
-        return db.transaction(() => work(db.exec(TABLES)))()
+        return transaction(db, "DEFERRED", () => work(db.exec(TABLES)))()
       } finally {
         db.close()
       }

@@ -3,7 +3,6 @@ import {
   mkdirSync,
   readdirSync,
   readFileSync,
-  renameSync,
   rmdirSync,
   rmSync,
   symlinkSync,
@@ -17,6 +16,7 @@ import { changedSince } from "../../core/delivery/plan/move.js"
 import type { Displaced, Rewrite } from "../../core/delivery/port.js"
 import { isIgnored, parentOf } from "../../core/files/tree/path.js"
 import type { LoadedFile } from "../../core/files/tree/tree.js"
+import { rename } from "../filesystem/rename.js"
 import { codeOf, unlessAbsent } from "./attempt.js"
 import { linkAt } from "./look.js"
 
@@ -78,8 +78,7 @@ const amend = (place: string, staged: string | undefined, { remove, put }: Rewri
   if (staged === undefined) return
   for (const { path } of put.toSorted((a, b) => entryFirst(b.path, a.path))) {
     mkdirSync(dirname(join(place, path)), { recursive: true })
-    check(path)
-    renameSync(join(staged, path), join(place, path))
+    rename(join(staged, path), join(place, path), () => check(path))
   }
   sweep(dirname(place))
 }
@@ -95,7 +94,7 @@ export const rewrite = (place: string, steps: Rewrite, displaced: Displaced): vo
     }
     if (steps.found === "folder") amend(place, staged, steps, displaced)
     // This fails if a file, or a folder with files, has appeared there.
-    else if (staged) renameSync(staged, place)
+    else if (staged) rename(staged, place)
     if (steps.link !== undefined) {
       mkdirSync(folder, { recursive: true })
       // A junction needs no privilege on Windows. Other systems make a relative symlink.

@@ -1,14 +1,5 @@
-import {
-  closeSync,
-  fchmodSync,
-  fsyncSync,
-  linkSync,
-  openSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs"
+import { closeSync, fchmodSync, fsyncSync, linkSync, openSync, rmSync, statSync, writeFileSync } from "node:fs"
+import { rename } from "./rename.js"
 
 export interface WriteOptions {
   /** The mode of a new file. A file that exists keeps its own. */
@@ -40,7 +31,7 @@ export const openAtomically = (path: string, options: WriteOptions = {}) => {
       fsyncSync(file)
       closeFile()
       if (options.exclusive) linkSync(partial, path)
-      else renameSync(partial, path)
+      else rename(partial, path)
     },
     close: () => {
       closeFile()

@@ -1,7 +1,8 @@
 // The spool is a folder with a file for each report. A file appears whole, so hooks and readers need no lock.
-import { existsSync, mkdirSync, renameSync, utimesSync, writeFileSync } from "node:fs"
+import { existsSync, mkdirSync, utimesSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import type { Report } from "../../core/conversation/use/report.js"
+import { rename } from "../filesystem/rename.js"
 
 /** Most runs of a hook hash nothing, and loading node:crypto would be most of their time. */
 export const sha256Hex = (data: string | Uint8Array): string =>
@@ -31,5 +32,5 @@ export const noteHookRun = (spool: string, agent: string): void => {
 export const appendToSpool = (spool: string, report: Report): void => {
   const file = join(reportsIn(spool), report.id)
   writeFileSync(`${file}.partial`, JSON.stringify(report), { mode: 0o600 })
-  renameSync(`${file}.partial`, `${file}.json`)
+  rename(`${file}.partial`, `${file}.json`)
 }

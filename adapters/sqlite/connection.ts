@@ -1,7 +1,8 @@
 import { closeSync, existsSync, mkdirSync, openSync, realpathSync } from "node:fs"
 import { dirname } from "node:path"
-import Sqlite, { type Database } from "better-sqlite3"
 import { prepareForReading, prepareForWriting } from "./database.js"
+import { type Database, pragma } from "./driver/driver.js"
+import { openDatabase } from "./driver/open.js"
 import { moved, readOnly } from "./failure.js"
 import { forgetLogOwner, recordLogOwner, separateFromOldLog, watchPaths } from "./files.js"
 import { openReadOnly, unwritablePath } from "./read-only.js"
@@ -49,13 +50,13 @@ const connectWritable = (path: string, file: string): Connection => {
   const oldLog = separateFromOldLog(file)
   const isInPlace = watchPaths(path)
   // SQLite's own wait for a lock blocks the process, so it is short and the store tries again.
-  const db = new Sqlite(file, { timeout: 25, fileMustExist: true })
+  const db = openDatabase(file, { timeout: 25, fileMustExist: true })
   closingOnError(db, () => prepareForWriting(db, path))
   const hasItsLog = watchPaths(`${file}-wal`)
   const isCurrent = () => isInPlace() && hasItsLog()
 
   // Commits move from the log into the file once writing pauses, so that a file which is moved or copied is complete.
-  const checkpoint = () => ifPossible(() => isCurrent() && db.pragma("wal_checkpoint(TRUNCATE)"))
+  const checkpoint = () => ifPossible(() => isCurrent() && pragma(db, "wal_checkpoint(TRUNCATE)"))
   let idle: NodeJS.Timeout | undefined
 
   return {

@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs"
-import type { Database, Statement } from "better-sqlite3"
 import { INDEXES } from "../../core/ledger/store/port.js"
 import { newerLayout } from "../../core/ledger/store/rules.js"
+import { type Database, pragma, type Statement, transaction } from "./driver/driver.js"
 import { foreignFile, readOnly } from "./failure.js"
 
 /** "Skbk", which tells a library from any other SQLite file. */
@@ -39,40 +39,39 @@ const indexTable = `TABLE IF NOT EXISTS index_rows (
 
 /** Whether the tables are yet to be made. Throws for a file that this build must not touch. */
 const isBlank = (db: Database, path: string) => {
-  const id = db.pragma("application_id", { simple: true })
-  if (id === 0 && db.pragma("schema_version", { simple: true }) === 0) return true
+  const id = pragma(db, "application_id")
+  if (id === 0 && pragma(db, "schema_version") === 0) return true
   if (id !== applicationId) throw foreignFile(path)
-  if (Number(db.pragma("user_version", { simple: true })) > layout) throw newerLayout(path)
+  if (Number(pragma(db, "user_version")) > layout) throw newerLayout(path)
   return false
 }
 
 /** A process that has an earlier file open still uses the log's index. The lock shows that none uses it for this file. */
 const removeOldLogIndex = (db: Database) =>
-  db
-    .transaction(() => {
-      if (db.pragma("journal_mode", { simple: true }) !== "wal") rmSync(`${db.name}-shm`, { force: true })
-    })
-    .exclusive()
+  transaction(db, "EXCLUSIVE", () => {
+    if (pragma(db, "journal_mode") !== "wal") rmSync(`${db.name}-shm`, { force: true })
+  })()
 
 /** Sets a connection up, and makes the tables that are missing. */
 export const prepareForWriting = (db: Database, path: string): void => {
-  const blank = db.transaction(isBlank)(db, path)
+  const blank = transaction(db, "DEFERRED", isBlank)(db, path)
   if (blank) removeOldLogIndex(db)
   db.exec(`
     PRAGMA journal_mode = WAL;
     PRAGMA synchronous = FULL;
     PRAGMA fullfsync = ON;
     PRAGMA secure_delete = ON;
+    PRAGMA cache_size = -16000;
     PRAGMA journal_size_limit = ${16 * 1024 * 1024};
   `)
   // Another process may have made the tables since, so the question is asked again under the write lock.
-  if (blank) db.transaction(() => isBlank(db, path) && db.exec(tables)).immediate()
+  if (blank) transaction(db, "IMMEDIATE", () => isBlank(db, path) && db.exec(tables))()
   db.exec(`CREATE ${indexTable}`)
 }
 
 /** A library without a table of indexes gets an empty one in memory, and is then read without them. */
 export const prepareForReading = (db: Database, path: string): void => {
-  if (db.transaction(isBlank)(db, path)) throw readOnly(path, path)
+  if (transaction(db, "DEFERRED", isBlank)(db, path)) throw readOnly(path, path)
   if (db.prepare("SELECT 1 FROM sqlite_schema WHERE name = 'index_rows'").get()) return
   db.exec(`PRAGMA temp_store = MEMORY; CREATE TEMP ${indexTable}`)
 }

@@ -3,12 +3,12 @@ import { once } from "node:events"
 import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { createInterface } from "node:readline"
-import Sqlite from "better-sqlite3"
 import { describe, expect, it, onTestFinished, vi } from "vitest"
 import { withLibrary } from "../../properties/faults/audit.js"
 import { bin, newUser } from "../../properties/support/cli.js"
 import { needs, onPath } from "../../properties/support/needs.js"
 import { scratch, skillText } from "../../properties/support/scratch.js"
+import { openDatabase } from "./driver/open.js"
 import { sizeOf } from "./files.js"
 
 const create = (path, name) => withLibrary(path, (book) => book.create({ text: skillText(name) }))
@@ -125,7 +125,7 @@ describe("the log of a killed writer", () => {
 })
 
 describe.runIf(process.platform === "linux" && needs("bwrap", onPath("bwrap")))("a home on a read-only mount", () => {
-  const withoutIndexes = (path) => new Sqlite(path).exec("DROP TABLE index_rows").close()
+  const withoutIndexes = (path) => openDatabase(path).exec("DROP TABLE index_rows").close()
 
   it.each([
     ["has no table of indexes", withoutIndexes, true],

@@ -1,18 +1,16 @@
 import { once } from "node:events"
-import { createRequire } from "node:module"
-import type { Database } from "better-sqlite3"
+import { type Database, pragma } from "./driver/driver.js"
+import { driver } from "./driver/open.js"
 
 const CHECK = "PRAGMA integrity_check(5)"
 /** A file of this many pages is checked in less time than a thread takes to start. */
 const FEW_PAGES = 1000
 
-const inThread = `
-  const { parentPort, workerData: { driver, path } } = require("node:worker_threads")
-  const db = new (require(driver))(path, { readonly: true })
+const threadCode = () => `
+  const { parentPort, workerData: path } = require("node:worker_threads")
+  const db = ${driver().openInThread()}
   try {
-    parentPort.postMessage(db.prepare("${CHECK}").pluck().all())
-  } catch ({ code, message }) {
-    throw Object.assign(new Error(message), { code })
+    parentPort.postMessage(db.prepare("${CHECK}").all().map((row) => row.integrity_check))
   } finally {
     db.close()
   }
@@ -20,20 +18,18 @@ const inThread = `
 
 /** The check is one blocking call, as long as the rest of `verify`, so it runs beside that on a connection of its own. */
 const checkInThread = async (path: string): Promise<ReadonlyArray<string>> => {
-  // The command line is bundled as CommonJS, which has no `import.meta`.
-  const load = createRequire(import.meta.url ?? __filename)
   // Loaded here to spare every other command, and without waiting, so that the thread starts before the scan does.
-  const { Worker }: typeof import("node:worker_threads") = load("node:worker_threads")
-  const workerData = { driver: load.resolve("better-sqlite3"), path }
-  const worker = new Worker(inThread, { eval: true, execArgv: [], workerData })
+  const { Worker } = process.getBuiltinModule("node:worker_threads")
+  const worker = new Worker(threadCode(), { eval: true, execArgv: ["--no-warnings"], workerData: path })
   const [[findings]] = await Promise.all([once(worker, "message"), once(worker, "exit")])
   return findings
 }
 
 /** What SQLite finds wrong with its own pages and indexes. */
 export const integrityFaults = async (db: Database): Promise<ReadonlyArray<string>> => {
-  // Another thread cannot open a database that is in memory.
-  const isInline = db.memory || Number(db.pragma("page_count", { simple: true })) <= FEW_PAGES
-  const findings = isInline ? db.prepare<[], string>(CHECK).pluck().all() : await checkInThread(db.name)
+  const checkHere = () => db.prepare<[], string>(CHECK).pluck().all()
+  const isInline = db.memory || Number(pragma(db, "page_count")) <= FEW_PAGES
+  // An error loses its code on the way from a thread, so a check that fails there is repeated here.
+  const findings = isInline ? checkHere() : await checkInThread(db.name).catch(checkHere)
   return findings.flatMap((text) => text.split("\n")).filter((line) => line !== "ok" && !line.startsWith("***"))
 }

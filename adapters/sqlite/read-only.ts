@@ -1,7 +1,8 @@
 import { accessSync, constants, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { dirname, join } from "node:path"
-import Sqlite, { type Database } from "better-sqlite3"
+import { type Database, pragma, sqliteError } from "./driver/driver.js"
+import { driver, openDatabase } from "./driver/open.js"
 import { refuseForeignLog, sizeOf, versionOf, watchPaths } from "./files.js"
 
 /** The path that keeps this user from writing to the database, if any. SQLite also makes files beside it. */
@@ -20,28 +21,29 @@ const withLogApplied = (file: string) => {
   const folder = mkdtempSync(join(tmpdir(), "skillbook-"))
   try {
     for (const suffix of ["", "-wal"]) writeFileSync(join(folder, `copy${suffix}`), readFileSync(file + suffix))
-    const copy = new Sqlite(join(folder, "copy"))
+    const copy = openDatabase(join(folder, "copy"))
     try {
-      return copy.serialize()
+      pragma(copy, "wal_checkpoint(TRUNCATE)")
     } finally {
       copy.close()
     }
+    return readFileSync(join(folder, "copy"))
   } finally {
     rmSync(folder, { recursive: true })
   }
 }
 
-/** SQLite reads a file in place only if its log and the log's index exist. Otherwise this reads a copy in memory. */
+/** SQLite reads a file in place only if its log and the log's index exist. Otherwise this reads a copy. */
 export const openReadOnly = (file: string): { readonly db: Database; readonly isCurrent: () => boolean } => {
   refuseForeignLog(file)
   if (existsSync(`${file}-wal`) && existsSync(`${file}-shm`)) {
-    return { db: new Sqlite(file, { readonly: true, timeout: 25 }), isCurrent: watchPaths(file, `${file}-wal`) }
+    return { db: openDatabase(file, { readonly: true, timeout: 25 }), isCurrent: watchPaths(file, `${file}-wal`) }
   }
   const version = versionOf(file)
   const isCurrent = () => versionOf(file) === version
   const bytes = sizeOf(`${file}-wal`) > 0 ? withLogApplied(file) : readFileSync(file)
-  if (!isCurrent()) throw new Sqlite.SqliteError("it changed while it was read", "SQLITE_BUSY")
-  // These two bytes of the header ask for a write-ahead log, which a database in memory cannot have.
+  if (!isCurrent()) throw sqliteError("SQLITE_BUSY", "it changed while it was read")
+  // These two bytes of the header ask for a write-ahead log, which the copy cannot have.
   bytes.subarray(18, 20).fill(1)
-  return { db: new Sqlite(bytes, { readonly: true }), isCurrent }
+  return { db: driver().openCopy(bytes), isCurrent }
 }

@@ -1,8 +1,8 @@
-import type { Database } from "better-sqlite3"
 import type { Digest } from "../../core/kernel/digest.js"
 import type { EventQuery, Head, Page, Range, Row, Snapshot, StoredEvent } from "../../core/ledger/store/port.js"
 import { boundsOf, byStream, firstName, prefixEnd, rangeEnd } from "../../core/ledger/store/rules.js"
 import { rowStatement, statement } from "./database.js"
+import { type Database, transaction } from "./driver/driver.js"
 import { EVENT_LINES, eventOf, ROW_LINES, rowOf } from "./lines.js"
 
 const eventsSql = ({ stream, types, newestFirst }: EventQuery) => {
@@ -34,7 +34,7 @@ export const readsOf = (db: Database) => {
     db,
     "SELECT * FROM heads WHERE stream >= ? AND stream < ? ORDER BY stream LIMIT ?",
   )
-  const blob = statement<[string], Buffer>(db, "SELECT bytes FROM blobs WHERE digest = ?")
+  const blob = statement<[string], Uint8Array>(db, "SELECT bytes FROM blobs WHERE digest = ?")
   const sizePage = statement<[string, number], { digest: Digest; size: number }>(
     db,
     "SELECT digest, length(bytes) AS size FROM blobs WHERE digest > ? ORDER BY digest LIMIT ?",
@@ -43,7 +43,7 @@ export const readsOf = (db: Database) => {
   const rowsIn = (of: Range) => range(of.stream).pluck().all(of.stream, of.prefix, rangeEnd(of)).map(rowOf)
 
   return {
-    snapshot: db.transaction((streams: ReadonlyArray<string>, ranges: ReadonlyArray<Range>): Snapshot => {
+    snapshot: transaction(db, "DEFERRED", (streams: ReadonlyArray<string>, ranges: ReadonlyArray<Range>): Snapshot => {
       const state = library().get()
       return {
         format: state?.format ?? undefined,
@@ -51,10 +51,10 @@ export const readsOf = (db: Database) => {
         heads: byStream(streams.flatMap((stream) => head().get(stream) ?? [])),
         rows: ranges.flatMap(rowsIn),
       }
-    }).deferred,
+    }),
     events: (query: EventQuery) =>
       db
-        .prepare<object, string>(eventsSql(query))
+        .prepare<[object], string>(eventsSql(query))
         .pluck()
         .all({ ...boundsOf(query), stream: query.stream, types: JSON.stringify(query.types), limit: query.limit })
         .map(eventOf),
@@ -73,7 +73,7 @@ export const readsOf = (db: Database) => {
         .map(rowOf),
     heads: (page: Page<string> & { readonly prefix: string }) =>
       headPage().all(firstName(page), prefixEnd(page.prefix), page.limit),
-    blobs: db.transaction((digests: ReadonlyArray<Digest>) => {
+    blobs: transaction(db, "DEFERRED", (digests: ReadonlyArray<Digest>) => {
       const found = new Map<Digest, Uint8Array>()
       const select = blob().pluck()
       for (const digest of digests) {
@@ -81,7 +81,7 @@ export const readsOf = (db: Database) => {
         if (bytes) found.set(digest, new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length))
       }
       return found
-    }).deferred,
+    }),
     blobSizes: ({ after, limit }: Page<Digest>) => sizePage().all(after ?? "", limit),
   }
 }

@@ -2,12 +2,12 @@ import { execFile } from "node:child_process"
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { promisify } from "node:util"
-import Sqlite from "better-sqlite3"
 import * as Effect from "effect/Effect"
 import { describe, expect, it } from "vitest"
 import { blob, commit, contents, count, digest, event } from "../../properties/contract/kit.js"
 import { scratch } from "../../properties/support/scratch.js"
 import { failureWith, withStore } from "../../properties/support/with-store.js"
+import { openDatabase } from "./driver/open.js"
 import { failureOf } from "./failure.js"
 import { sqliteStore } from "./store.js"
 
@@ -47,7 +47,7 @@ describe("the SQLite store", () => {
 
   it("waits for another writer without holding up its own process", async () => {
     const path = await filled()
-    const other = new Sqlite(path).exec("BEGIN IMMEDIATE")
+    const other = openDatabase(path).exec("BEGIN IMMEDIATE")
     setTimeout(() => other.exec("COMMIT").close(), 200)
     expect(await withStore(sqliteStore(path), (store) => store.commit(commit("2", { events: [event("b", 1)] })))).toBe(
       501,
@@ -77,7 +77,7 @@ describe("the SQLite store", () => {
 
   it.each([
     ["text", (path) => writeFileSync(path, "My shopping list\n".repeat(20))],
-    ["another program's database", (path) => new Sqlite(path).exec("CREATE TABLE notes (text)").close()],
+    ["another program's database", (path) => openDatabase(path).exec("CREATE TABLE notes (text)").close()],
   ])("refuses %s and leaves it as it was", async (_, write) => {
     const path = newPath()
     write(path)
@@ -101,7 +101,7 @@ describe("the SQLite store", () => {
 
   it("refuses a newer layout", async () => {
     const path = await filled()
-    new Sqlite(path).exec("PRAGMA user_version = 2").close()
+    openDatabase(path).exec("PRAGMA user_version = 2").close()
     expect((await failureWith(sqliteStore(path), contents)).code).toBe("newer-data")
   })
 
@@ -110,7 +110,7 @@ describe("the SQLite store", () => {
   })
 
   it("knows SQLite's error for a full disk", () => {
-    const db = new Sqlite(newPath()).exec("CREATE TABLE t (bytes); PRAGMA max_page_count = 3")
+    const db = openDatabase(newPath()).exec("CREATE TABLE t (bytes); PRAGMA max_page_count = 3")
     const failure = Effect.try({
       try: () => db.exec("INSERT INTO t VALUES (zeroblob(100000))"),
       catch: (cause) => failureOf("library.db", cause),

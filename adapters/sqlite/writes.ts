@@ -1,11 +1,12 @@
-import Sqlite, { type Database } from "better-sqlite3"
 import type { Commit, Snapshot, VersionConflict } from "../../core/ledger/store/port.js"
 import { conflictOf, headsOf, placed, prefixEnd } from "../../core/ledger/store/rules.js"
 import { rowStatement, statement } from "./database.js"
+import { type Database, pragma, sqliteError, transaction } from "./driver/driver.js"
 
 export const writerOf = (db: Database, snapshot: (streams: ReadonlyArray<string>) => Snapshot) => {
   const answer = statement<[string], { position: number }>(db, "SELECT position FROM commits WHERE id = ?")
-  const putBlob = statement(db, "INSERT INTO blobs VALUES (?, ?) ON CONFLICT DO NOTHING")
+  // Node's driver binds some empty arrays as NULL.
+  const putBlob = statement(db, "INSERT INTO blobs VALUES (?, coalesce(?, x'')) ON CONFLICT DO NOTHING")
   const eraseBlob = statement(db, "DELETE FROM blobs WHERE digest = ?")
   const clearRows = rowStatement(db, (table) => `DELETE FROM ${table} WHERE stream = ? AND key >= ? AND key < ?`)
   const removeRow = rowStatement(db, (table) => `DELETE FROM ${table} WHERE stream = ? AND key = ?`)
@@ -18,7 +19,7 @@ export const writerOf = (db: Database, snapshot: (streams: ReadonlyArray<string>
   const putAnswer = statement(db, "INSERT INTO commits VALUES (?, ?)")
   const advance = statement(db, "UPDATE library SET format = ?, position = ?")
 
-  return db.transaction((commit: Commit): number | VersionConflict => {
+  return transaction(db, "IMMEDIATE", (commit: Commit): number | VersionConflict => {
     const earlier = commit.events.length > 0 && answer().get(commit.id)
     if (earlier) return earlier.position
     const before = snapshot([...commit.expected.keys()])
@@ -41,7 +42,7 @@ export const writerOf = (db: Database, snapshot: (streams: ReadonlyArray<string>
     if (events.length > 0) putAnswer().run(commit.id, position)
     advance().run(Math.max(before.format ?? commit.format, commit.format), position)
     return position
-  }).immediate
+  })
 }
 
 /** `secure_delete` zeroes a deleted row, but not copies left behind when pages split. Rewriting the file does. */
@@ -49,6 +50,6 @@ export const rewriteFile = (db: Database): Database => db.exec("VACUUM")
 
 /** The write-ahead log holds earlier versions of pages until it is emptied, which any reader can hold up. */
 export const emptyLog = (db: Database) => {
-  const busy = db.pragma("wal_checkpoint(TRUNCATE)", { simple: true })
-  if (busy) throw new Sqlite.SqliteError("the write-ahead log is in use", "SQLITE_BUSY")
+  const busy = pragma(db, "wal_checkpoint(TRUNCATE)")
+  if (busy) throw sqliteError("SQLITE_BUSY", "the write-ahead log is in use")
 }

@@ -2,10 +2,10 @@
 import { createReadStream, existsSync, readdirSync, readFileSync, statSync } from "node:fs"
 import { basename, dirname, join } from "node:path"
 import { createInterface } from "node:readline"
-import Database from "better-sqlite3"
 import { unlessAbsent } from "../agent-folders/attempt.js"
 import type { AgentFiles, HookedAgent } from "../hooks/agents.js"
 import { parseJson, textAt } from "../hooks/fields.js"
+import { openDatabase } from "../sqlite/driver/open.js"
 
 export interface Transcript {
   readonly path: string
@@ -28,7 +28,7 @@ async function* jsonLines(path: string) {
 }
 
 function* opencodeParts(path: string) {
-  const db = new Database(path, { readonly: true })
+  const db = openDatabase(path, { readonly: true })
   try {
     const hasSessions = db.prepare("SELECT 1 FROM pragma_table_info('session') WHERE name = 'directory'").get()
     const directory = hasSessions ? "(SELECT directory FROM session WHERE session.id = part.session_id)" : "NULL"

@@ -1,6 +1,6 @@
 import { copyFileSync } from "node:fs"
 import { join } from "node:path"
-import Sqlite from "better-sqlite3"
+import { openDatabase } from "../../adapters/sqlite/driver/open.js"
 import { bin } from "../support/cli.js"
 import { scratch } from "../support/scratch.js"
 import type { Benchmark, Result } from "./benchmark.js"
@@ -63,7 +63,7 @@ const benchmark: Benchmark = async () => {
     upkeep(libraries, "`backup`", ["backup", "--force", "--out", join(folder, "backup")]),
     upkeep(libraries, "`rebuild`", ["rebuild"]),
   ]
-  for (const store of [libraries.middle, libraries.long]) new Sqlite(store).exec("DELETE FROM rows").close()
+  for (const store of [libraries.middle, libraries.long]) openDatabase(store).exec("DELETE FROM rows").close()
   // `verify` comes last and must pass, which shows that the log is real and that the rebuild did its work.
   return [
     ...results,

@@ -1,5 +1,5 @@
-import Sqlite from "better-sqlite3"
 import { describe, expect, it } from "vitest"
+import { openDatabase } from "../../adapters/sqlite/driver/open.js"
 import { needs } from "../support/needs.js"
 import { pgCtl } from "../support/own-postgres.js"
 import { audit } from "./audit.js"
@@ -27,7 +27,7 @@ it("the audit notices a write that is lost, doubled, unasked for or half there",
     await expect(audit(store, [...told, told[1]])).rejects.toThrow("twice")
     await expect(audit(store, told.slice(1))).rejects.toThrow("not acknowledged")
     const figures = await audit(store, told)
-    new Sqlite(store).exec("DELETE FROM rows WHERE value LIKE '%writer-0-0-b%'").close()
+    openDatabase(store).exec("DELETE FROM rows WHERE value LIKE '%writer-0-0-b%'").close()
     await expect(audit(store, told)).rejects.toThrow("found by verify")
     return figures
   }))

@@ -1,6 +1,6 @@
 import { join } from "node:path"
-import Sqlite from "better-sqlite3"
 import { describe, expect, it } from "vitest"
+import { openDatabase } from "../../adapters/sqlite/driver/open.js"
 import { openLibrary } from "../support/library.js"
 import { scratch, skillText } from "../support/scratch.js"
 
@@ -18,7 +18,7 @@ const harmed = async (harm, text) => {
   await book.siteAdd({ pattern: "shop.test", prompt: "Mind the basket." })
   const kit = { ".claude-plugin/plugin.json": '{"name": "kit"}', "presets/fast.json": JSON.stringify(preset) }
   await book.add({ source: scratch({ ...kit, "skills/other/SKILL.md": skillText("other") }) })
-  const db = new Sqlite(store)
+  const db = openDatabase(store)
   expect(db.prepare(`${harm} WHERE instr(CAST(bytes AS TEXT), ?)`).run(text).changes).toBeGreaterThan(0)
   db.close()
   return openLibrary({ store })

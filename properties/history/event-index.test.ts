@@ -1,10 +1,10 @@
 import { join } from "node:path"
-import Sqlite from "better-sqlite3"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { expect, it } from "vitest"
 import { memoryStore } from "../../adapters/memory/store.js"
+import { openDatabase } from "../../adapters/sqlite/driver/open.js"
 import { Store } from "../../core/ledger/store/port.js"
 import { openLibrary } from "../support/library.js"
 import { scratch, skillText } from "../support/scratch.js"
@@ -88,7 +88,7 @@ it.each([
   const store = join(scratch(), "library.sqlite")
   const book = await openLibrary({ store })
   await sharing(book)
-  const db = new Sqlite(store)
+  const db = openDatabase(store)
   expect(db.prepare(tamper).run().changes).toBeGreaterThan(0)
   db.close()
   expect((await book.verify()).problems).toMatchObject([{ code: "stale-projection" }])

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
-import Sqlite from "better-sqlite3"
 import { beforeAll, expect, it } from "vitest"
+import { openDatabase } from "../../adapters/sqlite/driver/open.js"
 import { growLog, startLog } from "../bench/long-log.js"
 import { newUser } from "../support/cli.js"
 import { openLibrary } from "../support/library.js"
@@ -20,7 +20,7 @@ const copy = () => join(scratch({ "library.db": original }), "library.db")
 
 it("finds and mends stale and stray rows on every page", async () => {
   const store = copy()
-  const db = new Sqlite(store)
+  const db = openDatabase(store)
   const stale = db.prepare("DELETE FROM rows WHERE stream LIKE '%0' AND key LIKE '%0' RETURNING stream").pluck().all()
   expect(stale.length).toBeGreaterThan(5)
   const strays = ["a", "thread//8", "z"]
@@ -35,7 +35,7 @@ it("finds and mends stale and stray rows on every page", async () => {
 
 it("names a damaged index that no replay reads, and a backup saves the library", async () => {
   const store = copy()
-  const db = new Sqlite(store)
+  const db = openDatabase(store)
   const page = db.prepare("SELECT pageno FROM dbstat WHERE name = 'events_by_type' AND pagetype = 'leaf'").pluck().get()
   db.close()
   const file = readFileSync(store)

@@ -1,7 +1,7 @@
 import { join } from "node:path"
-import Sqlite from "better-sqlite3"
 import { expect, it } from "vitest"
 import { nodeHashing } from "../../adapters/sha256/node.js"
+import { openDatabase } from "../../adapters/sqlite/driver/open.js"
 import { hashOf } from "../../core/ledger/events/seal.js"
 import { openLibrary } from "../support/library.js"
 import { scratch, skillText } from "../support/scratch.js"
@@ -14,7 +14,7 @@ const tampered = async (tamper) => {
   await book.create({ text: skillText("notes") })
   await book.disable({ name: "pdf" })
   await book.load({ name: "notes", thread: "t" })
-  const db = new Sqlite(store)
+  const db = openDatabase(store)
   if (typeof tamper === "string") db.exec(tamper)
   else tamper(db)
   db.close()

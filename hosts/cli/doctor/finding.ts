@@ -9,7 +9,7 @@ export interface Finding {
 export const ok = (message: string): Finding => ({ status: "ok", message })
 export const off = (message: string, fix?: string): Finding => ({ status: "off", message, ...(fix && { fix }) })
 export const warning = (message: string, fix: string): Finding => ({ status: "warning", message, fix })
-export const failed = (message: string, fix: string): Finding => ({ status: "failed", message, fix })
+export const failed = (message: string, fix?: string): Finding => ({ status: "failed", message, ...(fix && { fix }) })
 
 /** A word as a shell needs it, so that a fix can be pasted. */
 export const quoted = (word: string): string =>

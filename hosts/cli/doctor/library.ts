@@ -9,7 +9,8 @@ import { type Finding, failed, ok, quoted, warning } from "./finding.js"
 const RESTORE = "skillbook --store NEW.sqlite restore-backup BACKUP"
 
 export const cannotOpen = ({ code, message }: SkillbookError): Finding => {
-  if (code === "newer-data") return failed(message, "npm install --global skillbook@latest")
+  // Their messages say what to do. No command is offered, as only the user knows where Skillbook came from.
+  if (code === "newer-data" || code === "unmet-requirement") return failed(message)
   return failed(message, code === "damaged" ? RESTORE : "export SKILLBOOK_STORE=PATH-OR-URL")
 }
 
