@@ -9,6 +9,7 @@ const layers = [
   ["hosts"],
   ["adapters"],
   ["core/app"],
+  ["core/sync", "core/review"],
   ["core/history"],
   ["core/delivery", "core/runnable", "core/access"],
   ["core/install", "core/conversation"],

@@ -19,18 +19,22 @@ const packedBytes = (repository: string): number => {
 }
 
 /** One command that talks to the remote, ended if it fetches past the limit, falls silent or takes too long. */
-const watched = Effect.fn("watched")(function* (
+export const watched = Effect.fn("watched")(function* (
   context: GitContext,
-  { location }: GitPlace,
+  { location }: Pick<GitPlace, "location">,
   { stallMs, totalMs }: Timeouts,
   args: ReadonlyArray<string>,
 ) {
   const started = yield* Clock.currentTimeMillis
   let [activity, seen, lastChange] = [0, 0, started]
+  let before: number | undefined
   const watch = Effect.gen(function* () {
     yield* Effect.sleep(100)
     const [now, bytes] = [yield* Clock.currentTimeMillis, packedBytes(context.repository)]
-    if (bytes > collectionLimits.archiveBytes) return yield* tooManyBytes(location, collectionLimits.archiveBytes)
+    // A cache is not empty to begin with.
+    before ??= bytes
+    if (bytes - before > collectionLimits.archiveBytes)
+      return yield* tooManyBytes(location, collectionLimits.archiveBytes)
     if (activity + bytes !== seen) [seen, lastChange] = [activity + bytes, now]
     if (now - lastChange < stallMs && now - started < totalMs) return
     const message = `Fetching ${location} with git timed out. Check the connection and try again.`
@@ -61,7 +65,7 @@ const adviceFor = (errors: string) => {
     : check
 }
 
-const failure = ({ location }: GitPlace, errors: string) => {
+export const failure = ({ location }: Pick<GitPlace, "location">, errors: string) => {
   const lines = errors.split(/[\r\n]+/).filter((line) => /^(fatal|error|ssh):|denied|verification/i.test(line))
   const reason = redacted(lines[0] ?? errors.trim()).replace(/^fatal: |\.$/g, "")
   const message = `git could not fetch ${location}: ${reason}.`

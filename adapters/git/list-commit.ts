@@ -37,10 +37,9 @@ const blobReader = (context: GitContext, blobs: ReadonlyArray<Blob>) => {
   }
 }
 
-/** The files and symlinks of a commit. Submodules are other repositories, and are left out. */
-export const listCommit = (context: GitContext, commit: string): ReadonlyArray<Entry> => {
-  const listing = fieldText(gitOutput(context, ["ls-tree", "-r", "-l", "-z", commit], 64 * MiB))
-  const blobs = listing.split("\0").flatMap((line) => {
+/** The files and symlinks among lines of `ls-tree -l`. Submodules are other repositories, and are left out. */
+export const entriesOf = (context: GitContext, lines: ReadonlyArray<string>): ReadonlyArray<Entry> => {
+  const blobs = lines.flatMap((line) => {
     const [, mode, id = "", size, path] = /^(\d+) blob (\w+) +(\d+)\t(.+)$/s.exec(line) ?? []
     return path ? [{ mode, id, size: Number(size), path }] : []
   })
@@ -54,4 +53,10 @@ export const listCommit = (context: GitContext, commit: string): ReadonlyArray<E
       ? { kind: "special", path }
       : { kind: "symlink", path, target: fieldText(readLink(blob)) }
   })
+}
+
+/** The files and symlinks of a commit, or those at and below some of its paths. */
+export const listCommit = (context: GitContext, commit: string, paths: ReadonlyArray<string> = []) => {
+  const listing = gitOutput(context, ["ls-tree", "-r", "-l", "-z", commit, "--", ...paths], 64 * MiB)
+  return entriesOf(context, fieldText(listing).split("\0"))
 }

@@ -33,6 +33,7 @@ const invocation = ({ repository, config, protocols, secret }: GitContext, args:
       GIT_ASKPASS: "",
       GCM_INTERACTIVE: "never",
       SSH_ASKPASS_REQUIRE: "never",
+      GIT_LITERAL_PATHSPECS: "1",
       LC_ALL: "C",
       SKILLBOOK_GIT_SECRET: secret?.value,
     },
@@ -43,7 +44,12 @@ const cannotRun = (cause: unknown) =>
   new Failed({ code: "unsupported", message: `Could not run git (${reasonOf(cause)}). Install it, or use a ZIP.` })
 
 /** Runs a command that only touches our own repository, and gives its output. */
-export const gitOutput = (context: GitContext, args: ReadonlyArray<string>, maxBuffer: number, input = ""): Buffer => {
+export const gitOutput = (
+  context: GitContext,
+  args: ReadonlyArray<string>,
+  maxBuffer: number,
+  input: string | Uint8Array = "",
+): Buffer => {
   const { argv, options } = invocation(context, args)
   const { error, status, stdout, stderr } = spawnSync("git", argv, { ...options, input, maxBuffer })
   if (status === 0) return stdout
