@@ -14,6 +14,8 @@ import * as deliveryEvents from "../delivery/events.js"
 import * as deliveryTables from "../delivery/tables.js"
 import * as historyEvents from "../history/events.js"
 import { definitionsIn } from "../ledger/domains.js"
+import * as reviewEvents from "../review/events.js"
+import * as reviewRule from "../review/rule.js"
 import * as runnableEvents from "../runnable/events.js"
 import * as runnableTables from "../runnable/tables.js"
 
@@ -36,4 +38,6 @@ export const definitions = definitionsIn([
   accessEvents,
   accessTables,
   historyEvents,
+  reviewEvents,
+  reviewRule,
 ])

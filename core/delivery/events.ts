@@ -53,6 +53,7 @@ export const PinChanged = defineEvent(
   scope: "machine",
   undoAccess: "admin",
   delivers: ({ kind, name }) => ({ kind, name }),
+  skipsReview: () => true,
   project: ({ machine, project, kind, name, installed: { to } }) => {
     const key = { machine, project, kind, name }
     const row = to && { ...key, pin: to.pin, digest: to.digest, copied: to.copied }
@@ -82,6 +83,7 @@ export const LinkChanged = defineEvent(
   scope: "machine",
   undoAccess: "admin",
   delivers: ({ kind, name }) => ({ kind, name }),
+  skipsReview: () => true,
   project: ({ machine, subject, targets: { to } }) => {
     const id = linkId({ machine, subject })
     const targets = to.map(({ folder, agent, ...plugin }) => ({ folder, agent, ...plugin }))

@@ -10,7 +10,8 @@ import { changeSizes, eventsBetween } from "../ledger/events/find-events.js"
 import { readEvents } from "../ledger/events/read-log.js"
 import { pointOf } from "../ledger/past/catalog-at.js"
 import type { Moment } from "../ledger/past/moment.js"
-import { CATALOG } from "../ledger/rows/rows.js"
+import { evolve } from "../ledger/rows/project.js"
+import { CATALOG, Rows } from "../ledger/rows/rows.js"
 
 /** The events of one command, in order. */
 export type Change = Arr.NonEmptyReadonlyArray<Event>
@@ -70,4 +71,13 @@ export const oppositeOf = (facts: ReadonlyArray<Fact>): Opposite => {
     undoing.push(...opposite)
   }
   return undoing
+}
+
+/** The rows that facts write, as they were before and as they are after. Their opposites hold the former. */
+export const sidesOf = (facts: ReadonlyArray<Fact>) => {
+  const undoing = facts.toReversed().flatMap((fact) => {
+    const opposite = oppositeOf([fact])
+    return "final" in opposite ? [] : opposite
+  })
+  return { before: evolve(Rows.empty, undoing), after: evolve(Rows.empty, facts) }
 }

@@ -85,10 +85,12 @@ export const RefusedCode = Schema.Literal(
   "not-empty",
   "findings",
   "policy",
+  "proposed",
+  "stale",
 )
 export type RefusedCode = typeof RefusedCode.Type
 
-/** The input is invalid, unsafe or over a limit, or it needs a decision that was not given. Nothing was stored. */
+/** The input is invalid, unsafe or over a limit, or it needs a decision that was not given. Nothing was changed. */
 export class Refused<Code extends RefusedCode = RefusedCode> extends Schema.TaggedError<Refused>()("Refused", {
   code: RefusedCode,
   ...explained,
@@ -113,7 +115,7 @@ export class NotFound<Code extends NotFoundCode = NotFoundCode> extends Schema.T
   }
 }
 
-export const DeniedCode = Schema.Literal("unauthenticated", "forbidden", "untrusted")
+export const DeniedCode = Schema.Literal("unauthenticated", "forbidden", "untrusted", "own-proposal")
 export type DeniedCode = typeof DeniedCode.Type
 
 /** The caller is unknown, or may not do this. */

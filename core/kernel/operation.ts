@@ -15,14 +15,14 @@ import {
 } from "./errors.js"
 import { oversized } from "./input-limits.js"
 
-/** The codes that an operation declares. Any can also fail, be misused, be given too much, or meet a scope or a policy. */
+/** The codes that an operation declares. Any can also fail, be misused, be given too much, or meet a scope, a policy or review. */
 export type ErrorCode = RefusedCode | NotFoundCode | DeniedCode
 
 export type ErrorWith<Code extends ErrorCode> =
   | Failed
   | Misused
   | Denied<"forbidden" | Extract<Code, DeniedCode>>
-  | Refused<"too-large" | "policy" | Extract<Code, RefusedCode>>
+  | Refused<"too-large" | "policy" | "proposed" | Extract<Code, RefusedCode>>
   | (Extract<Code, NotFoundCode> extends never ? never : NotFound<Extract<Code, NotFoundCode>>)
 
 /** One thing that Skillbook does. Tools, routes, the OpenAPI document and the embedding API derive from these. */

@@ -9,7 +9,7 @@ import { FORMAT, formatOf, newerData } from "./events/format.js"
 import { seal } from "./events/seal.js"
 import { schemaVersion } from "./events/upcast.js"
 import { Follower, nobody } from "./follower.js"
-import { passGate } from "./gate.js"
+import { admit } from "./gate.js"
 import { Library } from "./library.js"
 import type { Reads, View } from "./read/view.js"
 import { markRowVersion, requiredEvents } from "./rows/compatibility.js"
@@ -85,7 +85,7 @@ const eventIndexChanges = Effect.fnUntraced(function* (
 /**
  * The command loop: read, decide, and commit against the versions read; on a conflict, again.
  * `decide` may therefore run several times. Slow work belongs before it.
- * Gives the decision's result, and the id of the change if it made one.
+ * Gives the decision's result, and the id of the change if it made one. A change that the gate holds back fails.
  */
 export const commitChange = <A, E, R>(
   decide: (view: View, now: string) => Effect.Effect<Decision<A>, E, R>,
@@ -98,13 +98,17 @@ export const commitChange = <A, E, R>(
     const attempt = Effect.gen(function* () {
       const view = yield* library.view({ catalog, ranges, streams })
       const time = new Date(yield* Clock.currentTimeMillis).toISOString()
-      const { facts, result, blobs = [], erase = [] } = yield* decide(view, time)
+      const { result, erase = [], ...decided } = yield* decide(view, time)
+      const held =
+        stream === CATALOG && decided.facts.length > 0
+          ? yield* admit({ ...decided, blobs: decided.blobs ?? [] })
+          : undefined
+      const { facts, blobs = [] } = held ?? decided
       const id = yield* newId
       const events = seal(sha256, { change: id, time, actor }, stream, view.heads.get(stream), facts)
       const last = events.at(-1)
-      if (!last) return { facts, result, change: undefined }
+      if (!last) return { facts, held, result, change: undefined }
       yield* requireWritable(view, stream)
-      if (stream === CATALOG) yield* passGate({ facts, blobs })
       yield* store.commit({
         id,
         format: formatOf(facts, library.domains.rowVersion),
@@ -114,14 +118,14 @@ export const commitChange = <A, E, R>(
         erase,
         ...mergeChanges([yield* rowsToCommit(view, facts, last), yield* eventIndexChanges(facts, last, blobs)]),
       })
-      return { facts, result, change: id }
+      return { facts, held, result, change: id }
     })
 
-    const { facts, ...outcome } = yield* retryConflicts(attempt)
+    const { facts, held, ...outcome } = yield* retryConflicts(attempt)
     if (stream === CATALOG && facts.length > 0) {
       yield* Effect.provideService((yield* Follower).follow(facts), Follower, nobody)
     }
-    return outcome
+    return held ? yield* held.answer : outcome
   })
 
 /** The same, giving only the result. */

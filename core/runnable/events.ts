@@ -33,6 +33,7 @@ export const SkillUntrusted = defineEvent(
 )({
   scope: "machine",
   undoAccess: "admin",
+  skipsReview: () => true,
   project: ({ id }) => [trusts.remove(id)],
   opposite: ({ id, name, previous }): Opposite => [SkillTrusted.make({ id, name, trust: previous })],
   describe: ({ name }) => ({ summary: `withdrew trust from ${name}`, names: [name] }),

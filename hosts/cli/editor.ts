@@ -52,9 +52,10 @@ export const withEditor = Effect.fnUntraced(function* <A, R>(
         Effect.flatMap(save),
       ),
     )
-    if (Either.isRight(saved)) {
+    // A proposal holds the text too.
+    if (Either.isRight(saved) || saved.left.code === "proposed") {
       yield* onFile("remove", path, () => rmSync(dirname(path), { recursive: true }))
-      return saved.right
+      return yield* saved
     }
     const error = saved.left
     const fixable = cli.interactive && error._tag === "Refused" && error.code !== "changed-meanwhile"

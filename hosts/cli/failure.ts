@@ -24,7 +24,7 @@ export const explain = (error: SkillbookError): string => {
       ? `${subject === shown[n - 1]?.subject ? "" : `  ${subject}\n`}    `
       : `  ${subject.padEnd(width)}   `
   return [
-    `${paintNotice.red("error:")} ${cause}`,
+    `${error.code === "proposed" ? paintNotice.yellow("proposed:") : paintNotice.red("error:")} ${cause}`,
     ...shown.map(({ subject, note }, n) => inert(lead(subject, n) + note.replaceAll("\n", "\n      ")).trimEnd()),
     ...(details.length > MOST_DETAILS ? [`  and ${details.length - MOST_DETAILS} more, which --json lists`] : []),
     ...advice,

@@ -50,6 +50,7 @@ export const groups: ReadonlyArray<Group> = [
   group("Runnable skills:", "keygen publish", () => import("./commands/publish.js")),
   group("Serving:", "mcp", () => import("./commands/mcp.js")),
   group("Serving:", "serve token", () => import("./commands/serve.js")),
+  group("Serving:", "review", () => import("./commands/review.js")),
   group("Setup:", "hook", () => import("./commands/hook.js")),
   group("Setup:", "init", () => import("./commands/init.js")),
   group("Setup:", "doctor", () => import("./commands/doctor.js")),

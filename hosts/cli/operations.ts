@@ -7,6 +7,7 @@ import type { AnyOperation } from "../../core/kernel/operation.js"
 import type { SourceHistory } from "../../core/source/history.js"
 
 const runnable = async () => (await import("../../core/runnable/operations.js")).runnableOperations
+const review = async () => (await import("../../core/review/operations.js")).reviewOperations
 const access = async () => (await import("../../core/access/operations.js")).accessOperations
 
 const onDisk = async (operation: AnyOperation<Services | AgentFolders>): Promise<AnyOperation<Services>> => {
@@ -114,6 +115,10 @@ const loaders: Readonly<Record<OperationName, () => Promise<AnyOperation<Service
   invoke: async () => (await runnable()).invoke,
   chain: async () => (await runnable()).chain,
   reload: async () => (await runnable()).reload,
+  reviewList: async () => (await review()).reviewList,
+  reviewShow: async () => (await review()).reviewShow,
+  reviewApprove: async () => (await review()).reviewApprove,
+  reviewReject: async () => (await review()).reviewReject,
   createToken: async () => signing((await access()).createToken),
   listTokens: async () => signing((await access()).listTokens),
   revokeToken: async () => signing((await access()).revokeToken),

@@ -24,6 +24,7 @@ import { Follower } from "../../core/ledger/follower.js"
 import { Gate } from "../../core/ledger/gate.js"
 import { type Builtins, libraryLayer } from "../../core/ledger/library.js"
 import { Store } from "../../core/ledger/store/port.js"
+import { withReview } from "../../core/review/gate.js"
 import { Registry } from "../../core/runnable/package/registry.js"
 import { withRemedies } from "./command-line.js"
 import { skillbookHome, storeLocation, userName } from "./home.js"
@@ -50,7 +51,7 @@ const readyPorts = ({ host, who, sources, progress = noProgress }: NodeOptions, 
     Context.add(Approval, noApproval),
     Context.add(PromptClient, mcpPromptClient),
     Context.add(PolicyFiles, policyFiles(home)),
-    Context.add(Gate, policyGate(policyFiles(home))),
+    Context.add(Gate, withReview(policyGate(policyFiles(home)))),
     Context.add(
       Follower,
       followerAt(home, (warning) => Effect.logWarning(withRemedies(warning))),

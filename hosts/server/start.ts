@@ -10,6 +10,7 @@ import { Client, findIn, localClient } from "../../core/app/client.js"
 import type { Services } from "../../core/app/services.js"
 import { recordUse } from "../../core/conversation/use/record.js"
 import { Misused } from "../../core/kernel/errors.js"
+import { setReviewRule } from "../../core/review/queue.js"
 import { skillbookHome, storeLocation, userName } from "../node/home.js"
 import { nodeLayer } from "../node/layer.js"
 import { takeInSpool } from "../node/spool.js"
@@ -33,6 +34,7 @@ export interface Settings {
   readonly host: string
   readonly publicUrl?: ReadonlyArray<URL>
   readonly publicIndex?: boolean
+  readonly requireReview?: boolean
   readonly maxBody: number
   readonly allowLocalFiles?: boolean
   readonly allowPrivateAddresses?: boolean
@@ -61,6 +63,7 @@ export const start = Effect.fnUntraced(function* (settings: Settings, store: str
     privateAddresses: settings.allowPrivateAddresses === true,
   }
   const services = yield* Layer.build(nodeLayer({ host: "http", store, sources }))
+  if (settings.requireReview) yield* Effect.provide(setReviewRule(true), services)
   const token = yield* localToken(home)
   // As the library's own user, and not in a request, whose caller would own the threads.
   yield* takeInSpool(store).pipe(

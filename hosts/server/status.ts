@@ -18,6 +18,9 @@ const byCode: Partial<Record<SkillbookError["code"], ContentfulStatusCode>> = {
   "cannot-undo": 409,
   "not-empty": 409,
   "key-changed": 409,
+  // Not 202: a client that takes any 2xx for success would say that the change was made.
+  proposed: 409,
+  stale: 409,
   purged: 410,
   "too-large": 413,
   busy: 429,

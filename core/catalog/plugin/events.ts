@@ -83,6 +83,7 @@ export const PluginToggled = defineEvent(
 )({
   scope: "library",
   undoAccess: "write",
+  skipsReview: ({ enabled }) => !enabled,
   project: ({ id, enabled }) => [pluginSwitches.put(id, enabled)],
   opposite: ({ id, enabled }): Opposite => [PluginToggled.make({ id, enabled: !enabled })],
   describe: ({ id, enabled }) => ({ summary: `${enabled ? "enabled" : "disabled"} plugin ${id}`, names: [id] }),
@@ -94,6 +95,7 @@ export const PluginUninstalled = defineEvent(
 )({
   scope: "library",
   undoAccess: "write",
+  skipsReview: () => true,
   project: ({ plugin, skills }) => [
     plugins.remove(plugin.id),
     pluginSwitches.remove(plugin.id),
@@ -146,6 +148,7 @@ export const PresetRemoved = defineEvent(
 )({
   scope: "library",
   undoAccess: "write",
+  skipsReview: () => true,
   project: ({ preset }) => [presets.remove(preset.id)],
   opposite: (data): Opposite => [PresetCreated.make(data)],
   describe: ({ preset: { id } }) => ({ summary: `removed preset ${id}`, names: [id] }),

@@ -41,6 +41,7 @@ export const RemovedFromSet = defineEvent(
   Membership,
 )({
   ...inLibrary,
+  skipsReview: () => true,
   project: (data) => [memberships.remove(membershipId(data))],
   opposite: (data): Opposite => [AddedToSet.make(data)],
   describe: ({ set, name }) => ({ summary: `took ${name} out of the set ${set}`, names: [name] }),

@@ -46,6 +46,7 @@ export const SiteInstructionRemoved = defineEvent(
 )({
   scope: "library",
   undoAccess: "write",
+  skipsReview: () => true,
   project: ({ pattern }) => [userSites.remove(pattern)],
   opposite: (data): Opposite => [SiteInstructionAdded.make(data)],
   describe: about("removed the site instruction for"),

@@ -105,6 +105,7 @@ export const SkillToggled = defineEvent(
 )({
   scope: "library",
   undoAccess: "write",
+  skipsReview: ({ enabled }) => !enabled,
   project: ({ id, enabled }) => [skillSwitches.put(id, enabled)],
   opposite: (data): Opposite => [SkillToggled.make({ ...data, enabled: !data.enabled })],
   describe: ({ name, enabled }) => ({ summary: `${enabled ? "enabled" : "disabled"} ${name}`, names: [name] }),
@@ -116,6 +117,7 @@ export const SkillRemoved = defineEvent(
 )({
   scope: "library",
   undoAccess: "write",
+  skipsReview: () => true,
   project: ({ skill }) => skillLeaves(skill),
   opposite: (data): Opposite => [SkillRestored.make(data)],
   describe: ({ skill }) => about(`removed ${skill.name}`, skill),

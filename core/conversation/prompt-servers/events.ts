@@ -26,6 +26,7 @@ export const PromptServerRemoved = defineEvent(
 )({
   scope: "machine",
   undoAccess: "admin",
+  skipsReview: () => true,
   project: ({ name }) => [promptServers.remove(name)],
   opposite: (data): Opposite => [PromptServerAdded.make(data)],
   describe: ({ name }) => ({ summary: `removed the prompt server ${name}`, names: [name] }),

@@ -103,13 +103,14 @@ export const log = operation({
     thread: Schema.optional(Schema.String),
     library: Schema.optional(Schema.Boolean.annotations({ description: "Leave out threads and calls" })),
     type: Schema.optional(Schema.String),
+    actor: Schema.optional(Schema.String.annotations({ description: "Only what this person or token did" })),
     since: Schema.optional(Moment),
     before: Schema.optional(Whole.annotations({ description: "Only earlier positions, for paging" })),
     limit: Schema.optional(Whole.annotations({ description: "Keep the newest so many: 100 unless given, all if 0" })),
   }),
   output: Schema.Array(LogEntry),
   errors: ["invalid-position", "not-found"],
-  run: Effect.fn("log")(function* ({ name, thread, library, type, since, before, limit = 100 }) {
+  run: Effect.fn("log")(function* ({ name, thread, library, type, actor, since, before, limit = 100 }) {
     const caller = yield* Caller
     const point = since === undefined ? undefined : yield* pointOf(since)
     const from = point && "time" in point ? point.time : ""
@@ -122,6 +123,8 @@ export const log = operation({
     }
     const subject = name === undefined ? undefined : yield* subjectNamed(name.normalize())
     const visible = visibleTo(caller)
+    const who = actor?.trim().normalize().toLowerCase()
+    const byActor = (event: Event) => who === undefined || event.actor.who.normalize().toLowerCase() === who
 
     // The index gives a subject's events in the catalog, so only the other types are scanned for it.
     const types = subject ? Arr.difference(query.types ?? (yield* knownTypes), yield* catalogTypes) : query.types
@@ -131,20 +134,20 @@ export const log = operation({
         Effect.sync(() =>
           page.every((event) => {
             if (event.time < from) return false
-            if (visible(event.stream) && (subject?.has(event) ?? true)) scanned.push(event)
+            if (visible(event.stream) && byActor(event) && (subject?.has(event) ?? true)) scanned.push(event)
             return scanned.length < most
           }),
         ),
       )
     }
     const bounds = boundsOf({ ...query, limit })
-    const indexed = (thread === undefined && subject ? subject.inCatalog : []).filter(
+    const indexed = (thread === undefined && subject ? subject.inCatalog.filter(byActor) : []).filter(
       ({ position, time, type }) =>
         position > bounds.after && position < bounds.before && time >= from && (query.types?.includes(type) ?? true),
     )
     const found = [...scanned, ...indexed].sort((a, b) => a.position - b.position).slice(-most)
 
-    const unfiltered = Object.values(query).every((filter) => filter === undefined) && !point
+    const unfiltered = Object.values(query).every((filter) => filter === undefined) && !point && who === undefined
     if (found.length === 0 && name !== undefined && unfiltered)
       yield* findSkill(yield* readCatalog(skillNamed(name)), name)
     return yield* entriesOf(found)

@@ -47,8 +47,8 @@ const effectOf = (facts: ReadonlyArray<Fact>) => {
 }
 
 /** What no catalog may hold: two skills with one name or command, or a skill without its plugin. */
-const brokenRule = (catalog: Catalog, undoing: ReadonlyArray<Fact>): Obstacle | undefined => {
-  const [after, { arriving, leaving }] = [evolve(catalog, undoing), effectOf(undoing)]
+export const brokenRule = (catalog: Catalog, facts: ReadonlyArray<Fact>): Obstacle | undefined => {
+  const [after, { arriving, leaving }] = [evolve(catalog, facts), effectOf(facts)]
   for (const skill of arriving) {
     const clash = clashOf(after, skill)
     if (clash) return { reason: `${clash.taken} has been taken since`, keys: [skills.key(clash.holder.id)] }
@@ -65,17 +65,21 @@ const brokenRule = (catalog: Catalog, undoing: ReadonlyArray<Fact>): Obstacle | 
   return undefined
 }
 
-/** The rows that `decideUndo` reads. */
-export const rowsToUndo = (facts: ReadonlyArray<Fact>): ReadonlyArray<Need> => {
-  const undoing = oppositeOf(facts)
-  if ("final" in undoing) return []
-  const { arriving, leaving } = effectOf(undoing)
+/** The rows that `brokenRule` reads. */
+export const rowsForRules = (facts: ReadonlyArray<Fact>): ReadonlyArray<Need> => {
+  const { arriving, leaving } = effectOf(facts)
   return [
-    ...facts.flatMap(keysWritten).map((key): Need => ({ kind: "row", key })),
     ...arriving.flatMap((skill) => skillsByName.valuesOf(skill).map(skillsByName.where)),
     ...arriving.flatMap(({ plugin }) => (plugin ? [plugins.row(plugin.id)] : [])),
     ...leaving.map((id) => rowsOfPlugin(id)),
   ]
+}
+
+/** The rows that `decideUndo` reads. */
+export const rowsToUndo = (facts: ReadonlyArray<Fact>): ReadonlyArray<Need> => {
+  const undoing = oppositeOf(facts)
+  if ("final" in undoing) return []
+  return [...facts.flatMap(keysWritten).map((key): Need => ({ kind: "row", key })), ...rowsForRules(undoing)]
 }
 
 /** A change can be taken back while the rows it wrote are as it left them, and the result is a sound catalog. */

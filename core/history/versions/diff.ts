@@ -10,12 +10,9 @@ import { loadFindings } from "../../inspect/load-findings.js"
 import { Misused, remedy } from "../../kernel/errors.js"
 import { operation } from "../../kernel/operation.js"
 import { PURGED } from "../../kernel/text.js"
-import type { Fact } from "../../ledger/events/definition.js"
 import { pointOf } from "../../ledger/past/catalog-at.js"
 import { Moment } from "../../ledger/past/moment.js"
-import { evolve } from "../../ledger/rows/project.js"
-import { Rows } from "../../ledger/rows/rows.js"
-import { changeAt, oppositeOf } from "../changes.js"
+import { changeAt, sidesOf } from "../changes.js"
 import { isBy, requireHistories, skillAt } from "./versions.js"
 
 const MOST_SKILLS = 25
@@ -55,15 +52,9 @@ const pairOfSkill = Effect.fnUntraced(function* (name: string, from: Moment | un
   return [earlier?.row ?? after, after] satisfies Pair
 })
 
-/** A change's opposite holds each skill as it was before. */
 const pairsOfChange = Effect.fnUntraced(function* (where: Moment) {
-  const events = yield* changeAt(where)
-  const skillsAfter = (facts: ReadonlyArray<Fact>) => evolve(Rows.empty, facts).all(skills)
-  const undoing = events.toReversed().flatMap((event) => {
-    const opposite = oppositeOf([event])
-    return "final" in opposite ? [] : opposite
-  })
-  const [before, after] = [skillsAfter(undoing), skillsAfter(events)]
+  const sides = sidesOf(yield* changeAt(where))
+  const [before, after] = [sides.before.all(skills), sides.after.all(skills)]
   return Array.from(new Set([...after.keys(), ...before.keys()]), (id): Pair => [before.get(id), after.get(id)])
 })
 

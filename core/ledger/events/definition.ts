@@ -45,6 +45,8 @@ interface Rules<Data> {
   readonly undoAccess: Access
   /** Whether a build that does not know this event may still write to its stream. */
   readonly skippable?: boolean
+  /** Whether it takes effect at once where review is required: it only takes away, or leaves the library as it is. */
+  skipsReview?(data: Data): boolean
   /** Events record outcomes, so this needs no earlier state. */
   project(data: Data): ReadonlyArray<Write>
   opposite(data: Data): Opposite

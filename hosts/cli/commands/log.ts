@@ -48,6 +48,7 @@ export const register = (program: Command, cli: Cli): void => {
     .option("--thread <id>", "only one thread")
     .option("--library", "only changes to the library: no loads or calls")
     .option("--type <type>", "only events of a type, or whose type holds this word")
+    .option("--actor <name>", "only what one person or token did")
     .option("--since <position|time>", "only later events")
     .option("--before <position>", "only earlier events, to page back", wholeNumber)
     .option("-n, --limit <n>", `the newest so many; 0 is all (default: ${PAGE}, or all with --json)`, wholeNumber)

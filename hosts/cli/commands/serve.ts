@@ -65,6 +65,7 @@ export const register = (program: Command, cli: Cli): void => {
       (text, all: Array<URL> = []) => [...all, new URL(webUrl(text))],
     )
     .option("--public-index", "let anyone read the enabled skills through the well-known index")
+    .option("--require-review", "from now on, new content and switching on wait for someone else to approve")
     .option("--max-body <MiB>", "the largest request to accept", wholeNumber, 16)
     .option("--allow-local-files", "let callers add skills from this machine's files")
     .option("--allow-private-addresses", "let callers add skills from private and loopback addresses")
