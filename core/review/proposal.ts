@@ -63,7 +63,9 @@ const ofKind = <Of extends EventDefinition>(events: ReadonlyArray<Event>, kind: 
 export const readProposals = (ids: ReadonlyArray<string>) =>
   Effect.map(findEvents(ids), (events): ReadonlyArray<Proposal> => {
     const wanted = new Set(ids)
-    const closings = new Map([...ofKind(events, ProposalApproved), ...ofKind(events, ProposalRejected)].map((event) => [event.data.id, event]))
+    const closings = new Map(
+      [...ofKind(events, ProposalApproved), ...ofKind(events, ProposalRejected)].map((event) => [event.data.id, event]),
+    )
     return ofKind(events, ChangeProposed)
       .filter(({ data }) => wanted.has(data.id))
       .map((proposed) => ({ proposed, closed: closings.get(proposed.data.id) }))
