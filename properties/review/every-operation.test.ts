@@ -9,7 +9,7 @@ import { newTeam, upload } from "./team.fixture.js"
 
 const CHART = "demo/bar-chart"
 const preset = (name) => JSON.stringify({ id: "deep", name, base: { connectionId: "c", modelId: "m" } })
-const server = (name) => ({ name, connection: { transport: "http", url: "http://127.0.0.1:9/mcp" } })
+const server = (name) => ({ name, connection: { transport: "http", headers: {}, url: "http://127.0.0.1:9/mcp" } })
 const assets = { "skills/notes/SKILL.md": "skill", "presets/a.json": "preset", "sites/a.json": "site-instruction" }
 
 const seeded = async () => {

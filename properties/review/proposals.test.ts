@@ -93,7 +93,7 @@ it("is not approved through a token that its proposer made, or under a new name"
 
 it("takes an admin to read or approve what only an admin may do, and shows a reader nothing", async () => {
   const { person, operator, ben, edit } = await withPdf()
-  const connection = { transport: "http", url: "http://127.0.0.1:9/mcp" }
+  const connection = { transport: "http", headers: {}, url: "http://127.0.0.1:9/mcp" }
   const id = await operator.propose("promptServerAdd", { name: "prompts", connection })
   for (const name of ["reviewShow", "reviewApprove"])
     expect(await ben.call(name, { id })).toMatchObject({ code: "forbidden" })
