@@ -85,7 +85,7 @@ const held = [
   ["presetEdit", { id: "deep", text: preset("Deeper") }],
   ["promptServerAdd", server("second")],
   ["trust", { id: CHART }],
-  ["pinKey", { namespace: "demo", publicKey: "A".repeat(43) }],
+  ["pinKey", { namespace: "demo", publicKey: `${"A".repeat(43)}=` }],
 ]
 
 const takingAway = [
@@ -111,7 +111,7 @@ const neutral = [
   ["reload", {}],
   ["invocable", {}],
   ["invoke", { skill: CHART, input: {} }],
-  ["chain", { ids: [CHART], input: {} }],
+  ["chain", { skills: [CHART], input: {} }],
   ["createToken", { name: "more" }],
   ["listTokens", {}],
   ["revokeToken", { token: "ci" }],
