@@ -153,6 +153,8 @@ it("travels in a backup, outlasts another skill's purge, and goes with a purge o
   const ben = copy.person("ben")
   expect(await ben.must("reviewShow", { id: leak })).toMatchObject({ stale: ["its content has been purged"] })
   await ben.must("reviewApprove", { id: kept })
-  expect(new TextDecoder().decode((await ben.must("showFile", { name: "kept", path: "notes.md" })).bytes)).toContain("zebra")
+  expect(new TextDecoder().decode((await ben.must("showFile", { name: "kept", path: "notes.md" })).bytes)).toContain(
+    "zebra",
+  )
   expect(await copy.operator.must("verify")).toMatchObject({ ok: true })
 })

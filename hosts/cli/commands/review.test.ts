@@ -21,10 +21,14 @@ it("proposes and approves through a server, and binds the store until review is 
   expect(proposed).toMatchObject({ status: 3, stdout: "", stderr: expect.stringMatching(/^proposed: .* not made yet/) })
   const [, id] = /review show (\w+)/.exec(proposed.stderr)
   const { stdout } = await ben.run(["review", "show", id])
-  for (const part of ["by ana", "+name: pdf", "[download-and-run]", `review approve ${id}`]) expect(stdout).toContain(part)
+  for (const part of ["by ana", "+name: pdf", "[download-and-run]", `review approve ${id}`])
+    expect(stdout).toContain(part)
   expect((await ben.run(["review", "off"])).status).not.toBe(0)
   expect((await ben.run(["review", "approve", id])).stdout).toContain("created pdf")
-  expect((await ben.json(["log", "--actor", "ana"])).map(({ type }) => type)).toEqual(["ChangeProposed", "FilesProposed"])
+  expect((await ben.json(["log", "--actor", "ana"])).map(({ type }) => type)).toEqual([
+    "ChangeProposed",
+    "FilesProposed",
+  ])
 
   const copy = { name: "pdf", to: "mine" }
   expect(await local.post("copy", copy)).toMatchObject({ status: 409, body: { error: { code: "proposed" } } })
