@@ -27,7 +27,7 @@ export interface HttpOptions {
 }
 
 /** No two classes share a code. */
-const errorOf = (data: ErrorData): SkillbookError => {
+export const errorOf = (data: ErrorData): SkillbookError => {
   const { code } = data
   if (code === "usage") return new Misused({ ...data, code })
   if (Schema.is(RefusedCode)(code)) return new Refused({ ...data, code })
@@ -44,14 +44,14 @@ const decodeFailure = Schema.decodeUnknownOption(
 )
 const parseJson = Schema.decodeUnknownOption(Schema.parseJson())
 
-const unreachable = ({ origin }: URL, cause: unknown) =>
+export const unreachable = ({ origin }: URL, cause: unknown) =>
   new Failed({
     code: "network",
     message: `The server ${origin} does not answer: ${reasonOf((cause instanceof Error && cause.cause) || cause)}.`,
     facts: { origin },
   })
 
-const unexpected = ({ origin }: URL, { status, type }: Response) =>
+export const unexpected = ({ origin }: URL, { status, type }: Response) =>
   new Failed({
     code: "network",
     message:
@@ -61,12 +61,14 @@ const unexpected = ({ origin }: URL, { status, type }: Response) =>
     facts: { origin, status },
   })
 
+export const routeOf = (url: URL, name: string) => `${url.origin}${url.pathname.replace(/\/$/, "")}/api/v1/${name}`
+
 /** Calls a server's operations. Results and errors come back as a local client gives them. */
 export const httpClient = ({ url, token, find }: HttpOptions): Client["Type"] => {
   const post = (name: OperationName, json: unknown) =>
     Effect.tryPromise({
       try: async (signal) => {
-        const response = await fetch(`${url.origin}${url.pathname.replace(/\/$/, "")}/api/v1/${name}`, {
+        const response = await fetch(routeOf(url, name), {
           method: "POST",
           headers: { Authorization: `Bearer ${token}`, "Content-Type": "application/json" },
           body: JSON.stringify(json),

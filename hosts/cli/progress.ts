@@ -12,11 +12,12 @@ export class ProgressLine {
   #due = Date.now() + QUIET_MS
   #shown = false
 
-  readonly report = ({ label, done, total }: Step): void => {
+  readonly report = ({ label, done, total, percent }: Step): void => {
     if (!process.stderr.isTTY || Date.now() < this.#due) return
     this.#due = Date.now() + REDRAW_MS
     this.#shown = true
-    const amount = done === undefined ? "" : ` ${done}${total === undefined ? "" : ` of ${total}`}`
+    const counted = done === undefined ? "" : ` ${done}${total === undefined ? "" : ` of ${total}`}`
+    const amount = percent === undefined ? counted : ` ${percent}%`
     const line = inert(`${label}${amount}`)
       .replace(/\s+/g, " ")
       .slice(0, process.stderr.columns - 2)

@@ -5,6 +5,7 @@ import type { Identity } from "../../core/kernel/caller.js"
 import { NotFound } from "../../core/kernel/errors.js"
 import { mcpHttp } from "../mcp/http.js"
 import { authenticator } from "./authenticate.js"
+import { backupRoutes } from "./backup-routes.js"
 import { boundedBody } from "./bounded-body.js"
 import { changes } from "./changes.js"
 import type { ServerEnv, ServerServices } from "./env.js"
@@ -61,6 +62,8 @@ export const makeApp = Effect.fnUntraced(function* (options: ServerOptions) {
       await next()
     })
   }
+  // A backup goes to disk, not into memory, so the limit on bodies is not for it.
+  app.route("/", backupRoutes())
   app.use("/api/*", boundedBody(options.maxBodyBytes))
 
   app.route("/", runtimeRoutes())

@@ -1,5 +1,6 @@
 import * as JSONSchema from "effect/JSONSchema"
 import * as Schema from "effect/Schema"
+import { RestoreLine } from "../../adapters/http-client/backups.js"
 import { servedOperations } from "../../core/app/served-operations.js"
 import { ErrorBody } from "./errors.js"
 
@@ -37,6 +38,8 @@ const documentOf = (version: string) => {
     get: { operationId, summary, responses: responses(content) },
   })
 
+  const bytes = { "application/octet-stream": {} }
+
   const operations = Object.entries(servedOperations).map(([name, { summary, access, input, output, errors }]) => {
     const common = { summary, security: [{ token: [access] }], responses: responses(json(output), errors) }
     const post = { operationId: name, ...common, requestBody: { content: json(input) } }
@@ -52,6 +55,15 @@ const documentOf = (version: string) => {
     paths: {
       ...Object.fromEntries(operations),
       "/api/v1/whoami": reading("whoami", "Say whom the token names and what it allows", json(WhoAmI)),
+      "/api/v1/backup-file": {
+        ...reading("downloadBackup", "Stream the whole library as one file", bytes),
+        put: {
+          operationId: "uploadBackup",
+          summary: "Fill an empty library from a backup of any size",
+          requestBody: { content: bytes },
+          responses: responses({ "application/x-ndjson": { schema: schemaOf(RestoreLine) } }),
+        },
+      },
       "/api/v1/changes": reading("changes", 'Send a "change" event with the position now and whenever the log grows', {
         "text/event-stream": { schema: { type: "string" } },
       }),

@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect"
-import type { Hashing } from "../../kernel/digest.js"
-import { type Failed, Refused } from "../../kernel/errors.js"
+import { Sha256 } from "../../kernel/digest.js"
+import { Failed, Refused, reasonOf } from "../../kernel/errors.js"
+import { Progress } from "../../kernel/progress.js"
 import { bytesOf, textOf } from "../../kernel/text.js"
 
 /** A backup is this line, then frames: `<kind> <size> <sha256>`, a line break, and that many bytes. */
@@ -19,6 +20,32 @@ export interface BackupFile {
   readonly read: (offset: number, length: number) => Effect.Effect<Uint8Array, Failed>
 }
 
+/** What a browser's File and Node's Blob have in common. */
+interface Sliceable {
+  readonly size: number
+  slice(start: number, end: number): { arrayBuffer(): Promise<ArrayBuffer> }
+}
+
+const READ_AHEAD = 1024 * 1024
+
+/** Reads ahead, as most frames are small and each read of a browser's file goes through another process. */
+export const backupIn = (file: Sliceable, name: string): BackupFile => {
+  let held = { start: 0, bytes: new Uint8Array() }
+  const read = async (offset: number, length: number) => {
+    if (offset < held.start || offset + length > held.start + held.bytes.length) {
+      const part = file.slice(offset, offset + Math.max(length, READ_AHEAD))
+      held = { start: offset, bytes: new Uint8Array(await part.arrayBuffer()) }
+    }
+    return held.bytes.slice(offset - held.start, offset - held.start + length)
+  }
+  const failed = (cause: unknown) => new Failed({ code: "file", message: `Could not read ${name}: ${reasonOf(cause)}` })
+  return {
+    name,
+    size: file.size,
+    read: (offset, length) => Effect.tryPromise({ try: () => read(offset, length), catch: failed }),
+  }
+}
+
 const HEADER = /^(blob|events|end) (\d{1,9}) ([0-9a-f]{64})\n/
 const LONGEST_HEADER = 96
 const LARGEST_FRAME = 256 * 1024 * 1024
@@ -32,11 +59,13 @@ export const invalidBackup = (file: BackupFile, fault: string) =>
 
 /** Visits each frame, checked against its hash, with where its bytes start. The last is always `end`. */
 export const scanFrames = <E, R>(
-  sha256: Hashing,
+  label: string,
   file: BackupFile,
   visit: (frame: Frame, start: number) => Effect.Effect<void, E, R>,
 ) =>
   Effect.gen(function* () {
+    const [sha256, progress] = yield* Effect.all([Sha256, Progress])
+    const percentAt = (offset: number) => Math.floor((100 * offset) / file.size)
     const textAt = (offset: number) =>
       Effect.map(file.read(offset, Math.min(LONGEST_HEADER, file.size - offset)), (bytes) => textOf(bytes))
     const opening = yield* textAt(0)
@@ -59,6 +88,7 @@ export const scanFrames = <E, R>(
       const bytes = yield* file.read(offset + header.length, Number(size))
       if (sha256.hex(bytes) !== hash) return yield* damaged()
       yield* visit({ kind, hash, bytes }, offset + header.length)
+      if (percentAt(end) > percentAt(offset)) progress.report({ label, percent: percentAt(end) })
       if (kind === "end") return end === file.size ? undefined : yield* invalidBackup(file, "has more after its end")
       offset = end
     }

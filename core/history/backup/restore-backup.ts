@@ -6,7 +6,6 @@ import * as Schema from "effect/Schema"
 import { type Blob, Digest, hexOf, Sha256 } from "../../kernel/digest.js"
 import { Failed, Refused, retryWith } from "../../kernel/errors.js"
 import { newId } from "../../kernel/ids.js"
-import { Progress } from "../../kernel/progress.js"
 import { textOf } from "../../kernel/text.js"
 import type { Event, Fact } from "../../ledger/events/definition.js"
 import { isUnknown } from "../../ledger/events/definition.js"
@@ -53,8 +52,8 @@ const passGateWith = (file: BackupFile, places: BlobPlaces, writes: ReadonlyArra
   }))
 
 /** Reads the whole backup and writes nothing. The library must be empty, or hold the start of this very backup. */
-const check = Effect.fnUntraced(function* (file: BackupFile) {
-  const [store, sha256, progress] = yield* Effect.all([Store, Sha256, Progress])
+export const checkBackup = Effect.fnUntraced(function* (file: BackupFile) {
+  const [store, sha256] = yield* Effect.all([Store, Sha256])
   const decode = yield* (yield* Library).decoder
   const { position: present, format = FORMAT } = yield* store.read([], [])
   if (format > FORMAT) return yield* newerData(`data in format ${format}`)
@@ -88,11 +87,10 @@ const check = Effect.fnUntraced(function* (file: BackupFile) {
       heads.set(head.stream, head)
     }
     seen.events += page.length
-    progress.report({ label: "Checking the backup", done: seen.events })
   })
 
   yield* scanFrames(
-    sha256,
+    "Checking the backup",
     file,
     Effect.fnUntraced(function* ({ kind, hash, bytes }, start) {
       if (kind === "blob") {
@@ -170,14 +168,13 @@ const commit = Effect.fnUntraced(function* (
  * so an interrupted restore leaves a sound, earlier library, and running it again finishes it.
  */
 export const readBackup = Effect.fn("readBackup")(function* (file: BackupFile) {
-  const [sha256, progress] = yield* Effect.all([Sha256, Progress])
-  const { present, purged, totals } = yield* check(file)
+  const { present, purged, totals } = yield* checkBackup(file)
   let waiting: ReadonlyArray<StoredEvent> = []
   let blobs: Array<Blob> = []
   let size = 0
   let read = 0
   yield* scanFrames(
-    sha256,
+    "Restoring",
     file,
     Effect.fnUntraced(function* ({ kind, hash, bytes }) {
       if (kind === "blob") {
@@ -198,7 +195,6 @@ export const readBackup = Effect.fn("readBackup")(function* (file: BackupFile) {
       waiting = events.slice(cut)
       blobs = []
       size = 0
-      progress.report({ label: "Restoring", done: read, total: totals.events })
     }),
   )
   return totals
