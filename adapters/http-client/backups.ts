@@ -4,9 +4,7 @@ import * as Schema from "effect/Schema"
 import { restoreBackup } from "../../core/history/maintenance.js"
 import { ErrorData, Failed, remedy } from "../../core/kernel/errors.js"
 import { Progress, Step } from "../../core/kernel/progress.js"
-import { errorOf, type HttpOptions, routeOf, unexpected, unreachable } from "./client.js"
-
-type Server = Pick<HttpOptions, "url" | "token">
+import { errorOf, fetchFrom, type ServerAccess, unexpected, unreachable } from "./request.js"
 
 const Failure = Schema.Struct({ error: ErrorData })
 
@@ -17,11 +15,11 @@ export const RestoreLine = Schema.Union(
   Failure,
 )
 
-const request = Effect.fnUntraced(function* ({ url, token }: Server, init: RequestInit) {
+const request = Effect.fnUntraced(function* (server: ServerAccess, init: RequestInit) {
+  const { url } = server
   const attempt = <A>(work: () => Promise<A>) =>
     Effect.tryPromise({ try: work, catch: (cause) => unreachable(url, cause) })
-  const headers = { Authorization: `Bearer ${token}` }
-  const response = yield* attempt(() => fetch(routeOf(url, "backup-file"), { ...init, headers, redirect: "manual" }))
+  const response = yield* attempt(() => fetchFrom(server, "backup-file", init))
   if (response.ok && response.body) return response.body
   const failure = Schema.decodeOption(Schema.parseJson(Failure))(yield* attempt(() => response.text()))
   return yield* Option.isSome(failure) ? errorOf(failure.value.error) : unexpected(url, response)
@@ -37,7 +35,7 @@ const partsOf = <A>(stream: ReadableStream<A>, broken: Failed) =>
   )
 
 /** Hands a server's backup to `write`, part by part. It succeeds only if the file is whole. */
-export const downloadBackup = <E>(server: Server, write: (bytes: Uint8Array) => Effect.Effect<void, E>) =>
+export const downloadBackup = <E>(server: ServerAccess, write: (bytes: Uint8Array) => Effect.Effect<void, E>) =>
   Effect.gen(function* () {
     const broken = new Failed({
       code: "network",
@@ -49,7 +47,7 @@ export const downloadBackup = <E>(server: Server, write: (bytes: Uint8Array) => 
   }).pipe(Effect.scoped)
 
 /** Fills a server's library from a file, which is never in memory whole. */
-export const uploadBackup = Effect.fnUntraced(function* (server: Server, file: Blob) {
+export const uploadBackup = Effect.fnUntraced(function* (server: ServerAccess, file: Blob) {
   const { report } = yield* Progress
   const broken = new Failed({
     code: "network",

@@ -51,6 +51,7 @@ export const groups: ReadonlyArray<Group> = [
   group("Serving:", "mcp", () => import("./commands/mcp.js")),
   group("Serving:", "serve token", () => import("./commands/serve.js")),
   group("Serving:", "review", () => import("./commands/review.js")),
+  group("Serving:", "login logout", () => import("./commands/login.js")),
   group("Setup:", "hook", () => import("./commands/hook.js")),
   group("Setup:", "init", () => import("./commands/init.js")),
   group("Setup:", "doctor", () => import("./commands/doctor.js")),

@@ -2,13 +2,14 @@ import { existsSync } from "node:fs"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Predicate from "effect/Predicate"
+import { serverAccess } from "../../adapters/filesystem/logins.js"
 import { httpClient } from "../../adapters/http-client/client.js"
 import { type Client, findIn, isIn } from "../../core/app/client.js"
 import { servedOperations } from "../../core/app/served-operations.js"
-import { Denied, Misused, remedy } from "../../core/kernel/errors.js"
+import { Misused } from "../../core/kernel/errors.js"
 import { parseSource } from "../../core/source/parse.js"
+import { skillbookHome } from "../node/home.js"
 import { needsOwnStore } from "../node/store.js"
-import { isLoopback } from "../server/same-site.js"
 
 const misused = (message: string) => new Misused({ code: "usage", message })
 
@@ -22,27 +23,16 @@ const isLocal = (source: string) => {
 const sourcesIn = (name: string, input: unknown) =>
   Predicate.isRecord(input) ? [input.source, name === "validate" && input.path].filter(Predicate.isString) : []
 
-/** A client of the server at `location`, with the token in SKILLBOOK_TOKEN. */
+/** A client of the server at `location`. */
 export const serverClient = Effect.fnUntraced(function* (location: string) {
-  const url = URL.parse(location)
-  if (!url || url.username || url.password || url.search || url.hash) {
-    return yield* misused(
-      "Give the server's address alone, such as https://skills.example.com. The token goes in SKILLBOOK_TOKEN.",
-    )
+  const find = findIn<unknown>(servedOperations)
+  const http: Client["Type"] = {
+    call: (name, input) =>
+      Effect.flatMap(serverAccess(skillbookHome(), location), (server) =>
+        httpClient({ ...server, find }).call(name, input),
+      ),
   }
-  if (url.protocol === "http:" && !isLoopback(url.hostname)) {
-    return yield* misused(`A token is not sent to ${url.origin}, as plain HTTP would expose it. Use https://.`)
-  }
-  const token = process.env.SKILLBOOK_TOKEN?.trim() ?? ""
-  if (!/^[!-~]+$/.test(token)) {
-    return yield* new Denied({
-      code: "unauthenticated",
-      message: `${token ? "SKILLBOOK_TOKEN holds more than a token" : "SKILLBOOK_TOKEN is not set"}. Set it to your token for ${url.origin}.`,
-      remedies: [remedy("make one on the server", "createToken", { name: null })],
-    })
-  }
-
-  const http = httpClient({ url, token, find: findIn<unknown>(servedOperations) })
+  yield* serverAccess(skillbookHome(), location)
   const client: Client["Type"] = {
     call: (name, input) => {
       if (!isIn(servedOperations, name)) return needsOwnStore()

@@ -1,10 +1,9 @@
 import * as JSONSchema from "effect/JSONSchema"
-import * as Schema from "effect/Schema"
+import type * as Schema from "effect/Schema"
 import { RestoreLine } from "../../adapters/http-client/backups.js"
+import { WhoAmI } from "../../adapters/http-client/request.js"
 import { servedOperations } from "../../core/app/served-operations.js"
 import { ErrorBody } from "./errors.js"
-
-export const WhoAmI = Schema.Struct({ name: Schema.String, scopes: Schema.Array(Schema.String) })
 
 const documentOf = (version: string) => {
   const schemas: Record<string, JSONSchema.JsonSchema7> = {}

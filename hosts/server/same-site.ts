@@ -1,12 +1,11 @@
 import { isIP } from "node:net"
 import { hostname } from "node:os"
 import type { MiddlewareHandler } from "hono"
-import { Denied } from "../../core/kernel/errors.js"
+import { isLoopback } from "../../adapters/http/loopback.js"
+import { Denied, remedy } from "../../core/kernel/errors.js"
 import type { ServerOptions } from "./options.js"
 
 const bare = (host: string) => host.replace(/^\[(.*)\]$/, "$1").toLowerCase()
-
-export const isLoopback = (host: string) => /^(localhost|127(\.\d+){3}|::1)$/.test(bare(host))
 
 /**
  * Keeps other sites' pages out. One whose DNS name was pointed at this machine sends that name as Host,
@@ -19,7 +18,8 @@ export const sameSite = ({ host, publicUrls }: Pick<ServerOptions, "host" | "pub
   const refuse = (what: string) =>
     new Denied({
       code: "forbidden",
-      message: `This server does not answer ${what}. If that address is its own, start it with --public-url.`,
+      message: `This server does not answer ${what}, as it does not know that address as its own.`,
+      remedies: [remedy("give the server that address", "serve", { publicUrl: null })],
     })
 
   return (c, next) => {
