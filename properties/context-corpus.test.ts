@@ -3,6 +3,7 @@ import { join } from "node:path"
 import { afterAll, beforeAll, describe, expect, it } from "vitest"
 import { memoryStore } from "../adapters/memory/store.js"
 import { type OpenSkillbook, openSkillbook } from "../hosts/embed/node.js"
+import prompts from "./fixtures/search-prompts.json" with { type: "json" }
 import labelled from "./fixtures/search-queries.json" with { type: "json" }
 import { corpus, needs } from "./support/needs.js"
 
@@ -31,6 +32,24 @@ describe.runIf(needs("SKILLBOOK_CORPUS", corpus))("on the corpus", () => {
     }
     // Those that miss share few words or none with their skill, as "blind users" does with "screen reader".
     expect(missed.length, missed.join("\n")).toBeLessThanOrEqual(labelled.queries.length / 10)
+  })
+
+  it("a whole request finds its skill first seven times in ten, and in the top five nine times", async () => {
+    const ranks = []
+    for (const { prompt, skill } of prompts.heldOut)
+      ranks.push((await book.search({ query: prompt, limit: 5 })).findIndex(({ name }) => name === skill))
+    expect(ranks.filter((rank) => rank === 0).length / ranks.length).toBeGreaterThanOrEqual(0.7)
+    expect(ranks.filter((rank) => rank >= 0).length / ranks.length).toBeGreaterThanOrEqual(0.9)
+  })
+
+  it.each([
+    ["make my SQL queries faster", /sql/],
+    ["kuberntes", /k8s|helm|gitops/],
+    ["terraf", /terraform/],
+    ["/tdd-cycle", /^tdd-cycle$/],
+    ["engineering:standup", /standup/],
+  ])("%s finds its skill first", async (query, name) => {
+    expect((await book.search({ query, all: true }))[0].name).toMatch(name)
   })
 
   it("a link out of a skill's folder can be read", async () => {

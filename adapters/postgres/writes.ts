@@ -62,7 +62,7 @@ export const writerOf = ({ query, shared, hasIndexes }: Connection) => {
     if (!outcome) return yield* Effect.dieMessage("skillbook_commit returned no row")
     if (outcome.conflict !== null) return yield* new VersionConflict({ stream: outcome.conflict })
     // A deleted row stays in the table's file until the table is rewritten.
-    if (commit.erase.length > 0) yield* query({ text: "VACUUM FULL skillbook_blobs" })
+    if (commit.erase.length > 0) yield* query({ text: "VACUUM FULL skillbook_blobs, skillbook_index_rows" })
     return outcome.reached
   })
 }

@@ -20,9 +20,13 @@ const purgedCard = plainCard({ entry: "SKILL.md", description: PURGED, frontmatt
 export const parseCard = (bytes: Uint8Array | undefined): Card => (bytes ? JSON.parse(textOf(bytes)) : purgedCard)
 
 /** Joins skills to their cards, by name. It reads only the cards that `earlier` lacks. */
-export const readEntries = (catalog: Catalog, earlier: ReadonlyArray<Entry> = []) => {
+export const readEntries = (
+  catalog: Catalog,
+  earlier: ReadonlyArray<Entry> = [],
+  some: Iterable<Skill> = catalog.all(skills).values(),
+) => {
   const cards = new Map(earlier.map(({ skill, card }) => [skill.card, card]))
-  const sorted = [...catalog.all(skills).values()].sort((a, b) => (a.name < b.name ? -1 : 1))
+  const sorted = [...some].sort((a, b) => (a.name < b.name ? -1 : 1))
   return Effect.map(
     readContent(sorted.map((skill) => skill.card).filter((digest) => !cards.has(digest))),
     (read): ReadonlyArray<Entry> =>

@@ -1,7 +1,6 @@
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import MiniSearch from "minisearch"
-import { expect, it, onTestFinished, vi } from "vitest"
+import { expect, it } from "vitest"
 import { memoryStore } from "../../adapters/memory/store.js"
 import { openLibrary } from "../../properties/support/library.js"
 import { scratch, skillText } from "../../properties/support/scratch.js"
@@ -75,29 +74,31 @@ it("reads a skill's text once until the catalog changes", async () => {
   expect((await book.load({ name: "s-1" })).text).toContain("Changed.")
 })
 
-it("indexes nothing after a toggle, and one skill after an edit or an add", async () => {
-  const { writer, open } = await libraryOf(20)
-  const { book, read } = await open()
-  const found = async (query) => (await book.search({ query })).map(({ name }) => name)
-  expect(await found("s-3")).toContain("s-3")
-  const add = vi.spyOn(MiniSearch.prototype, "add")
-  onTestFinished(() => add.mockRestore())
-  const indexed = () => add.mock.calls.flatMap(([{ name }]) => name ?? [])
-  const before = read.blobs
-
-  await writer.disable({ name: "s-3" })
-  expect(await found("s-3")).not.toContain("s-3")
-  await writer.pluginDisable({ id: "kit" })
-  expect(await found("two")).toEqual([])
-  expect([indexed(), read.blobs]).toEqual([[], before])
-
-  await writer.edit({ name: "s-4", text: "---\nname: s-4\ndescription: Feeds zebras.\n---\nGo.\n" })
-  expect(await found("zebra")).toEqual(["s-4"])
-  await writer.create({ text: skillText("late") })
-  expect(await found("late")).toEqual(["late"])
-  await writer.remove({ name: "s-4" })
-  expect(await found("zebra")).toEqual([])
-  expect([indexed(), read.blobs]).toEqual([["s 4", "late"], before + 2])
+it("a search reads only its words' part of the index, and indexes only the skills written since the last", async () => {
+  const reads = []
+  for (const size of [5, 150]) {
+    const { writer, open } = await libraryOf(size)
+    await writer.create({ text: skillText("zoo", "Feed the zebras.") })
+    await writer.search({ query: "anything" })
+    const steps = []
+    for (const change of [
+      () => {},
+      () => writer.disable({ name: "s-3" }),
+      () => writer.edit({ name: "s-4", text: skillText("s-4", "Changed.") }),
+    ]) {
+      await change()
+      const { book, read } = await open()
+      expect(await book.search({ query: "zebra" })).toMatchObject([{ name: "zoo" }])
+      expect(read.rows).toBeLessThan(40)
+      steps.push(read.blobs)
+    }
+    reads.push(steps)
+  }
+  // The result's card; then also the card, file list and text of the edited skill.
+  expect(reads).toEqual([
+    [1, 1, 4],
+    [1, 1, 4],
+  ])
 })
 
 it("suggests for a page what is on and for that page now", async () => {

@@ -13,7 +13,7 @@ import { admit } from "./gate.js"
 import { Library } from "./library.js"
 import type { Reads, View } from "./read/view.js"
 import { markRowVersion, requiredEvents } from "./rows/compatibility.js"
-import { indexedKeys, type RowChanges, updateIndexes } from "./rows/indexes.js"
+import { FROM_CONTENT, indexedKeys, type RowChanges, updateIndexes } from "./rows/indexes.js"
 import { mergeChanges, project, rowChanges } from "./rows/project.js"
 import { CATALOG, type Catalog } from "./rows/rows.js"
 import { type SealedEvent, Store } from "./store/port.js"
@@ -116,7 +116,11 @@ export const commitChange = <A, E, R>(
         events,
         blobs,
         erase,
-        ...mergeChanges([yield* rowsToCommit(view, facts, last), yield* eventIndexChanges(facts, last, blobs)]),
+        ...mergeChanges([
+          yield* rowsToCommit(view, facts, last),
+          yield* eventIndexChanges(facts, last, blobs),
+          { clear: erase.length > 0 ? [FROM_CONTENT] : [], remove: [], put: [] },
+        ]),
       })
       return { facts, held, result, change: id }
     })

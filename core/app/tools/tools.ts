@@ -3,6 +3,7 @@ import { oneLine } from "../../conversation/index/skill-index.js"
 import { load } from "../../conversation/load/load.js"
 import { readFile } from "../../conversation/load/read-file.js"
 import { search } from "../../conversation/search/discover.js"
+import { reasonFor } from "../../conversation/search/match.js"
 import { modelTool } from "./model-tool.js"
 
 const name = "The skill's name, as the index gives it."
@@ -37,7 +38,7 @@ export const searchSkills = modelTool("search", search.input, {
   description: "Find skills for a task, best first, including those the index has no room for. Then use load_skill.",
   offered: { query: "The task, in a few plain words.", url },
   text: (found) =>
-    found.map((skill) => `- ${skill.name}: ${oneLine(skill.description)}`).join("\n") ||
+    found.map((skill) => `- ${skill.name}: ${oneLine(skill.description)} (${reasonFor(skill.matched)})`).join("\n") ||
     "No skill matches. Try other words, or go on without one.",
 })
 

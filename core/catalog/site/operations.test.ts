@@ -3,7 +3,7 @@ import { openLibrary } from "../../../properties/support/library.js"
 import { skillText } from "../../../properties/support/scratch.js"
 
 const names = (found) => found.map(({ name }) => name)
-const scoped = (name, more = "") => skillText(name, "Post.", `panelot:\n  sites: ['*.example.com']\n${more}`)
+const scoped = (name, more = "") => skillText(name, "Go.", `panelot:\n  sites: ['*.example.com']\n${more}`)
 
 it("puts a site's skills in the index, and suggests those that ask, only on its pages", async () => {
   const book = await openLibrary()

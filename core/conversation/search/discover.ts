@@ -1,22 +1,17 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import { perLibrary } from "../../catalog/entries.js"
+import type { Entry } from "../../catalog/entries.js"
 import { parsePageUrl } from "../../catalog/site/matcher.js"
 import { SkillId, SkillKind } from "../../catalog/skill/skill.js"
 import { upTo } from "../../kernel/input-limits.js"
 import { operation } from "../../kernel/operation.js"
 import { currentCatalog } from "../../ledger/library.js"
-import { appliesAt, Except, notAmong, type Offer, offersOf, PageUrl } from "../index/offers.js"
-import type { searchEngine } from "./search-engine.js"
+import { Except, notAmong, offersOf, PageUrl } from "../index/offers.js"
+import { Matched } from "./match.js"
 
 const Found = Schema.Array(
   Schema.Struct({ name: Schema.String, description: Schema.String, command: Schema.NullOr(Schema.String) }),
 )
-
-const Match = Schema.Struct({
-  word: Schema.String.annotations({ description: "A word of the query" }),
-  fields: Schema.Array(Schema.Literal("name", "description", "body")),
-})
 
 const Results = Schema.Array(
   Schema.Struct({
@@ -24,13 +19,15 @@ const Results = Schema.Array(
     id: SkillId,
     kind: SkillKind,
     enabled: Schema.Boolean,
-    matched: Schema.Array(Match).annotations({ description: "Why it was found" }),
+    matched: Matched,
   }),
 )
 
-const foundOf = ({ name, card, skill }: Offer) => ({ name, description: card.description, command: skill.command })
-
-const engines = perLibrary((): { search?: ReturnType<typeof searchEngine> } => ({}))
+const foundOf = ({ card, skill }: Entry) => ({
+  name: skill.name,
+  description: card.description,
+  command: skill.command,
+})
 
 export const search = operation({
   summary: "Find skills by plain words, best first.",
@@ -45,27 +42,14 @@ export const search = operation({
   output: Results,
   errors: ["invalid-input"],
   run: Effect.fn("search")(function* ({ query, url, limit = 10, all = false, except }) {
-    const offers = yield* offersOf(yield* currentCatalog)
-    const applies = url ? appliesAt(offers, yield* parsePageUrl(url)) : () => true
-    const wanted = notAmong(except)
-    // Loaded at first use, which keeps the search library out of a page's first load.
-    const { searchEngine } = yield* Effect.promise(() => import("./search-engine.js"))
-    const held = yield* engines
-    held.search ??= searchEngine()
-    return held
-      .search(
-        offers.all,
-        query,
-        limit || Infinity,
-        (offer) => (all || offer.loadable) && applies(offer) && wanted(offer),
-      )
-      .map(({ item, matched }) => ({
-        ...foundOf(item),
-        id: item.skill.id,
-        kind: item.skill.kind,
-        enabled: item.enabled,
-        matched,
-      }))
+    const page = url ? yield* parsePageUrl(url) : undefined
+    // Loaded at first use, which keeps the ranking out of a page's first load.
+    const { searchLibrary } = yield* Effect.promise(() => import("./search-library.js"))
+    const found = yield* searchLibrary(query, limit || Infinity, { all, page, except })
+    return found.map(({ matched, ...entry }) => {
+      const { id, kind } = entry.skill
+      return { ...foundOf(entry), id, kind, enabled: entry.enabled, matched }
+    })
   }),
 })
 

@@ -3,7 +3,7 @@ import * as Either from "effect/Either"
 import { entriesIn, eventIndexOf, indexedIn, UNKNOWN } from "../../ledger/events/event-index.js"
 import { indexRowsUpTo } from "../../ledger/events/find-events.js"
 import { Library } from "../../ledger/library.js"
-import { areBuilt, BUILT, buildIndexes, type RowChanges } from "../../ledger/rows/indexes.js"
+import { areBuilt, BUILT, buildIndexes, LISTINGS, type RowChanges } from "../../ledger/rows/indexes.js"
 import { CATALOG, Rows } from "../../ledger/rows/rows.js"
 import { INDEXES, type Row, Store } from "../../ledger/store/port.js"
 import type { Replayed } from "./replay.js"
@@ -47,9 +47,10 @@ export const compareIndexes = Effect.fnUntraced(function* ({ last, rows }: Repla
   // The event index is in use even where it lags, as a search adds only the events after it.
   const indexed = Math.min(indexedIn(domains, snapshot.rows).version, head.version)
   const events = yield* indexRowsUpTo(indexed)
+  const listings = snapshot.rows.filter(({ key }) => key.startsWith(LISTINGS.prefix))
   const remade = Effect.map(
     indexed === head.version ? Effect.succeed(events) : indexRowsUpTo(head.version),
-    (events): RowChanges => ({ clear: [all], remove: [], put: [...put, ...events] }),
+    (events): RowChanges => ({ clear: [all], remove: [], put: [...put, ...events, ...listings] }),
   )
   return {
     head,

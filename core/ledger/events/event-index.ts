@@ -31,7 +31,7 @@ export interface ChangeSize {
 }
 
 /** FNV-1a. Keys may collide, since whoever searches checks the events that come back. */
-const hashOf = (key: string): number => {
+export const hashOf = (key: string): number => {
   let hash = 0x811c9dc5
   for (let n = 0; n < key.length; n++) hash = Math.imul(hash ^ key.charCodeAt(n), 0x01000193)
   return hash >>> 2

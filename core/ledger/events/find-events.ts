@@ -15,7 +15,7 @@ import {
   UNKNOWN,
 } from "./event-index.js"
 
-const currentReader = Effect.map(
+export const currentReader = Effect.map(
   Effect.all([Store, Library]),
   ([store, { domains, decoder }]): Reader => ({ store, domains, decoder }),
 )

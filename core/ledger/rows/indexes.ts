@@ -14,6 +14,12 @@ export const BUILT: Range = { stream: INDEXES, prefix: built.key(""), exact: tru
 /** Changes with each rebuild, so that running processes drop the catalog that they hold. */
 export const REBUILT: Range = { stream: INDEXES, prefix: "rebuilt/", exact: true }
 
+/** Rows made from skills' text, such as the search index. A commit that erases content clears them all. */
+export const FROM_CONTENT: Range = { stream: INDEXES, prefix: "content/" }
+
+/** What sources hold. The log cannot give these again, so a rebuild keeps them. */
+export const LISTINGS: Range = { stream: INDEXES, prefix: `${FROM_CONTENT.prefix}listing/` }
+
 const stamp = (indexes: ReadonlyArray<Index<unknown>>, head: string) => ({
   stream: INDEXES,
   key: BUILT.prefix,

@@ -1,8 +1,18 @@
 import type { Command } from "commander"
+import * as Effect from "effect/Effect"
 import { call, type InputOf } from "../../../core/app/client.js"
+import { reasonFor } from "../../../core/conversation/search/match.js"
 import type { Cli } from "../cli.js"
 import { examples, wholeNumber } from "../options.js"
 import { table } from "../table.js"
+
+/** A person who types `/name` or `plugin:name` may mean a command, which a model is never offered. */
+const searching = (query: string, options: Omit<InputOf<"search">, "query">) =>
+  options.all || !/^(\/\S+|\S+:\S+)$/.test(query)
+    ? call("search", { query, ...options })
+    : Effect.map(call("search", { query, ...options, all: true, limit: 0 }), (found) =>
+        found.filter(({ enabled }) => enabled).slice(0, (options.limit ?? 10) || undefined),
+      )
 
 export const register = (program: Command, cli: Cli): void => {
   program
@@ -11,13 +21,20 @@ export const register = (program: Command, cli: Cli): void => {
     .option("--url <url>", "leave out the skills of other sites")
     .option("--all", "also find plugins' commands and disabled skills")
     .option("--limit <n>", "how many to show (default: 10; 0 is all)", wholeNumber)
-    .addHelpText("after", examples("search chase an unpaid invoice", "search kuberentes --limit 3"))
+    .addHelpText(
+      "after",
+      examples("search chase an unpaid invoice", "search kuberentes --limit 3", "search /tdd-cycle"),
+    )
     .action((words: ReadonlyArray<string>, options: Omit<InputOf<"search">, "query">) =>
-      cli.run(call("search", { query: words.join(" "), ...options }), (found) =>
+      cli.run(searching(words.join(" "), options), (found) =>
         found.length > 0
           ? table(
-              ["name", "description"],
-              found.map(({ name, description }) => [name, description]),
+              ["name", "matched", "description"],
+              found.map(({ name, enabled, matched, description }) => [
+                enabled ? name : `${name} (disabled)`,
+                reasonFor(matched),
+                description,
+              ]),
             )
           : `No skill matches.${options.all ? "" : " With --all, commands and disabled skills are searched too."}`,
       ),

@@ -1,0 +1,177 @@
+// An inverted index in parts that can be read one by one. MiniSearch and its like must be loaded whole.
+import * as Arr from "effect/Array"
+import * as Effect from "effect/Effect"
+import { stemmer } from "stemmer"
+import { hashOf } from "../../ledger/events/event-index.js"
+import { isStopWord, wordsOf } from "./words.js"
+
+export interface Document {
+  readonly id: string
+  readonly name: string
+  /** What else calls it outright, such as its slash command. */
+  readonly aliases?: ReadonlyArray<string>
+  readonly description: string
+  readonly body?: string
+}
+
+/** A number for each field: name, description and body. */
+export type PerField = readonly [number, number, number]
+
+export type Indexed = readonly [id: string, name: string, lengths: PerField]
+
+/** Documents that were indexed together. It never changes. */
+export interface Segment {
+  readonly documents: ReadonlyArray<Indexed>
+  readonly parts: ReadonlyMap<string, string>
+}
+
+/** A part of the segment whose first document has the number `first`. */
+export interface Part {
+  readonly name: string
+  readonly first: number
+  readonly text: string
+}
+
+export interface Index<E = never> {
+  /** By number. One that was removed leaves a gap. */
+  readonly documents: ReadonlyArray<Indexed | undefined>
+  readonly read: (names: ReadonlyArray<string>) => Effect.Effect<ReadonlyArray<Part>, E>
+}
+
+export interface Posting {
+  readonly number: number
+  readonly counts: PerField
+}
+
+/** A posting is four digits of base 64: two for the document, one for its name and description, one for its body. */
+const ZERO = "0".charCodeAt(0)
+export const SEGMENT_SIZE = 2_000
+const TERM_PARTS = 1_024
+const LONGEST_BODY = 64_000
+const LONGEST_WORD = 40
+
+/** The term of a whole name. No word has an equals sign. */
+export const nameTerm = (name: string): string => `=${name}`
+
+/** Terms are kept as hashes, which makes the index smaller and keeps the words of bodies out of it. */
+const placeOf = (term: string) => {
+  const hash = hashOf(term)
+  return { part: `terms/${hash % TERM_PARTS}`, line: `\n${hash.toString(36)}.${term.length} ` }
+}
+
+const digitsOf = (number: number) => [ZERO + (number >> 6), ZERO + (number & 63)]
+const numberAt = (text: string, at: number) => (text.charCodeAt(at) - ZERO) * 64 + text.charCodeAt(at + 1) - ZERO
+
+const wordsPartOf = (word: string) => `words/${word.charCodeAt(0) % 128}`
+
+const append = (texts: Map<string, string>, name: string, text: string) =>
+  texts.set(name, (texts.get(name) ?? "") + text)
+
+/** Indexes up to SEGMENT_SIZE documents. */
+export const segmentOf = (documents: ReadonlyArray<Document>): Segment => {
+  type Term = ReturnType<typeof placeOf> & { readonly digits: Array<number>; readonly counts: [number, number, number] }
+  const [byLine, byWord, vocabulary] = [new Map<string, Term>(), new Map<string, Term>(), new Map<string, string>()]
+  const termOf = (text: string) => {
+    const place = placeOf(text)
+    const term: Term = byLine.get(place.line) ?? { ...place, digits: [], counts: [0, 0, 0] }
+    byLine.set(place.line, term)
+    return term
+  }
+
+  const indexed = documents.map(({ id, name, aliases = [], description, body = "" }, number): Indexed => {
+    const seen: Array<Term> = []
+    const count = (term: Term, field: 0 | 1 | 2) => {
+      if (term.counts[0] + term.counts[1] + term.counts[2] === 0) seen.push(term)
+      term.counts[field]++
+    }
+    const countWords = (text: string, field: 0 | 1 | 2) => {
+      const words = wordsOf(text).filter((word) => field === 0 || !isStopWord(word))
+      for (const word of words) {
+        let term = byWord.get(word)
+        if (!term) {
+          term = termOf(termFor(word))
+          byWord.set(word, term)
+        }
+        count(term, field)
+        if (field < 2 && word.length <= LONGEST_WORD) append(vocabulary, word, String.fromCharCode(...digitsOf(number)))
+      }
+      return words.length
+    }
+    for (const whole of [name, ...aliases]) count(termOf(nameTerm(whole)), 0)
+    const lengths = [
+      countWords(name, 0),
+      countWords(description, 1),
+      countWords(body.slice(0, LONGEST_BODY), 2),
+    ] as const
+    for (const { digits, counts } of seen) {
+      const heading = Math.min(counts[0], 3) * 16 + Math.min(counts[1], 15)
+      digits.push(...digitsOf(number), ZERO + heading, ZERO + Math.min(counts[2], 63))
+      counts.fill(0)
+    }
+    return [id, name, lengths]
+  })
+
+  const parts = new Map<string, string>()
+  for (const { part, line, digits } of byLine.values()) append(parts, part, line + String.fromCharCode(...digits))
+  for (const [word, holders] of vocabulary) append(parts, wordsPartOf(word), `\n${word} ${holders}`)
+  return { documents: indexed, parts }
+}
+
+/** What a word is indexed under. */
+export const termFor = (word: string): string => stemmer(word.slice(0, LONGEST_WORD))
+
+export const emptyIndex: Index = { documents: [], read: () => Effect.succeed([]) }
+
+export const withSegment = <E>(index: Index<E>, { documents, parts }: Segment): Index<E> => ({
+  documents: index.documents.concat(documents),
+  read: (names) =>
+    Effect.map(index.read(names), (earlier) =>
+      earlier.concat(names.map((name) => ({ name, first: index.documents.length, text: parts.get(name) ?? "" }))),
+    ),
+})
+
+/** Adds documents in memory. */
+export const withDocuments = <E>(index: Index<E>, documents: ReadonlyArray<Document>): Index<E> =>
+  Arr.chunksOf(documents, SEGMENT_SIZE).map(segmentOf).reduce(withSegment, index)
+
+export const without = <E>(index: Index<E>, leaves: (document: Indexed, number: number) => boolean): Index<E> => ({
+  ...index,
+  documents: index.documents.map((document, number) => (document && leaves(document, number) ? undefined : document)),
+})
+
+/** The documents that have each term. */
+export const readPostings = <E>({ documents, read }: Index<E>, terms: ReadonlyArray<string>) => {
+  const places = [...new Set(terms)].map((term) => ({ term, ...placeOf(term) }))
+  const postingsIn = (parts: ReadonlyArray<Part>, line: string) => {
+    const postings: Array<Posting> = []
+    for (const { first, text } of parts) {
+      const start = text.indexOf(line)
+      const digit = (at: number) => text.charCodeAt(at) - ZERO
+      // A line break and the end of the text are both no digit.
+      for (let at = start + line.length; start >= 0 && digit(at) >= 0; at += 4) {
+        const [number, heading] = [first + numberAt(text, at), digit(at + 2)]
+        if (documents[number]) postings.push({ number, counts: [heading >> 4, heading & 15, digit(at + 3)] })
+      }
+    }
+    return postings
+  }
+  return Effect.map(read([...new Set(places.map(({ part }) => part))]), (parts) => {
+    const byName = Arr.groupBy(parts, ({ name }) => name)
+    return new Map(places.map(({ term, part, line }) => [term, postingsIn(byName[part] ?? [], line)]))
+  })
+}
+
+/** The words of names and descriptions that start with any of these letters, and some others. */
+export const readWords = <E>({ documents, read }: Index<E>, letters: ReadonlyArray<string>) =>
+  Effect.map(read([...new Set(letters.map(wordsPartOf))]), (parts) => {
+    const words = new Set<string>()
+    for (const { first, text } of parts) {
+      for (const line of text.split("\n")) {
+        const space = line.indexOf(" ")
+        let at = space + 1
+        while (at < line.length && !documents[first + numberAt(line, at)]) at += 2
+        if (at < line.length) words.add(line.slice(0, space))
+      }
+    }
+    return [...words]
+  })

@@ -1,0 +1,173 @@
+import * as Arr from "effect/Array"
+import * as Effect from "effect/Effect"
+import { distance } from "fastest-levenshtein"
+import { FIELDS, type Match } from "./match.js"
+import { type Index, nameTerm, type Posting, readPostings, readWords, termFor } from "./postings.js"
+import { isStopWord, wordsOf } from "./words.js"
+
+/** A name weighs less, as BM25 already favours so short a field. In a body, repeats of a word count for longer. */
+const SCORING = [
+  { field: 0, weight: 0.7, k1: 1.2 },
+  { field: 1, weight: 1, k1: 1.2 },
+  { field: 2, weight: 1, k1: 2 },
+] as const
+const B = 0.75
+
+const LONGEST_QUERY = 8_000
+const MOST_WORDS = 128
+/** In a longer request an unknown word is more often someone's name than a typo, and the other words suffice. */
+const MOST_WORDS_TO_GUESS = 6
+const MOST_GUESSES = 16
+/** More than any sum of words' scores. */
+const CALLED_BY_NAME = 1e6
+
+/** A term that a word of the query may stand for. */
+interface Meaning {
+  readonly term: string
+  readonly weight: number
+}
+
+type Postings = ReadonlyMap<string, ReadonlyArray<Posting>>
+
+export interface Hit {
+  readonly id: string
+  readonly name: string
+  readonly number: number
+  readonly score: number
+}
+
+const meaning = (word: string, weight: number): Meaning => ({ term: termFor(word), weight })
+
+/** The names that a query may call outright: all of it, or the slash command that it starts with. */
+const namesCalled = (query: string, words: ReadonlyArray<string>) => {
+  const command = /^\/\S+/.exec(query)?.[0]
+  return [query, words.join("-"), ...(command ? [command, command.slice(1)] : [])]
+}
+
+/** What looks like a skill's name within a sentence: `release-notes`, `kit:pdf`, `/pdf` or `$pdf`. */
+const namesMentioned = (query: string) =>
+  (query.match(/(?<!\S)[/$][\p{L}\p{N}:-]+|[\p{L}\p{N}]+(?:[:-][\p{L}\p{N}]+)+/gu) ?? []).map((name) =>
+    name.replace(/^[/$]/, ""),
+  )
+
+/** Two letters in the wrong order are one typo, but two edits. */
+const typosBetween = (word: string, other: string) => {
+  const edits = Math.abs(word.length - other.length) > 2 ? 3 : distance(word, other)
+  const at = edits === 2 ? word.split("").findIndex((letter, n) => letter !== other[n]) : -1
+  return at >= 0 && word.slice(0, at) + word.charAt(at + 1) + word.charAt(at) + word.slice(at + 2) === other ? 1 : edits
+}
+
+/** What a word may be the start of, or a typo for. */
+const guessesAt = (word: string, found: ReadonlyArray<Posting>, vocabulary: ReadonlyArray<string>) => {
+  const nearest = (words: ReadonlyArray<string>, weight: number) =>
+    words
+      .toSorted((a, b) => a.length - b.length || (a < b ? -1 : 1))
+      .slice(0, MOST_GUESSES)
+      .map((other) => meaning(other, weight))
+  const longer = vocabulary.filter((other) => other.startsWith(word))
+  if (found.some(({ counts }) => counts[0] + counts[1] > 0)) return word.length >= 4 ? nearest(longer, 0.2) : []
+  const typos = (n: number, shortest: number) =>
+    word.length >= shortest ? vocabulary.filter((other) => typosBetween(word, other) === n) : []
+  // Some body has almost any short word or slip, so that alone does not show that it was meant.
+  if (found.length > 0) return nearest([...longer, ...(found.length < 3 ? typos(1, 6) : [])], 0.5)
+  const near = [...longer, ...typos(1, 4)]
+  return nearest(near.length > 0 ? near : typos(2, 6), 0.7)
+}
+
+/** Each word of a query with its meanings, and the postings of them all. */
+const interpret = Effect.fnUntraced(function* <E>(
+  index: Index<E>,
+  typed: ReadonlyArray<string>,
+  names: ReadonlyArray<string>,
+) {
+  const meaningful = typed.filter((word) => !isStopWord(word))
+  const repeats = Object.values(Arr.groupBy(meaningful.length > 0 ? meaningful : typed, (word) => `:${termFor(word)}`))
+  const words = repeats.slice(0, MOST_WORDS).map(([word, ...again]) => ({ word, weight: 2 - 2 / (again.length + 2) }))
+  const exact = yield* readPostings(index, [...words.map(({ word }) => termFor(word)), ...names.map(nameTerm)])
+
+  const guessed = words.length > MOST_WORDS_TO_GUESS ? [] : words.map(({ word }) => word)
+  // With the second letter, a slip that puts another before the first is found too.
+  const letters = guessed.flatMap((word) => [...word].slice(0, 2))
+  const vocabulary = letters.length > 0 ? yield* readWords(index, letters) : []
+  const guesses = guessed.map((word) => guessesAt(word, exact.get(termFor(word)) ?? [], vocabulary))
+  const unread = guesses.flat().flatMap(({ term }) => (exact.has(term) ? [] : [term]))
+  const postings: Postings = unread.length > 0 ? new Map([...exact, ...(yield* readPostings(index, unread))]) : exact
+
+  const meant = words.map(({ word, weight }, n) => ({
+    word,
+    meanings: [meaning(word, weight), ...(guesses[n] ?? [])],
+  }))
+  return { meant, postings }
+})
+
+/** BM25 with each field scored apart: gives a function from a term's postings to the score of each. */
+const scorerOf = ({ documents }: Pick<Index, "documents">) => {
+  const present = documents.filter((document) => document !== undefined)
+  const means = SCORING.map(({ field }) => present.reduce((sum, one) => sum + one[2][field], 0) / present.length || 1)
+  return (postings: ReadonlyArray<Posting>) => {
+    const scores = new Float64Array(postings.length)
+    for (const { field, weight, k1 } of SCORING) {
+      const holders = postings.reduce((sum, { counts }) => sum + Math.sign(counts[field]), 0)
+      const rarity = Math.log(1 + (present.length - holders + 0.5) / (holders + 0.5))
+      postings.forEach(({ number, counts }, n) => {
+        const length = (documents[number]?.[2][field] ?? 0) / (means[field] ?? 1)
+        const score = (weight * rarity * counts[field] * (k1 + 1)) / (counts[field] + k1 * (1 - B + B * length))
+        scores[n] = (scores[n] ?? 0) + score
+      })
+    }
+    return scores
+  }
+}
+
+/** Every document that a query matches, best first, and a function that says why one did. */
+export const rank = Effect.fnUntraced(function* <E>(index: Index<E>, request: string) {
+  const query = request.slice(0, LONGEST_QUERY).trim().normalize().toLowerCase()
+  const typed = wordsOf(query)
+  const [called, mentioned] = [namesCalled(query, typed), [...new Set(namesMentioned(query))].slice(0, MOST_WORDS)]
+  const { meant, postings } = yield* interpret(index, typed, [...called, ...mentioned])
+  const asNames = (names: ReadonlyArray<string>, weight: number) =>
+    names.map((word) => ({ word, meanings: [{ term: nameTerm(word), weight }] }))
+  const all = [...asNames([...new Set([...called, ...mentioned])], 3), ...meant]
+
+  const scoresOf = scorerOf(index)
+  const totals = new Float64Array(index.documents.length)
+  for (const { meanings } of all) {
+    // A word counts by its best meaning, so that a skill gains nothing from having several of its variants.
+    const best = new Float64Array(totals.length)
+    for (const { term, weight } of meanings) {
+      const found = postings.get(term) ?? []
+      const scores = scoresOf(found)
+      found.forEach(({ number }, n) => {
+        const score = Math.max((scores[n] ?? 0) * weight - (best[number] ?? 0), 0)
+        best[number] = (best[number] ?? 0) + score
+        totals[number] = (totals[number] ?? 0) + score
+      })
+    }
+  }
+  for (const name of called) {
+    for (const { number } of postings.get(nameTerm(name)) ?? []) totals[number] = (totals[number] ?? 0) + CALLED_BY_NAME
+  }
+
+  const hits: Array<Hit> = []
+  index.documents.forEach((document, number) => {
+    const score = totals[number] ?? 0
+    if (document && score > 0) hits.push({ id: document[0], name: document[1], number, score })
+  })
+  hits.sort((a, b) => b.score - a.score || (a.name < b.name ? -1 : 1))
+
+  /** Why each of these matched. */
+  const explain = (shown: ReadonlyArray<Hit>): ReadonlyArray<ReadonlyArray<Match>> => {
+    const matches = new Map(shown.map(({ number }) => [number, new Map<string, Match["fields"]>()]))
+    for (const { word, meanings } of all) {
+      for (const { number, counts } of meanings.flatMap(({ term }) => postings.get(term) ?? [])) {
+        const own = matches.get(number)
+        own?.set(
+          word,
+          FIELDS.filter((field, n) => counts[n] || own.get(word)?.includes(field)),
+        )
+      }
+    }
+    return shown.map(({ number }) => Array.from(matches.get(number) ?? [], ([word, fields]) => ({ word, fields })))
+  }
+  return { hits, explain }
+})
