@@ -3,6 +3,7 @@ import { execFileSync, spawnSync } from "node:child_process"
 import { symlinkSync } from "node:fs"
 import { join } from "node:path"
 import { beforeAll, describe, expect, it } from "vitest"
+import { loadAddon } from "../../adapters/sqlite/driver/load-addon.js"
 import { newUser, root } from "../support/cli.js"
 import { snapshot, write } from "../support/folders.js"
 import { needs, postgresUrl } from "../support/needs.js"
@@ -12,14 +13,15 @@ import { scratch, skillText } from "../support/scratch.js"
 import { builds, openBuild } from "../versions/builds.fixture.js"
 
 const COMMIT = "3286203"
-const hasCommit = needs(
-  `git, and a clone that holds ${COMMIT}`,
-  spawnSync("git", ["cat-file", "-e", COMMIT], { cwd: root }).status === 0,
-)
+const canBuild =
+  needs(
+    `git, and a clone that holds ${COMMIT}`,
+    spawnSync("git", ["cat-file", "-e", COMMIT], { cwd: root }).status === 0,
+  ) && needs("SQLite's addon, which that build cannot do without", loadAddon())
 
 let releasedBin = ""
 beforeAll(() => {
-  if (!hasCommit) return
+  if (!canBuild) return
   const checkout = scratch()
   execFileSync("tar", ["x"], {
     cwd: checkout,
@@ -45,7 +47,7 @@ const stores = [
   ...(needs("SKILLBOOK_TEST_POSTGRES", postgresUrl) ? [{ name: "Postgres", make: scratchPostgres }] : []),
 ]
 
-describe.runIf(hasCommit).each(stores)("on $name", ({ make }) => {
+describe.runIf(canBuild).each(stores)("on $name", ({ make }) => {
   it("takes turns with this build, and neither finds fault with the other's work", async () => {
     const { present, released } = bothBuilds(await make())
     await present.json(["add", skills("a", "b"), "--all"])
@@ -76,7 +78,7 @@ describe.runIf(hasCommit).each(stores)("on $name", ({ make }) => {
   })
 })
 
-describe.runIf(hasCommit)("folders that it linked", () => {
+describe.runIf(canBuild)("folders that it linked", () => {
   it.each([
     ["a project's", [], (user) => user.cwd],
     ["the user's", ["-g"], (user) => join(user.home, ".claude")],
@@ -100,7 +102,7 @@ describe.runIf(hasCommit)("folders that it linked", () => {
   })
 })
 
-it.runIf(hasCommit).each([[[]], [["-g"]]])(
+it.runIf(canBuild).each([[[]], [["-g"]]])(
   "keeps its plugins flat until linked again, and then stops: %j",
   async (scope) => {
     const { present, released } = bothBuilds()
