@@ -4,14 +4,16 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { addAndLink } from "../../core/app/add-and-link.js"
 import { operations } from "../../core/app/operations.js"
-import { checkInstall } from "../../core/app/policy/check-install.js"
+import { checkInstall, status } from "../../core/app/policy/check-install.js"
 import { report } from "../../core/app/report.js"
 import { outdated, update } from "../../core/app/update.js"
+import { revokeInFolders } from "../../core/app/revoke.js"
+import { whereWithFolders } from "../../core/app/where.js"
+import { liftRevocation } from "../../core/catalog/revocation/operations.js"
 import { adopt } from "../../core/delivery/adopt/adopt.js"
 import { init } from "../../core/delivery/init/init.js"
 import { install } from "../../core/delivery/install.js"
 import { link } from "../../core/delivery/link.js"
-import { status } from "../../core/delivery/status.js"
 import { unlink } from "../../core/delivery/unlink.js"
 import { track } from "../../core/delivery/update/track.js"
 import { perform } from "../../core/kernel/operation.js"
@@ -26,6 +28,7 @@ import { followerAt } from "./follower.js"
 import { withChangeNotes } from "./state.js"
 
 const inProject = { report, adopt, install, link, outdated, checkInstall, status, unlink, update, track }
+const elsewhere = { init, revoke: revokeInFolders, liftRevocation, where: whereWithFolders }
 
 /** An empty library, home and project, with real folders. `call` gives a refusal as a value, and `must` throws it. */
 export const newComputer = (store = memoryStore(), { home = scratch(), project = scratch() } = {}) => {
@@ -42,7 +45,7 @@ export const newComputer = (store = memoryStore(), { home = scratch(), project =
   const provided = (work) => work.pipe(Effect.provideService(Follower, follower), Effect.scoped, Effect.provide(layer))
   const workOf = (name, input = {}) => {
     if (name in inProject) return perform(inProject[name], { cwd: project, ...input })
-    if (name === "init") return perform(init, input)
+    if (name in elsewhere) return perform(elsewhere[name], input)
     if (name !== "addTo") return perform(operations[name], input)
     const { agents, global, flat, cwd = project, ...rest } = input
 

@@ -46,20 +46,21 @@ const policiesIn = (folder: string, wanted: string, isExpected: boolean): Readon
 }
 
 /** From a folder up to the root of its repository. */
-const policiesAround = (folder: string, isStart = true): ReadonlyArray<PolicyFile> => {
+const policiesAround = (folder: string, quick: boolean, isStart = true): ReadonlyArray<PolicyFile> => {
   const isRoot = existsSync(join(folder, ".git"))
-  const own = policiesIn(folder, PROJECT_POLICY, isStart || isRoot || existsSync(join(folder, "skillbook.lock")))
-  return isRoot || dirname(folder) === folder ? own : [...own, ...policiesAround(dirname(folder), false)]
+  const isExpected = !quick && (isStart || isRoot || existsSync(join(folder, "skillbook.lock")))
+  const own = policiesIn(folder, PROJECT_POLICY, isExpected)
+  return isRoot || dirname(folder) === folder ? own : [...own, ...policiesAround(dirname(folder), quick, false)]
 }
 
 /** Reads the files for each change, so a running server sees an edit. */
 export const policyFiles = (home: string, workingFolder = () => process.cwd()): FindingPolicies => ({
-  find: (projects) =>
+  find: (projects, { quick } = { quick: false }) =>
     Effect.sync(() => {
       const folders = new Set([unlessAbsent(workingFolder) ?? [], projects].flat().map((folder) => resolve(folder)))
       const found = [
-        ...[...folders].flatMap((folder) => policiesAround(folder)),
-        ...policiesIn(home, USER_POLICY, true),
+        ...[...folders].flatMap((folder) => policiesAround(folder, quick)),
+        ...policiesIn(home, USER_POLICY, !quick),
       ]
       return [...new Map(found.map((file) => [file.path, { ...file, path: slashed(file.path) }])).values()]
     }),

@@ -1,9 +1,12 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
+import type { PolicyFiles } from "../inspect/policy/policy-files.js"
 import type { Caller } from "../kernel/caller.js"
 import { Failed, type SkillbookError } from "../kernel/errors.js"
 import { type AnyOperation, perform } from "../kernel/operation.js"
+import type { Library } from "../ledger/library.js"
 import type { folderOperations } from "./folder-operations.js"
+import { withoutRevoked } from "./policy/without-revoked.js"
 import type { servedOperations } from "./served-operations.js"
 
 export type AllOperations = typeof servedOperations & typeof folderOperations
@@ -41,10 +44,10 @@ export const findIn =
  * A service that the caller provides, such as its own `Caller`, takes the place of the client's.
  */
 export const localClient = <R>(find: (name: OperationName) => Effect.Effect<AnyOperation<R>, SkillbookError>) =>
-  Effect.map(Effect.context<R | Caller>(), (services): Client["Type"] => ({
+  Effect.map(Effect.context<R | Caller | PolicyFiles | Library>(), (services): Client["Type"] => ({
     call: (name, input) =>
       Effect.mapInputContext(
-        Effect.flatMap(find(name), (operation) => perform(operation, input)),
+        Effect.flatMap(find(name), (operation) => withoutRevoked(operation.access, perform(operation, input))),
         (own: Context.Context<never>) => Context.merge(services, own),
       ),
   }))

@@ -2,6 +2,8 @@ import * as accessEvents from "../access/events.js"
 import * as accessTables from "../access/token.js"
 import * as pluginEvents from "../catalog/plugin/events.js"
 import * as pluginTables from "../catalog/plugin/tables.js"
+import * as revocationEvents from "../catalog/revocation/events.js"
+import * as revocationTables from "../catalog/revocation/tables.js"
 import * as setEvents from "../catalog/set/events.js"
 import * as siteEvents from "../catalog/site/events.js"
 import * as skillEvents from "../catalog/skill/events.js"
@@ -18,6 +20,8 @@ import * as reviewEvents from "../review/events.js"
 import * as reviewRule from "../review/rule.js"
 import * as runnableEvents from "../runnable/events.js"
 import * as runnableTables from "../runnable/tables.js"
+import * as followEvents from "../sync/follow/events.js"
+import * as followTables from "../sync/follow/tables.js"
 
 /** Every event and table. One that is exported from a module listed here needs no other mention. */
 export const definitions = definitionsIn([
@@ -27,6 +31,10 @@ export const definitions = definitionsIn([
   pluginTables,
   siteEvents,
   setEvents,
+  revocationEvents,
+  revocationTables,
+  followEvents,
+  followTables,
   promptServerEvents,
   threadEvents,
   threadTables,

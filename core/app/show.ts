@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { loadFiles, readCard, readFileList } from "../catalog/content.js"
+import { readReason, revocationOf, rowsRevoking } from "../catalog/revocation/find.js"
 import { Card } from "../catalog/skill/card.js"
 import { findSkill, skillNamed } from "../catalog/skill/find.js"
 import { bodyOf } from "../catalog/skill/read/body.js"
@@ -24,13 +25,15 @@ export const show = operation({
     raw: Schema.String,
     body: Schema.String,
     files: Schema.Array(FileEntry),
+    /** The reason, if it is revoked. */
+    revoked: Schema.optional(Schema.String),
     /** These two are given for a runnable skill. */
     signed: Schema.optional(Schema.Boolean),
     trusted: Schema.optional(Schema.Boolean),
   }),
   errors: ["not-found", "purged"],
   run: Effect.fn("show")(function* ({ name }) {
-    const catalog = yield* readCatalog(skillNamed(name, ({ id }) => [trusts.row(id)]))
+    const catalog = yield* readCatalog(skillNamed(name, (skill) => [trusts.row(skill.id), ...rowsRevoking(skill)]))
     const skill = yield* findSkill(catalog, name)
     const card = yield* readCard(skill)
     const files = yield* readFileList(skill.digest, skill.name)
@@ -38,7 +41,9 @@ export const show = operation({
       files.filter(({ path }) => path === card.entry),
       skill.name,
     )
+    const revocation = revocationOf(catalog, skill)
     return {
+      ...(revocation && { revoked: yield* readReason(revocation) }),
       ...summarize({ skill, card, enabled: isEnabled(catalog, skill) }),
       ...card,
       raw: textOrPurged(entry?.bytes),

@@ -40,10 +40,11 @@ export const readEntries = (
 
 /** State that lives as long as an open library, for caches that follow it. */
 export const perLibrary = <State>(initial: () => State) => {
-  const states = new WeakMap<Reading["view"], State>()
-  return Effect.map(Library, ({ view }) => {
-    const state = states.get(view) ?? initial()
-    states.set(view, state)
+  // `forget` stays the same object when a library is wrapped to read other blobs or rows.
+  const states = new WeakMap<Reading["forget"], State>()
+  return Effect.map(Library, ({ forget }) => {
+    const state = states.get(forget) ?? initial()
+    states.set(forget, state)
     return state
   })
 }

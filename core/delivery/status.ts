@@ -100,7 +100,7 @@ const contentOf = Effect.fnUntraced(function* (subjects: ReadonlyArray<Subject>)
   return [...lists, ...rest].map(([digest, bytes]) => ({ digest, bytes }))
 })
 
-const linkedCopies = Effect.fnUntraced(function* (
+export const linkedCopies = Effect.fnUntraced(function* (
   catalog: Catalog,
   machine: string | undefined,
   subjects: ReadonlyArray<Subject>,

@@ -16,6 +16,13 @@ export const Origin = Schema.Struct({
 })
 export type Origin = typeof Origin.Type
 
+/** The kind of origin of what comes from a followed team. Only a refresh of that team fetches it. */
+export const FOLLOWED = "followed"
+
+/** The address of the followed team that a skill or plugin is from, if any. */
+export const teamOf = ({ origin }: { readonly origin?: Origin | undefined }): string | undefined =>
+  origin?.kind === FOLLOWED ? origin.location : undefined
+
 /** The origin of something at `path` below another. */
 export const within = (origin: Origin, path: string): Origin =>
   path === "" ? origin : { ...origin, path: origin.path ? `${origin.path}/${path}` : path }

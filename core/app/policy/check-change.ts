@@ -1,20 +1,25 @@
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import { readBase } from "../../catalog/content.js"
+import { readReason, revocationOf } from "../../catalog/revocation/find.js"
+import { isPluginOn, isSwitchedOn } from "../../catalog/skill/tables.js"
 import { PinChanged } from "../../delivery/events.js"
 import { type Pin, suppliedTo } from "../../delivery/lock/pin.js"
 import { carriedBy } from "../../delivery/lock/pinning.js"
 import { withPendingBlobs } from "../../delivery/plan/blob-collector.js"
 import { readPin } from "../../delivery/plan/pins.js"
-import { parsePolicy } from "../../inspect/policy/policy.js"
 import type { PolicyFile } from "../../inspect/policy/policy-files.js"
 import { readsFiles, refusalFor, type Violation, violationsOf } from "../../inspect/policy/rules.js"
 import { Digest, Sha256 } from "../../kernel/digest.js"
+import { teamOf } from "../../kernel/origin.js"
 import type { ProposedChange } from "../../ledger/gate.js"
 import { readBlobs, readCatalog } from "../../ledger/library.js"
 import { project } from "../../ledger/rows/project.js"
+import type { Catalog } from "../../ledger/rows/rows.js"
+import { teams } from "../../sync/follow/tables.js"
 import { pinCandidate, pluginCandidate, skillCandidate } from "./candidates.js"
-import { gainsOf, pinsGained, rowsForGains } from "./gains.js"
+import { type Gains, gainsOf, originalsIn, pinsGained, rowsForGains } from "./gains.js"
+import { allPolicies, fileOf, revocationPolicies } from "./library-rules.js"
 
 /** For a pin that is not being written. A file that the library lacks is known by its name and mode alone. */
 const storedFilesOf = (pin: Pin) => {
@@ -35,16 +40,53 @@ const pinsIn = Effect.fnUntraced(function* (change: PinChanged) {
   return pinsGained(change, { before, locked, written }).map((gained) => ({ ...gained, project }))
 })
 
+/**
+ * What is revoked, or switched off by its team, may still be changed as long as it stays off.
+ * A revoked skill is not copied either, as the copy would be on.
+ */
+const switchedOnAgainst = Effect.fnUntraced(function* (
+  rules: Catalog,
+  after: Catalog,
+  { skills, plugins }: Gains,
+  copied: ReadonlyArray<string>,
+) {
+  const gained = [
+    ...[...skills, ...plugins.flatMap(({ members }) => members)].map((skill) => {
+      const isCopied = copied.includes(skill.name)
+      // A revoked plugin's own switch holds its skills off.
+      const record = isCopied ? skill : { ...skill, plugin: undefined }
+      return { name: skill.name, record, isCopied, isOn: isSwitchedOn(after, skill) }
+    }),
+    ...plugins.map(({ plugin: record }) => ({ name: record.id, record, isCopied: false, isOn: isPluginOn(after, record.id) })),
+  ]
+  const violations: Array<Violation> = []
+  for (const { name, record, isCopied, isOn } of gained) {
+    const [revocation, team] = [revocationOf(rules, record), teamOf(record)]
+    if (revocation && (isOn || isCopied)) {
+      const reason = `${name} is revoked: ${(yield* readReason(revocation)).replace(/\.$/, "")}`
+      violations.push({ name, rule: "revoked", file: fileOf(revocation), reason })
+    } else if (isOn && team && rules.get(teams, team)?.off.includes(record.id)) {
+      violations.push({ name, rule: "disabled", file: team, reason: "the team has switched it off" })
+    }
+  }
+  return violations
+})
+
 /** Refuses a change that gains what a policy forbids. One that gains nothing passes, even under a broken policy. */
 export const checkChange = Effect.fnUntraced(
-  function* (found: ReadonlyArray<PolicyFile>, { facts, writes = facts.flatMap(project) }: ProposedChange) {
-    const { skills, plugins } = gainsOf(yield* readCatalog(rowsForGains(facts, writes)), facts, writes)
+  function* (
+    found: ReadonlyArray<PolicyFile>,
+    rules: Catalog,
+    { facts, writes = facts.flatMap(project) }: ProposedChange,
+  ) {
+    const before = yield* readCatalog(rowsForGains(facts, writes))
+    const { skills, plugins } = gainsOf(before, facts, writes)
     const pins = (yield* Effect.forEach(facts.filter(PinChanged.is), ({ data }) => pinsIn(data))).flat()
     if (skills.length + plugins.length + pins.length === 0) return
 
-    const [policies, sha256] = [yield* Either.all(found.map(parsePolicy)), yield* Sha256]
+    const [policies, sha256] = [yield* Either.all(yield* allPolicies(found, rules)), yield* Sha256]
     const filesOf = (list: Digest) => (policies.some(readsFiles) ? readBase(list, "") : Effect.succeed([]))
-    const violations: Array<Violation> = []
+    const violations = yield* switchedOnAgainst(rules, before.after(writes), { skills, plugins }, originalsIn(facts))
     for (const skill of skills) {
       violations.push(...violationsOf(policies, skillCandidate(sha256, skill, yield* filesOf(skill.digest))))
     }
@@ -53,11 +95,12 @@ export const checkChange = Effect.fnUntraced(
         ...violationsOf(policies, pluginCandidate(sha256, plugin, members, yield* filesOf(plugin.digest))),
       )
     }
+    const forPins = pins.length > 0 ? [...policies, ...(yield* revocationPolicies(rules))] : []
     for (const { project, pin, list } of pins) {
       const files = yield* list ? filesOf(list) : storedFilesOf(pin)
-      violations.push(...violationsOf(policies, pinCandidate(sha256, project, pin, files)))
+      violations.push(...violationsOf(forPins, pinCandidate(sha256, project, pin, files)))
     }
     yield* refusalFor(violations, "Nothing was changed.") ?? Effect.void
   },
-  (checking, _, { blobs }) => withPendingBlobs(blobs, checking),
+  (checking, _found, _rules, { blobs }) => withPendingBlobs(blobs, checking),
 )

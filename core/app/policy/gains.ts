@@ -37,7 +37,7 @@ const idsPut = (writes: ReadonlyArray<Write>, ...tables: ReadonlyArray<Table<unk
   )
 
 /** A copy forgets where it came from, so its original is judged too. */
-const originalsIn = (facts: ReadonlyArray<Fact>) =>
+export const originalsIn = (facts: ReadonlyArray<Fact>) =>
   facts.flatMap(({ definition, data }) => definition.copies?.(data) ?? [])
 
 const touchedBy = (writes: ReadonlyArray<Write>) => {
@@ -68,6 +68,7 @@ export const rowsForGains = (facts: ReadonlyArray<Fact>, writes: ReadonlyArray<W
       ...Array.from(skillIds, (id) => after.get(skills, id)),
       ...originals.map((name) => lookUp(first, name)),
     ]
+    yield named.flatMap((skill) => (skill ? [skillSwitches.row(skill.id)] : []))
     const owners = [...new Set([...pluginIds, ...named.flatMap((skill) => skill?.plugin?.id ?? [])])]
     const second = yield owners.flatMap((id) => [plugins.row(id), pluginSwitches.row(id), rowsOfPlugin(id)])
     yield [...second.idsBy(skillsByPlugin).values()].flat().map(skillSwitches.row)

@@ -1,7 +1,9 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
+import { readReason, revocationOf, rowsRevoking } from "../../catalog/revocation/find.js"
 import { findSkill, skillNamed } from "../../catalog/skill/find.js"
 import { blobOf, Digest, Sha256 } from "../../kernel/digest.js"
+import { NotFound } from "../../kernel/errors.js"
 import { newId } from "../../kernel/ids.js"
 import { operation } from "../../kernel/operation.js"
 import { scanEvents } from "../../ledger/events/read-log.js"
@@ -51,7 +53,13 @@ export const load = operation({
     return yield* changeThread(
       given ?? `t-${yield* newId}`,
       Effect.fnUntraced(function* (thread, view) {
-        const skill = yield* checkEnabled(view.catalog, yield* findSkill(view.catalog, name))
+        const skill = yield* findSkill(view.catalog, name)
+        const revocation = revocationOf(view.catalog, skill)
+        if (revocation) {
+          const message = `${skill.name} is revoked: ${yield* readReason(revocation)}`
+          return yield* new NotFound({ code: "disabled", message, facts: { name: skill.name } })
+        }
+        yield* checkEnabled(view.catalog, skill)
         const { card, body, withFiles } = yield* readInstructions(view, skill)
         if (!isForModel(skill, card)) return yield* notForModel(skill)
         const text = withFiles(body)
@@ -68,7 +76,7 @@ export const load = operation({
           result: { ...answer, name: skill.name, digest: skill.digest, thread: thread.id },
         }
       }),
-      skillNamed(name),
+      skillNamed(name, rowsRevoking),
     )
   }),
 })

@@ -9,7 +9,7 @@ import { keyOfLink, pluginKey } from "../plan/subject.js"
 import type { ChangeRef, LinkWrite, PinWrite, Write } from "../state.js"
 
 /** The subjects whose rows an event writes. */
-const subjectsChangedBy = (fact: Fact): ReadonlyArray<string> =>
+export const subjectsChangedBy = (fact: Fact): ReadonlyArray<string> =>
   project(fact).flatMap((write) => {
     if (write.op === "clear") return []
     const idsIn = (...tables: ReadonlyArray<{ readonly prefix: string }>) =>

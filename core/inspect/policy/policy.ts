@@ -29,6 +29,11 @@ export interface Policy {
   readonly revoked: ReadonlyArray<Revocation>
 }
 
+export const onlyRevoking = (file: string, revoked: Policy["revoked"]): Policy => ({
+  ...{ file, revoked, allow: undefined, deny: [] },
+  ...{ scripts: undefined, whole: undefined, unmanaged: undefined, failOn: undefined },
+})
+
 type Path = ReadonlyArray<string | number>
 type Read<A> = Either.Either<A, { readonly path: Path; readonly reason: string }>
 

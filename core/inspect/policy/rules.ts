@@ -1,4 +1,3 @@
-import { toName } from "../../catalog/skill/name.js"
 import { isScript } from "../../catalog/skill/read/scripts.js"
 import type { LoadedFile } from "../../files/tree/tree.js"
 import { Refused } from "../../kernel/errors.js"
@@ -6,6 +5,7 @@ import { count } from "../../kernel/text.js"
 import { atOrOver } from "../finding.js"
 import { findingsOf } from "../findings.js"
 import type { Policy } from "./policy.js"
+import { revokedIn } from "./revoked.js"
 import { covers } from "./source-name.js"
 
 /** A skill or plugin as a policy sees it. */
@@ -50,12 +50,7 @@ function* brokenRules(policy: Policy, candidate: Candidate): Generator<readonly 
   else if (source && source !== "own" && policy.allow?.every((pattern) => !covers(pattern, source)))
     yield ["sources.allow", `${describeSource(source)}, which is not allowed`]
 
-  const names = new Set(policy.revoked.length > 0 ? candidate.names.map(toName) : [])
-  const digests = policy.revoked.some(({ digest }) => digest) ? candidate.digests() : []
-  for (const { name, digest, reason } of policy.revoked) {
-    const isIt = name ? names.has(toName(name)) : digests.some((own) => own.startsWith(`sha256:${digest}`))
-    if (isIt) yield ["revoked", `${name ?? `sha256:${digest}`} is revoked${reason ? `: ${reason}` : ""}`]
-  }
+  for (const reason of revokedIn(policy, candidate.names, candidate.digests)) yield ["revoked", reason]
 
   if (policy.whole === "deny" && candidate.whole) yield ["whole", "it is a whole plugin, with what runs by itself"]
   if (policy.unmanaged === "deny" && candidate.unmanaged) yield ["unmanaged", "the lock does not name it"]

@@ -14,6 +14,7 @@ const trustOf = ({ signed, trusted }: OutputOf<"show">) =>
 const render = (skill: OutputOf<"show">) => {
   const facts = Object.entries({
     state: `${skill.enabled ? "enabled" : paint.yellow("disabled")} ${skill.kind}`,
+    revoked: skill.revoked && paint.red(skill.revoked),
     source: skill.origin ? describeOrigin(skill.origin) : skill.source,
     package: skill.kind === "runnable" && trustOf(skill),
     plugin: skill.plugin,
