@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect"
 import { Hono } from "hono"
+import { withoutRevoked } from "../../core/app/policy/without-revoked.js"
 import type { Entry } from "../../core/catalog/entries.js"
 import { currentEntries } from "../../core/catalog/entries.js"
 import { servedFiles } from "../../core/catalog/skill/served.js"
@@ -12,7 +13,7 @@ import type { ServerEnv } from "./env.js"
 export const WELL_KNOWN = "/.well-known/agent-skills"
 
 const published = requireAccess("read").pipe(
-  Effect.zipRight(currentEntries),
+  Effect.zipRight(withoutRevoked("read", currentEntries)),
   Effect.map((entries) => entries.filter(({ skill, enabled }) => enabled && skill.kind === "skill")),
 )
 

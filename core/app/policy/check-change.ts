@@ -57,7 +57,12 @@ const switchedOnAgainst = Effect.fnUntraced(function* (
       const record = isCopied ? skill : { ...skill, plugin: undefined }
       return { name: skill.name, record, isCopied, isOn: isSwitchedOn(after, skill) }
     }),
-    ...plugins.map(({ plugin: record }) => ({ name: record.id, record, isCopied: false, isOn: isPluginOn(after, record.id) })),
+    ...plugins.map(({ plugin: record }) => ({
+      name: record.id,
+      record,
+      isCopied: false,
+      isOn: isPluginOn(after, record.id),
+    })),
   ]
   const violations: Array<Violation> = []
   for (const { name, record, isCopied, isOn } of gained) {
