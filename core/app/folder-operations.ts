@@ -6,6 +6,7 @@ import { install } from "../delivery/install.js"
 import { link } from "../delivery/link.js"
 import { unlink } from "../delivery/unlink.js"
 import { track } from "../delivery/update/track.js"
+import { follow, unfollow } from "../sync/follow/operations.js"
 import { checkInstall, status } from "./policy/check-install.js"
 import { report } from "./report.js"
 import { outdated, update } from "./update.js"
@@ -26,6 +27,8 @@ export const folderOperations = {
   outdated,
   update,
   track,
+  follow,
+  unfollow,
   folderStats,
   disableUnused,
 }

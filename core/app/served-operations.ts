@@ -5,4 +5,10 @@ import { teamOperations } from "../sync/follow/served.js"
 import { operations } from "./operations.js"
 
 /** What a server offers. Those of agent folders are left out: they work on the folders of whoever runs the command. */
-export const servedOperations = { ...operations, ...runnableOperations, ...accessOperations, ...reviewOperations, ...teamOperations }
+export const servedOperations = {
+  ...operations,
+  ...runnableOperations,
+  ...accessOperations,
+  ...reviewOperations,
+  ...teamOperations,
+}

@@ -45,6 +45,7 @@ export const groups: ReadonlyArray<Group> = [
   group("Agent folders:", "link unlink status agents", () => import("./commands/link.js")),
   group("Agent folders:", "adopt install", () => import("./commands/install.js")),
   group("Agent folders:", "outdated update track", () => import("./commands/update.js")),
+  group("Teams:", "follow unfollow", () => import("./commands/follow.js")),
   group("Teams:", "revoke where", () => import("./commands/revoke.js")),
   group("Runnable skills:", "trust untrust runnables pin-key", () => import("./commands/trust.js")),
   group("Runnable skills:", "invoke chain", () => import("./commands/invoke.js")),

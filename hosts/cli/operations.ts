@@ -5,6 +5,9 @@ import type { Services } from "../../core/app/services.js"
 import type { AgentFolders } from "../../core/delivery/port.js"
 import type { AnyOperation } from "../../core/kernel/operation.js"
 import type { SourceHistory } from "../../core/source/history.js"
+import type { TeamServers } from "../../core/sync/follow/upstream.js"
+import type { Repositories } from "../../core/sync/repository.js"
+import { skillbookHome } from "../node/home.js"
 
 const runnable = async () => (await import("../../core/runnable/operations.js")).runnableOperations
 const review = async () => (await import("../../core/review/operations.js")).reviewOperations
@@ -25,6 +28,15 @@ const withHistory = async (
 ): Promise<AnyOperation<Services | AgentFolders>> => {
   const { gitHistory } = await import("../../adapters/git/history.js")
   return { ...operation, run: (input) => Effect.provide(operation.run(input), gitHistory()) }
+}
+
+const withTeams = async (operation: AnyOperation<Services | AgentFolders | Repositories | TeamServers>) => {
+  const [{ gitRepositories }, { teamServers }] = await Promise.all([
+    import("../../adapters/git/repositories.js"),
+    import("../../adapters/http-client/team-servers.js"),
+  ])
+  const ports = [gitRepositories(skillbookHome()), teamServers(skillbookHome())] as const
+  return onDisk({ ...operation, run: (input) => Effect.provide(operation.run(input), [...ports]) })
 }
 
 /** Start-up is imports, so a run loads only the operations that it calls. */
@@ -110,6 +122,11 @@ const loaders: Readonly<Record<OperationName, () => Promise<AnyOperation<Service
   revoke: async () => onDisk((await import("../../core/app/revoke.js")).revokeInFolders),
   liftRevocation: async () => (await import("../../core/catalog/revocation/operations.js")).liftRevocation,
   where: async () => onDisk((await import("../../core/app/where.js")).whereWithFolders),
+  follow: async () => withTeams((await import("../../core/sync/follow/operations.js")).follow),
+  unfollow: async () => withTeams((await import("../../core/sync/follow/operations.js")).unfollow),
+  teamHead: async () => (await import("../../core/sync/follow/publish.js")).teamHead,
+  teamSnapshot: async () => (await import("../../core/sync/follow/publish.js")).teamSnapshot,
+  teamContent: async () => (await import("../../core/sync/follow/publish.js")).teamContent,
   teamReport: async () => (await import("../../core/sync/follow/followers.js")).teamReport,
   runnables: async () => (await runnable()).runnables,
   invocable: async () => (await runnable()).invocable,

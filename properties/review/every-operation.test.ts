@@ -93,6 +93,7 @@ const takingAway = [
   ["disableMany", { names: ["on", "notes"] }],
   ["remove", { name: "on" }],
   ["removeMany", { names: ["on", "off"] }],
+  ["revoke", { name: "on", reason: "Unsafe" }],
   ["purge", { name: "on" }],
   ["pluginDisable", { id: "kit" }],
   ["pluginRemove", { id: "kit" }],
@@ -117,6 +118,7 @@ const neutral = [
   ["revokeToken", { token: "ci" }],
   ["promptServerList", {}],
   ["reviewList", {}],
+  ["where", { name: "on" }],
 ]
 
 const underReview = async (input) => {
@@ -128,7 +130,7 @@ const underReview = async (input) => {
 
 it("covers every operation that takes more than reading", () => {
   const tried = [...held, ...takingAway, ...neutral].map(([name]) => name)
-  const elsewhere = ["restoreBackup", "reviewShow", "reviewApprove", "reviewReject"]
+  const elsewhere = ["restoreBackup", "liftRevocation", "reviewShow", "reviewApprove", "reviewReject"]
   const writing = Object.entries(servedOperations).flatMap(([name, { access }]) => (access === "read" ? [] : [name]))
   expect(writing.filter((name) => ![...tried, ...elsewhere].includes(name))).toEqual([])
 })

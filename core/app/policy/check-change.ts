@@ -1,8 +1,9 @@
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import { readBase } from "../../catalog/content.js"
+import { plugins as pluginRows } from "../../catalog/plugin/tables.js"
 import { readReason, revocationOf } from "../../catalog/revocation/find.js"
-import { isPluginOn, isSwitchedOn } from "../../catalog/skill/tables.js"
+import { isPluginOn, isSwitchedOn, skills as skillRows } from "../../catalog/skill/tables.js"
 import { PinChanged } from "../../delivery/events.js"
 import { type Pin, suppliedTo } from "../../delivery/lock/pin.js"
 import { carriedBy } from "../../delivery/lock/pinning.js"
@@ -12,10 +13,15 @@ import type { PolicyFile } from "../../inspect/policy/policy-files.js"
 import { readsFiles, refusalFor, type Violation, violationsOf } from "../../inspect/policy/rules.js"
 import { Digest, Sha256 } from "../../kernel/digest.js"
 import { teamOf } from "../../kernel/origin.js"
+import type { Fact } from "../../ledger/events/definition.js"
+import { idOf, keysWritten } from "../../ledger/events/event-index.js"
 import type { ProposedChange } from "../../ledger/gate.js"
 import { readBlobs, readCatalog } from "../../ledger/library.js"
 import { project } from "../../ledger/rows/project.js"
 import type { Catalog } from "../../ledger/rows/rows.js"
+import { selecting } from "../../ledger/rows/selection.js"
+import type { Table } from "../../ledger/rows/table.js"
+import { TeamFollowed } from "../../sync/follow/events.js"
 import { teams } from "../../sync/follow/tables.js"
 import { pinCandidate, pluginCandidate, skillCandidate } from "./candidates.js"
 import { type Gains, gainsOf, originalsIn, pinsGained, rowsForGains } from "./gains.js"
@@ -77,6 +83,23 @@ const switchedOnAgainst = Effect.fnUntraced(function* (
   return violations
 })
 
+/** What is followed changes only with its team, whichever command asks. */
+const followedChanges = Effect.fnUntraced(function* (rules: Catalog, facts: ReadonlyArray<Fact>) {
+  if (rules.all(teams).size === 0 || facts.some(TeamFollowed.is)) return []
+  const keys = facts.flatMap(keysWritten)
+  const ids = ({ prefix }: Table<unknown>) => keys.filter((key) => key.startsWith(prefix)).map(idOf)
+  const [skillIds, pluginIds] = [ids(skillRows), ids(pluginRows)]
+  const before = yield* readCatalog(selecting(...skillIds.map(skillRows.row), ...pluginIds.map(pluginRows.row)))
+  return [
+    ...pluginIds.map((id) => ({ name: id, team: teamOf(before.get(pluginRows, id) ?? {}) })),
+    ...skillIds.flatMap((id) => before.get(skillRows, id) ?? []).map((one) => ({ name: one.name, team: teamOf(one) })),
+  ].flatMap(({ name, team }) =>
+    team && rules.get(teams, team)
+      ? [{ name, rule: "read-only", file: team, reason: "what is followed changes only with its team" }]
+      : [],
+  )
+})
+
 /** Refuses a change that gains what a policy forbids. One that gains nothing passes, even under a broken policy. */
 export const checkChange = Effect.fnUntraced(
   function* (
@@ -84,6 +107,7 @@ export const checkChange = Effect.fnUntraced(
     rules: Catalog,
     { facts, writes = facts.flatMap(project) }: ProposedChange,
   ) {
+    yield* refusalFor(yield* followedChanges(rules, facts), "Nothing was changed.") ?? Effect.void
     const before = yield* readCatalog(rowsForGains(facts, writes))
     const { skills, plugins } = gainsOf(before, facts, writes)
     const pins = (yield* Effect.forEach(facts.filter(PinChanged.is), ({ data }) => pinsIn(data))).flat()

@@ -11,6 +11,7 @@ export const SkillRevoked = defineEvent(
 )({
   scope: "library",
   undoAccess: "admin",
+  skipsReview: () => true,
   project: (data) => [revocations.put(revocationId(data), data)],
   opposite: (data): Opposite => [RevocationLifted.make(data)],
   describe: (data) => ({ summary: `revoked ${data.name}${forTeam(data)}`, names: [data.name] }),
@@ -22,6 +23,8 @@ export const RevocationLifted = defineEvent(
 )({
   scope: "library",
   undoAccess: "write",
+  // It switches nothing on.
+  skipsReview: () => true,
   project: (data) => [revocations.remove(revocationId(data))],
   opposite: (data): Opposite => [SkillRevoked.make(data)],
   describe: (data) => ({ summary: `lifted the revocation of ${data.name}`, names: [data.name] }),

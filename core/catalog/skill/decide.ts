@@ -1,5 +1,6 @@
 import * as Either from "effect/Either"
 import { Refused, remedy } from "../../kernel/errors.js"
+import { teamOf } from "../../kernel/origin.js"
 import type { Fact } from "../../ledger/events/definition.js"
 import type { Catalog } from "../../ledger/rows/rows.js"
 import { describeConflict } from "./admit.js"
@@ -23,12 +24,13 @@ type Decided<Code extends "name-taken" | "read-only" = "name-taken" | "read-only
 
 export const requireWritable = (skill: Skill): Either.Either<void, Refused<"read-only">> => {
   if (!isReadOnly(skill)) return Either.void
-  const { name, plugin } = skill
+  const [{ name, plugin }, team] = [skill, teamOf(skill)]
+  const owner = team ? `${team}, which you follow` : plugin && `plugin ${plugin.id}`
   return Either.left(
     new Refused({
       code: "read-only",
-      message: `${name} ${plugin ? `belongs to plugin ${plugin.id}, and changes only with it` : "is built in"}.`,
-      facts: { name, plugin: plugin?.id },
+      message: `${name} ${owner ? `belongs to ${owner}, and changes only with it` : "is built in"}.`,
+      facts: { name, plugin: plugin?.id, team },
       remedies: [remedy("make your own", "copy", { name, to: null }), remedy("switch it off", "disable", { name })],
     }),
   )

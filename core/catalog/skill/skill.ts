@@ -1,6 +1,6 @@
 import * as Schema from "effect/Schema"
 import { Digest, FileListDigest } from "../../kernel/digest.js"
-import { Origin } from "../../kernel/origin.js"
+import { Origin, teamOf } from "../../kernel/origin.js"
 
 export const SkillId = Schema.String.pipe(Schema.brand("SkillId"))
 export type SkillId = typeof SkillId.Type
@@ -32,4 +32,5 @@ export const Skill = Schema.Struct({
 })
 export type Skill = typeof Skill.Type
 
-export const isReadOnly = ({ source }: Pick<Skill, "source">): boolean => source === "plugin" || source === "builtin"
+export const isReadOnly = ({ source, origin }: Pick<Skill, "source" | "origin">): boolean =>
+  source === "plugin" || source === "builtin" || teamOf({ origin }) !== undefined

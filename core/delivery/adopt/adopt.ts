@@ -101,7 +101,9 @@ export const adopt = operation({
         .flatMap(pathsOf)
         .map((path) => ({ path, reason: `It differs from ${pathsOf(taken)[0]}, which was adopted.` })),
     )
-    const readOnly = project ? [] : managed.edited.filter(({ bundle }) => bundle.kind === "plugin")
+    const readOnly = project
+      ? []
+      : managed.edited.filter(({ bundle, isFollowed }) => bundle.kind === "plugin" || isFollowed)
     const edits = managed.edited.filter((one) => !readOnly.includes(one))
     for (const { bundle, files } of edits) if (bundle.kind === "skill") yield* draftOf({ name: bundle.name, files })
 
@@ -150,9 +152,11 @@ export const adopt = operation({
                 reason: `The library has another skill named ${name}. Rename this folder.`,
               })),
             ),
-            ...readOnly.map(({ bundle }) => ({
+            ...readOnly.map(({ bundle, isFollowed }) => ({
               path: bundle.name,
-              reason: "A plugin is read-only. Copy its skill to make it your own.",
+              reason: isFollowed
+                ? "A followed skill is read-only. Copy it to make it your own."
+                : "A plugin is read-only. Copy its skill to make it your own.",
             })),
           ],
           warnings: [...inspected.warnings, ...applied.warnings, ...warnings, ...decided.warnings],

@@ -5,7 +5,7 @@ import { lookUp } from "../../catalog/skill/find.js"
 import { prepare } from "../../catalog/skill/prepared-skill.js"
 import type { Draft } from "../../catalog/skill/read/draft.js"
 import { isScript } from "../../catalog/skill/read/scripts.js"
-import type { Skill } from "../../catalog/skill/skill.js"
+import { isReadOnly, type Skill } from "../../catalog/skill/skill.js"
 import { sameFiles } from "../../files/line-endings.js"
 import type { LoadedFile } from "../../files/tree/tree.js"
 import type { Consent } from "../../install/consent.js"
@@ -50,7 +50,7 @@ export const intoLibrary = Effect.fnUntraced(function* (
   const held = new Map<string, Skill>()
   for (const { bundle, files } of edited) {
     const previous = bundle.kind === "skill" ? yield* holds(lookUp(catalog, bundle.name), bundle.files) : undefined
-    if (!previous || previous.source === "builtin") continue
+    if (!previous || isReadOnly(previous)) continue
     const next = yield* revised(context, previous, yield* asStored(previous, files), now)
     const skill = { ...next, scripts: files.some(isScript) ? (next.scripts ?? consent) : next.scripts }
     if (next !== previous) facts.push(SkillEdited.make({ skill, previous }))

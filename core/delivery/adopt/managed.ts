@@ -5,6 +5,7 @@ import { sameFiles } from "../../files/line-endings.js"
 import { mergeFiles } from "../../files/merge.js"
 import type { LoadedFile } from "../../files/tree/tree.js"
 import { Sha256 } from "../../kernel/digest.js"
+import { teamOf } from "../../kernel/origin.js"
 import { agreeTo, isAgreed } from "../forms/agreement.js"
 import { withEditsTo } from "../forms/edits.js"
 import { render } from "../forms/generate.js"
@@ -64,7 +65,7 @@ const gatherEdits = Effect.fnUntraced(function* <E, R>(
 interface Managed {
   readonly addresses: ReadonlySet<string>
   readonly names: ReadonlyArray<string>
-  readonly edited: ReadonlyArray<Edited & { readonly bundle: Bundle }>
+  readonly edited: ReadonlyArray<Edited & { readonly bundle: Bundle; readonly isFollowed?: boolean }>
 }
 
 export const managedIn = Effect.fnUntraced(function* (project: Project, chosen: (name: string) => boolean) {
@@ -129,7 +130,7 @@ export const managedForUser = Effect.fnUntraced(function* (chosen: (name: string
     }
     const folders = foldersFor(targetsOf(catalog, machine, subject))
     const edits = yield* gatherEdits(bundle, folders, (home) => asWritten(entries.get(addressOf(home)), bundle.files))
-    if (edits) edited.push({ bundle, ...edits })
+    if (edits) edited.push({ bundle, ...edits, isFollowed: teamOf(subject.record) !== undefined })
   }
   const folders = new Set(
     linked.flatMap((one) => targetsOf(catalog, machine, one).map(({ folder }) => subjectKey(one) + folder)),

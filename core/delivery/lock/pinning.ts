@@ -4,7 +4,7 @@ import * as Encoding from "effect/Encoding"
 import * as Option from "effect/Option"
 import { strictText } from "../../files/line-endings.js"
 import type { LoadedFile } from "../../files/tree/tree.js"
-import type { Origin } from "../../kernel/origin.js"
+import { FOLLOWED, type Origin } from "../../kernel/origin.js"
 import { bytesOf } from "../../kernel/text.js"
 import { below } from "../paths.js"
 import type { Fingerprint } from "../plan/fingerprints.js"
@@ -55,7 +55,7 @@ export const outlineOf = (pin: Pin, fingerprint: Fingerprint): Bundle<PinnedFile
 /** A folder inside the project is named from it, so that the lock holds in every clone. */
 export const sourceFor = (project: string, origin: Origin | undefined) =>
   Effect.gen(function* () {
-    if (origin?.kind !== "path") return origin?.kind === "upload" ? undefined : origin
+    if (origin?.kind !== "path") return origin?.kind === "upload" || origin?.kind === FOLLOWED ? undefined : origin
     const location = yield* (yield* AgentFolders).resolve(origin.location)
     const inside = below(project, location)
     return { ...origin, location: inside === undefined ? location : `./${inside}` }

@@ -141,10 +141,10 @@ const pinInProject = Effect.fnUntraced(function* (context: PlanContext, project:
 })
 
 /** A subject's targets once it is linked to `added` too. Those that share a folder with one of these follow its layout. */
-const targetsWith = Effect.fnUntraced(function* (
+export const targetsWith = Effect.fnUntraced(function* (
   old: ReadonlyArray<Target>,
   subject: Subject,
-  { targets: added, flat, parts }: Linking,
+  { targets: added, flat, parts }: Pick<Linking, "targets" | "flat" | "parts">,
   readers: ReadonlyArray<Reader>,
 ) {
   if (subject.kind === "skill") return oneFolderEach(readers, Arr.unionWith(old, added, sameTarget))

@@ -7,7 +7,7 @@ import { findSkill, lookUp, rowsNamed } from "../../catalog/skill/find.js"
 import type { Skill } from "../../catalog/skill/skill.js"
 import { skills } from "../../catalog/skill/tables.js"
 import { Refused } from "../../kernel/errors.js"
-import { type Origin, sourceRef } from "../../kernel/origin.js"
+import { FOLLOWED, type Origin, sourceRef } from "../../kernel/origin.js"
 import { readCatalog } from "../../ledger/library.js"
 import type { Catalog } from "../../ledger/rows/rows.js"
 import { type Selection, selecting, together } from "../../ledger/rows/selection.js"
@@ -33,7 +33,7 @@ export type Installed = {
 export type Tracked = Installed & { readonly origin: Origin }
 
 export const asTracked = (one: Installed): Tracked | undefined => {
-  if (!one.from || one.from.kind === "upload") return undefined
+  if (!one.from || one.from.kind === "upload" || one.from.kind === FOLLOWED) return undefined
   const { commit: _, ...origin } = one.from
   return { ...one, origin }
 }

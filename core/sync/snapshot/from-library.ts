@@ -8,6 +8,7 @@ import { isReadOnly, type Skill } from "../../catalog/skill/skill.js"
 import { isPluginOn, isSwitchedOn, skills } from "../../catalog/skill/tables.js"
 import { targetsOf } from "../../delivery/plan/links.js"
 import { pluginSubject, type Subject, skillSubject } from "../../delivery/plan/subject.js"
+import { teamOf } from "../../kernel/origin.js"
 import type { Catalog } from "../../ledger/rows/rows.js"
 import { readPreset, readSite, readText, recordKinds } from "./records.js"
 import { byName, type Member, type PluginEntry, portable, type SkillEntry, type Snapshot } from "./snapshot.js"
@@ -71,14 +72,13 @@ const pluginEntry = Effect.fnUntraced(function* (catalog: Catalog, machine: stri
 /** The user's own part of a whole catalog, with the links of `machine` if one is given. It reads no skill's files. */
 export const snapshotOf = Effect.fnUntraced(function* (catalog: Catalog, machine?: string) {
   const own = [...catalog.all(skills).values()].filter((skill) => !isReadOnly(skill))
+  const ownPlugins = [...catalog.all(plugins).values()].filter((plugin) => !teamOf(plugin))
   const records = yield* Effect.forEach(recordKinds, (kind) =>
     Effect.map(kind.read(catalog), (found) => [kind.name, found] as const),
   )
   const snapshot: Snapshot = {
     skills: own.map((skill) => skillEntry(catalog, machine, skill)).sort(byName),
-    plugins: (yield* Effect.forEach(catalog.all(plugins).values(), (one) => pluginEntry(catalog, machine, one))).sort(
-      byName,
-    ),
+    plugins: (yield* Effect.forEach(ownPlugins, (one) => pluginEntry(catalog, machine, one))).sort(byName),
     records: Object.fromEntries(records),
   }
   return snapshot

@@ -8,6 +8,10 @@ import { PresetCreated, PresetEdited, PresetRemoved } from "../../catalog/plugin
 import type { Preset as PresetRow } from "../../catalog/plugin/plugin.js"
 import { PresetData } from "../../catalog/plugin/read/preset-file.js"
 import { presets } from "../../catalog/plugin/tables.js"
+import { decideRevocation } from "../../catalog/revocation/decide.js"
+import { RevocationLifted } from "../../catalog/revocation/events.js"
+import { readReason } from "../../catalog/revocation/find.js"
+import { revocations } from "../../catalog/revocation/tables.js"
 import {
   type SiteInstruction,
   SiteInstructionAdded,
@@ -110,4 +114,19 @@ export const tombstones = recordKind(Schema.Struct({ name: Schema.String, versio
   permanent: true,
 })
 
-export const recordKinds: ReadonlyArray<RecordKind> = [siteRecords, presetRecords, tombstones]
+export const revocationRecords = recordKind(Schema.Struct({ name: Schema.NonEmptyString, reason: Schema.String }), {
+  name: "revoked",
+  key: ({ name }) => name,
+  read: (catalog) =>
+    Effect.forEach(
+      [...catalog.all(revocations).values()].filter(({ team }) => !team).sort((a, b) => (a.name < b.name ? -1 : 1)),
+      (revocation) => Effect.map(readReason(revocation), (reason) => ({ name: revocation.name, reason })),
+    ),
+  change: (catalog, name, next, store) => {
+    if (next) return decideRevocation(catalog, { name, reason: store(next.reason) })
+    const held = catalog.get(revocations, name)
+    return held ? [RevocationLifted.make(held)] : []
+  },
+})
+
+export const recordKinds: ReadonlyArray<RecordKind> = [siteRecords, presetRecords, tombstones, revocationRecords]

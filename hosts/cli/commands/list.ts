@@ -1,15 +1,16 @@
 import type { Command } from "commander"
 import { call } from "../../../core/app/client.js"
 import type { SkillSummary } from "../../../core/catalog/skill/summary.js"
+import { teamOf } from "../../../core/kernel/origin.js"
 import type { Cli } from "../cli.js"
 import { examples } from "../options.js"
 import { table } from "../table.js"
 import { paint } from "../terminal.js"
 
-const row = ({ name, kind, enabled, plugin, source, description }: SkillSummary) => [
+const row = ({ name, kind, enabled, plugin, source, origin, description }: SkillSummary) => [
   name,
   enabled ? kind : paint.yellow("off"),
-  plugin ?? source,
+  teamOf({ origin })?.replace(/^\w+:\/\//, "") ?? plugin ?? source,
   description,
 ]
 

@@ -1,7 +1,7 @@
 import type { Command } from "commander"
 import { call, type OutputOf } from "../../../core/app/client.js"
 import { fencesOf } from "../../../core/catalog/skill/read/body.js"
-import { describeOrigin } from "../../../core/kernel/origin.js"
+import { describeOrigin, teamOf } from "../../../core/kernel/origin.js"
 import { count } from "../../../core/kernel/text.js"
 import type { Cli } from "../cli.js"
 import { examples } from "../options.js"
@@ -16,6 +16,7 @@ const render = (skill: OutputOf<"show">) => {
     state: `${skill.enabled ? "enabled" : paint.yellow("disabled")} ${skill.kind}`,
     revoked: skill.revoked && paint.red(skill.revoked),
     source: skill.origin ? describeOrigin(skill.origin) : skill.source,
+    followed: teamOf(skill) && "read-only; copy it to edit",
     package: skill.kind === "runnable" && trustOf(skill),
     plugin: skill.plugin,
     command: skill.command,
