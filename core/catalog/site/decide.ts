@@ -35,6 +35,13 @@ export const findSite = (catalog: Catalog, id: string, prefer: "user" | "plugin"
   )
 }
 
+/** `seen` is the digest of the prompt that the caller means to replace, or empty if they saw none. */
+export const requireSeen = (catalog: Catalog, pattern: string, seen: string | undefined) => {
+  if (seen === undefined || seen === (ownSite(catalog, pattern)?.prompt ?? "")) return Either.void
+  const message = `The site instruction for ${pattern} was changed meanwhile. Nothing was saved.`
+  return Either.left(new Refused({ code: "changed-meanwhile", message, facts: { name: pattern } }))
+}
+
 /** A second instruction for a pattern replaces the first. */
 export const decideAddSite = (catalog: Catalog, site: SiteInstruction): Decided<Refused<"invalid-pattern">> => {
   const problem = checkPattern(site.pattern)

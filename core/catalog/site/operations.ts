@@ -7,7 +7,7 @@ import { change } from "../../ledger/change.js"
 import { readCatalog } from "../../ledger/library.js"
 import { selecting } from "../../ledger/rows/selection.js"
 import { withUnixLines } from "../skill/read/body.js"
-import { decideAddSite, decideCopySite, decideRemoveSite, findSite, ownSite } from "./decide.js"
+import { decideAddSite, decideCopySite, decideRemoveSite, findSite, ownSite, requireSeen } from "./decide.js"
 import { userSites } from "./events.js"
 import { allSites, siteRows, withPrompts } from "./instructions.js"
 
@@ -19,7 +19,13 @@ const id = Schema.String.annotations({ description: "A pattern, or <plugin>:<pat
 export const siteAdd = operation({
   summary: "Set the instruction for the pages that match a pattern.",
   access: "write",
-  input: Schema.Struct({ pattern: Schema.String, prompt: Schema.String }),
+  input: Schema.Struct({
+    pattern: Schema.String,
+    prompt: Schema.String,
+    seen: Schema.optional(Schema.String).annotations({
+      description: "The prompt that it replaces, or none if empty. Refuse if another is there now.",
+    }),
+  }),
   output: Schema.Struct({
     ...Pattern.fields,
     status: Schema.Literal("added", "replaced", "unchanged"),
@@ -29,21 +35,28 @@ export const siteAdd = operation({
       }),
     ),
   }),
-  errors: ["invalid-input", "invalid-pattern"],
+  errors: ["changed-meanwhile", "invalid-input", "invalid-pattern"],
   run: Effect.fn("siteAdd")(function* (typed) {
     const [pattern, prompt] = [typed.pattern.trim(), withUnixLines(typed.prompt).trim()]
     if (prompt === "" || prompt.length > MAX_PROMPT) {
       const message = `The prompt for ${pattern.slice(0, 120)} must have 1 to 32,000 characters, as every matching page sends it to the model.`
       return yield* new Refused({ code: prompt ? "too-large" : "invalid-input", message })
     }
-    const blob = blobOf(yield* Sha256, prompt)
+    const sha256 = yield* Sha256
+    const blob = blobOf(sha256, prompt)
+    const seen = typed.seen && blobOf(sha256, typed.seen).digest
     return yield* change(
       ({ catalog }) =>
-        Effect.map(decideAddSite(catalog, { pattern, prompt: blob.digest }), (facts) => {
-          const held = ownSite(catalog, pattern)?.pattern
-          const status = held === undefined ? "added" : facts.length > 0 ? "replaced" : "unchanged"
-          return { facts, blobs: [blob], result: { pattern, status, held } as const }
-        }),
+        Effect.map(
+          decideAddSite(catalog, { pattern, prompt: blob.digest }).pipe(
+            Effect.zipLeft(requireSeen(catalog, pattern, seen)),
+          ),
+          (facts) => {
+            const held = ownSite(catalog, pattern)?.pattern
+            const status = held === undefined ? "added" : facts.length > 0 ? "replaced" : "unchanged"
+            return { facts, blobs: [blob], result: { pattern, status, held } as const }
+          },
+        ),
       { catalog: selecting(userSites.all) },
     )
   }),

@@ -14,8 +14,7 @@ export interface Mark {
 
 interface Props {
   label: string
-  /** Read once; give the editor a new key to start over. */
-  initial: string
+  text: string
   marks: ReadonlyArray<Mark>
   onChange: (text: string) => void
 }
@@ -29,19 +28,25 @@ const typeOverSelection = EditorView.domEventHandlers({
   },
 })
 
-export const CodeEditor = ({ label, initial, marks, onChange }: Props) => {
+/** CodeMirror reads any line ending as "\n"; the file gets its own back. */
+const endingOf = (text: string) => (text.includes("\r\n") ? "\r\n" : "\n")
+
+/** Marks a text that was given to the editor, not typed in it. */
+const REPLACED = "replaced"
+
+export const CodeEditor = ({ label, text, marks, onChange }: Props) => {
   const host = useRef<HTMLDivElement>(null)
   const view = useRef<EditorView>()
   const notify = useRef(onChange)
   notify.current = onChange
 
+  const shown = useRef({ text, ending: endingOf(text) })
+
   useLayoutEffect(() => {
-    // CodeMirror reads any line ending as "\n"; the file gets its own back.
-    const ending = initial.includes("\r\n") ? "\r\n" : "\n"
     const editor = new EditorView({
       // In a shadow root CodeMirror adopts a style sheet; elsewhere it writes a <style>, which the policy forbids.
       parent: host.current?.attachShadow({ mode: "open" }),
-      doc: initial,
+      doc: text,
       extensions: [
         lintGutter(),
         lineNumbers(),
@@ -53,14 +58,23 @@ export const CodeEditor = ({ label, initial, marks, onChange }: Props) => {
         typeOverSelection,
         EditorView.lineWrapping,
         EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
-        EditorView.updateListener.of(({ docChanged, state }) => {
-          if (docChanged) notify.current(state.doc.sliceString(0, state.doc.length, ending))
+        EditorView.updateListener.of(({ docChanged, state, transactions }) => {
+          if (!docChanged || transactions.some((one) => one.isUserEvent(REPLACED))) return
+          shown.current.text = state.doc.sliceString(0, state.doc.length, shown.current.ending)
+          notify.current(shown.current.text)
         }),
       ],
     })
     view.current = editor
     return () => editor.destroy()
   }, [])
+
+  useLayoutEffect(() => {
+    const editor = view.current
+    if (!editor || text === shown.current.text) return
+    shown.current = { text, ending: endingOf(text) }
+    editor.dispatch({ changes: { from: 0, to: editor.state.doc.length, insert: text }, userEvent: REPLACED })
+  }, [text])
 
   useEffect(() => {
     const editor = view.current

@@ -1,3 +1,4 @@
+import { useState } from "preact/hooks"
 import { template } from "../../../core/catalog/skill/template.js"
 import { validTextOf } from "../../../core/kernel/text.js"
 import type { Output } from "../backend/backend.js"
@@ -9,13 +10,6 @@ import { Failure, Waiting } from "../ui/notice.js"
 import { common } from "../ui/text.js"
 import { EditorPane } from "./editor-pane.js"
 import { words } from "./text.js"
-
-const finish = (saved: Output<"edit">, file?: string) => {
-  const { name, changed } = saved
-  releaseGuard()
-  go(href(["skills", name], file ? { file } : {}))
-  if (changed) announce(common().saved(file ?? name), saved)
-}
 
 /** A file that the skill does not have yet is empty. */
 const readFile = async (name: string, wanted: string | undefined) => {
@@ -30,38 +24,37 @@ const readFile = async (name: string, wanted: string | undefined) => {
   return { digest, path, mark, text: text.slice(mark.length), isEntry, linted: isEntry && kind === "skill" }
 }
 
-const Existing = ({ name, path }: { name: string; path: string | undefined }) => {
-  const { data: file, failure } = useRead(name, () => readFile(name, path))
+const blank = { digest: undefined, path: "SKILL.md", mark: "", text: template("my-skill"), isEntry: true, linted: true }
+
+/** Without a name, it makes a new skill. */
+export const EditScreen = ({ name: opened, path }: { name: string | undefined; path: string | undefined }) => {
+  // Saving may give the skill its name, or another, while the user types on.
+  const [name, setName] = useState(opened)
+  const { data: file, failure } = useRead(name ?? "", async () => (name ? readFile(name, path) : blank))
   if (!file) return failure ? <Failure cause={failure} /> : <Waiting />
-  const save = async (text: string) =>
-    finish(
-      await change("edit", { name, text: file.mark + text, path: file.path, digest: file.digest }),
-      file.isEntry ? undefined : file.path,
-    )
+  const save = async (text: string) => {
+    const saved = await (name
+      ? change("edit", { name, text: file.mark + text, path: file.path, digest: file.digest })
+      : change("create", { text }))
+    setName(saved.name)
+    if (saved.changed) announce(common().saved(file.isEntry ? saved.name : file.path), saved)
+    return saved
+  }
+  const leave = (saved: Output<"edit">) => {
+    releaseGuard()
+    go(href(["skills", saved.name], file.isEntry ? {} : { file: file.path }))
+  }
   return (
     <EditorPane
-      title={name}
+      id={`skill ${opened ?? ""} ${file.path}`}
+      title={name ?? words().newSkill}
       path={file.path}
       stored={file.text}
       linted={file.linted}
       trouble={failure}
-      back={href(["skills", name])}
-      onSave={save}
+      back={href(name ? ["skills", name] : ["skills"])}
+      onSubmit={save}
+      onSaved={leave}
     />
   )
 }
-
-/** Without a name, it makes a new skill. */
-export const EditScreen = ({ name, path }: { name: string | undefined; path: string | undefined }) =>
-  name ? (
-    <Existing name={name} path={path} />
-  ) : (
-    <EditorPane
-      title={words().newSkill}
-      path="SKILL.md"
-      stored={template("my-skill")}
-      linted
-      back={href(["skills"])}
-      onSave={async (text) => finish(await change("create", { text }))}
-    />
-  )

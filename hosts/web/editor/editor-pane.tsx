@@ -1,22 +1,25 @@
-import { createPatch } from "diff"
-import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks"
+import { useLayoutEffect, useMemo, useState } from "preact/hooks"
 import { bodyOf } from "../../../core/catalog/skill/read/body.js"
 import { lintSkill } from "../../../core/catalog/skill/read/lint.js"
 import type { Problem } from "../../../core/catalog/skill/read/problem.js"
 import { go, guardLeaving } from "../shell/route.js"
 import { Button } from "../ui/button.js"
 import { confirm } from "../ui/dialog.js"
+import { useDraft } from "../ui/draft.js"
+import { DraftNotice } from "../ui/draft-notice.js"
+import { useSubmit } from "../ui/form.js"
 import { Icon } from "../ui/icon.js"
 import { Failure, Notice } from "../ui/notice.js"
 import { focusable, Plain } from "../ui/plain.js"
 import { useSettled } from "../ui/settled.js"
 import { common } from "../ui/text.js"
-import { Diff } from "../views/diff.js"
 import { Markdown } from "../views/markdown.js"
 import { CodeEditor } from "./code-editor.js"
 import { words } from "./text.js"
 
-interface Props {
+interface Props<Saved> {
+  /** Names the draft. */
+  id: string
   title: string
   path: string
   /** The text in the library now, which others may change during the edit. */
@@ -24,11 +27,9 @@ interface Props {
   linted: boolean
   trouble?: unknown
   back: string
-  onSave: (text: string) => Promise<unknown>
+  onSubmit: (text: string) => Promise<Saved>
+  onSaved: (saved: Saved) => void
 }
-
-const mayLeave = () =>
-  confirm({ title: words().leaveTitle, text: words().leaveText, yes: words().discard, no: words().stay })
 
 const Problems = ({ problems }: { problems: ReadonlyArray<Problem> }) => (
   <section class="problems stack tight" aria-label={words().problems} aria-live="polite">
@@ -47,15 +48,34 @@ const Problems = ({ problems }: { problems: ReadonlyArray<Problem> }) => (
   </section>
 )
 
-export const EditorPane = ({ title, path, stored, linted, trouble, back, onSave }: Props) => {
-  // `base` is the stored text that the user has seen; each `start` is a fresh editor.
-  const [{ base, text, start }, setDraft] = useState({ base: stored, text: stored, start: 0 })
-  const [failure, setFailure] = useState<unknown>()
+export const EditorPane = <Saved,>({
+  id,
+  title,
+  path,
+  stored,
+  linted,
+  trouble,
+  back,
+  onSubmit,
+  onSaved,
+}: Props<Saved>) => {
+  const draft = useDraft(id, { text: stored })
+  const {
+    dirty,
+    values: { text },
+  } = draft
+  const { busy, failure, contested, send, clear } = useSubmit({ draft, onSubmit: () => onSubmit(text), onSaved })
   const [previewing, setPreviewing] = useState(false)
-  const dirty = text !== base
-  const contested = dirty && stored !== base && stored !== text
-  const takeStored = () => setDraft({ base: stored, text: stored, start: start + 1 })
-  useEffect(() => void (!dirty && stored !== base && takeStored()), [stored, dirty])
+  const mayLeave = async () => {
+    const leaves = await confirm({
+      title: words().leaveTitle,
+      text: words().leaveText,
+      yes: words().discard,
+      no: words().stay,
+    })
+    if (leaves) draft.discard()
+    return leaves
+  }
   useLayoutEffect(() => (dirty ? guardLeaving(mayLeave) : undefined), [dirty])
 
   const settled = useSettled(text)
@@ -64,27 +84,19 @@ export const EditorPane = ({ title, path, stored, linted, trouble, back, onSave 
     () => (/\.md$/i.test(path) ? <Markdown text={bodyOf(settled)} /> : <Plain text={settled} />),
     [settled],
   )
-  const patch = useMemo(() => contested && createPatch(path, base, stored, "", "", { context: 1 }), [contested, stored])
 
-  const save = async () => {
-    if (!contested) await onSave(text).catch(setFailure)
-  }
   useLayoutEffect(() => {
     const onKey = (event: KeyboardEvent) => {
       if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return
       event.preventDefault()
-      void save()
+      void send()
     }
     addEventListener("keydown", onKey)
     return () => removeEventListener("keydown", onKey)
   })
   const write = (next: string) => {
-    setDraft((draft) => ({ ...draft, text: next }))
-    setFailure(undefined)
-  }
-  const keepMine = () => {
-    setDraft({ base: stored, text, start })
-    setFailure(undefined)
+    draft.set("text", next)
+    if (failure !== undefined) clear()
   }
 
   return (
@@ -99,25 +111,21 @@ export const EditorPane = ({ title, path, stored, linted, trouble, back, onSave 
             {previewing ? common().edit : words().preview}
           </button>
           <Button onClick={() => go(back)}>{common().cancel}</Button>
-          <Button look="primary" disabled={contested} aria-keyshortcuts="Control+S Meta+S" onClick={save}>
+          <Button
+            look="primary"
+            disabled={contested}
+            aria-keyshortcuts="Control+S Meta+S"
+            aria-busy={busy}
+            onClick={send}
+          >
             {common().save}
           </Button>
         </div>
       </header>
-      {patch ? (
-        <Notice tone="warning">
-          <strong role="alert">{words().changed}</strong>
-          <Diff title={path} note={words().theirChange} patch={patch} />
-          <div class="row wrap">
-            <Button onClick={keepMine}>{words().keepMine}</Button>
-            <Button onClick={takeStored}>{words().takeTheirs}</Button>
-          </div>
-        </Notice>
-      ) : (
-        (failure ?? trouble) !== undefined && <Failure cause={failure ?? trouble} />
-      )}
+      <DraftNotice draft={draft} />
+      {!contested && (failure ?? trouble) !== undefined && <Failure cause={failure ?? trouble} />}
       <div class={`panes ${previewing ? "previewing" : ""}`}>
-        <CodeEditor key={start} label={words().text(path)} initial={text} marks={problems} onChange={write} />
+        <CodeEditor label={words().text(path)} text={text} marks={problems} onChange={write} />
         <section class="preview card" aria-label={words().preview} {...focusable}>
           {preview}
         </section>

@@ -1,24 +1,22 @@
 import type { Variable } from "../../../core/catalog/skill/card.js"
+import type { Draft } from "../ui/draft.js"
 import { Field, Select, TextField } from "../ui/field.js"
 import { words } from "./text.js"
 
-export type Values = ReadonlyMap<string, string>
-
-export const defaultsOf = (variables: ReadonlyArray<Variable>): Values =>
-  new Map(variables.map((variable) => [variable.key, variable.default ?? ""]))
+export const defaultsOf = (variables: ReadonlyArray<Variable>) =>
+  Object.fromEntries(variables.map((variable) => [variable.key, variable.default ?? ""]))
 
 interface Props {
   variables: ReadonlyArray<Variable>
-  values: Values
-  onChange: (values: Values) => void
+  draft: Draft
 }
 
 /** One control for each variable of a slash command, by its type. */
-export const VariableFields = ({ variables, values, onChange }: Props) => (
+export const VariableFields = ({ variables, draft }: Props) => (
   <>
     {variables.map(({ key, label, type, options = [], required }) => {
-      const value = values.get(key) ?? ""
-      const set = (next: string) => onChange(new Map(values).set(key, next))
+      const value = draft.values[key] ?? ""
+      const set = (next: string) => draft.set(key, next)
       return type === "select" ? (
         <Field key={key} label={label} optional={!required}>
           {(control) => (

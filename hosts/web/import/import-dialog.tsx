@@ -3,6 +3,7 @@ import { collectionLimits } from "../../../core/files/tree/limits.js"
 import type { Report } from "../../../core/install/report.js"
 import { call, isServed } from "../backend/library.js"
 import { closeDialog, Dialog, openDialog } from "../ui/dialog.js"
+import { useDraft } from "../ui/draft.js"
 import { TextField } from "../ui/field.js"
 import { FileButton } from "../ui/file-button.js"
 import { Form } from "../ui/form.js"
@@ -28,18 +29,19 @@ const addressHint = () =>
       : words().browserHint
 
 const ImportDialog = ({ given }: { given: File | Request | undefined }) => {
-  const [tab, setTab] = useState<"file" | "url" | "paste">("file")
-  const [address, setAddress] = useState("")
-  const [text, setText] = useState("")
+  const link = useDraft("import url", { address: "" })
+  const pasted = useDraft("import paste", { text: "" })
+  const [{ address }, { text }] = [link.values, pasted.values]
+  const [tab, setTab] = useState<"file" | "url" | "paste">(given ? "file" : text ? "paste" : address ? "url" : "file")
   const [step, setStep] = useState<{
     reading?: boolean
     failure?: unknown
-    found?: { request: Request; report: Report }
+    found?: { request: Request; report: Report; onInstalled?: (() => void) | undefined }
   }>({})
 
-  const preview = async (from: File | Request) => {
+  const preview = async (from: File | Request, onInstalled?: () => void) => {
     const request = await requestOf(from)
-    setStep({ found: { request, report: await call("add", { ...request, dryRun: true }) } })
+    setStep({ found: { request, onInstalled, report: await call("add", { ...request, dryRun: true }) } })
   }
   const take = (from: File | Request) => {
     setStep({ reading: true })
@@ -76,7 +78,11 @@ const ImportDialog = ({ given }: { given: File | Request | undefined }) => {
             </>
           )}
           {tab === "url" && (
-            <Form submit={words().preview} onSubmit={() => preview({ source: address.trim() })}>
+            <Form
+              submit={words().preview}
+              draft={link}
+              onSubmit={() => preview({ source: address.trim() }, () => link.settle({ address }))}
+            >
               <TextField
                 label={words().address}
                 hint={addressHint()}
@@ -84,12 +90,16 @@ const ImportDialog = ({ given }: { given: File | Request | undefined }) => {
                 required
                 mono
                 value={address}
-                onInput={setAddress}
+                onInput={(typed) => link.set("address", typed)}
               />
             </Form>
           )}
           {tab === "paste" && (
-            <Form submit={words().preview} onSubmit={() => preview(new File([text], "SKILL.md"))}>
+            <Form
+              submit={words().preview}
+              draft={pasted}
+              onSubmit={() => preview(new File([text], "SKILL.md"), () => pasted.settle({ text }))}
+            >
               <TextField
                 label={words().text}
                 placeholder={"---\nname: …\ndescription: …\n---"}
@@ -97,7 +107,7 @@ const ImportDialog = ({ given }: { given: File | Request | undefined }) => {
                 mono
                 rows={10}
                 value={text}
-                onInput={setText}
+                onInput={(typed) => pasted.set("text", typed)}
               />
             </Form>
           )}

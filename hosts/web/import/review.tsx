@@ -16,6 +16,7 @@ interface Props {
   request: Request
   report: Report
   onBack: () => void
+  onInstalled?: (() => void) | undefined
 }
 
 const OfferTitle = ({ offer: { name, aside, outcome } }: { offer: Offer }) => (
@@ -32,12 +33,12 @@ const OfferTitle = ({ offer: { name, aside, outcome } }: { offer: Offer }) => (
 )
 
 /** A source with several things in it: the chosen ones get a preview of their own. */
-const Selection = ({ request, report, onBack }: Props) => {
+const Selection = ({ request, report, onBack, onInstalled }: Props) => {
   const offers = useMemo(() => offersIn(report), [report])
   const local = offers.filter(({ outcome }) => outcome)
   const [chosen, setChosen] = useState(new Set(local))
   const [narrowed, setNarrowed] = useState<Omit<Props, "onBack">>()
-  if (narrowed) return <Decision {...narrowed} onBack={() => setNarrowed(undefined)} />
+  if (narrowed) return <Decision {...narrowed} onInstalled={onInstalled} onBack={() => setNarrowed(undefined)} />
 
   const everything = local.length > 0 && local.every((offer) => chosen.has(offer))
   const next = async () => {
@@ -91,7 +92,7 @@ const conclude = (report: Output<"add">) => {
 const MOST_SHOWN = 3
 
 /** What would come in, and the decisions that only the user may make. None has a default. */
-const Decision = ({ request, report: first, onBack }: Props) => {
+const Decision = ({ request, report: first, onBack, onInstalled }: Props) => {
   const [decided, setDecided] = useState<Pick<Request, "scripts" | "onConflict">>({})
   // Leaving scripts out changes what is stored, and so which skills are in conflict: it has a preview of its own.
   const [previews, setPreviews] = useState<{ keep: Report; drop?: Report }>({ keep: first })
@@ -140,7 +141,8 @@ const Decision = ({ request, report: first, onBack }: Props) => {
         throw cause
       },
     )
-    await conclude(added)
+    if (!added.notStored?.length) onInstalled?.()
+    conclude(added)
   }
   const undecided = !preview || (scripts && !decided.scripts) || (offered.length > 0 && !onConflict)
   return (

@@ -4,6 +4,7 @@ import type { Output } from "../backend/backend.js"
 import { call } from "../backend/library.js"
 import { defaultsOf, VariableFields } from "../forms/variable-fields.js"
 import { Button, CopyButton } from "../ui/button.js"
+import { useDraft } from "../ui/draft.js"
 import { TextField } from "../ui/field.js"
 import { Form } from "../ui/form.js"
 import { Plain } from "../ui/plain.js"
@@ -23,17 +24,23 @@ interface Props {
   children?: ComponentChildren
 }
 
+/** The field for the text after the command. No variable has this key. */
+const REST = ""
+
 const today = () => new Date(Date.now() - new Date().getTimezoneOffset() * 60_000).toISOString().slice(0, 10)
 
 /** Asks for a command's variables, then shows the prompt that it composes. */
 export const CommandForm = ({ command, rest: typed = "", supply, preface, onBack, children }: Props) => {
-  const [values, setValues] = useState(defaultsOf(command.variables))
-  const [rest, setRest] = useState(typed)
+  const draft = useDraft<Record<string, string>>(`command ${command.command} ${typed}`, {
+    ...defaultsOf(command.variables),
+    [REST]: typed,
+  })
+  const { [REST]: rest = "", ...values } = draft.values
   const [blocks, setBlocks] = useState<Output<"command">["blocks"]>()
   const isRemote = command.kind === "mcp-prompt"
 
   const compose = async () => {
-    const given = Object.fromEntries([...values].filter(([, value]) => value !== ""))
+    const given = Object.fromEntries(Object.entries(values).filter(([, value]) => value !== ""))
     // Another server gets only what the user typed for it.
     const variables = isRemote ? given : { CURRENT_DATE: today(), ...(await supply?.()), ...given }
     setBlocks((await call("command", { line: `${command.command} ${rest}`.trim(), variables })).blocks)
@@ -58,11 +65,17 @@ export const CommandForm = ({ command, rest: typed = "", supply, preface, onBack
     )
   }
   return (
-    <Form submit={words().compose} onSubmit={compose} cancel={common().back} onCancel={onBack}>
+    <Form submit={words().compose} draft={draft} onSubmit={compose} cancel={common().back} onCancel={onBack}>
       <p class="muted">{command.description}</p>
-      <VariableFields variables={command.variables} values={values} onChange={setValues} />
+      <VariableFields variables={command.variables} draft={draft} />
       {(!isRemote || typed) && (
-        <TextField label={words().rest} optional placeholder={command.argumentHint} value={rest} onInput={setRest} />
+        <TextField
+          label={words().rest}
+          optional
+          placeholder={command.argumentHint}
+          value={rest}
+          onInput={(text) => draft.set(REST, text)}
+        />
       )}
       {children}
     </Form>

@@ -1,8 +1,8 @@
-import { useState } from "preact/hooks"
 import type { Output } from "../backend/backend.js"
 import { announce, change } from "../backend/library.js"
 import { Answered, useQuery } from "../backend/query.js"
 import { closeDialog, Dialog, openDialog } from "../ui/dialog.js"
+import { useDraft } from "../ui/draft.js"
 import { Facts } from "../ui/facts.js"
 import { TextField } from "../ui/field.js"
 import { Form } from "../ui/form.js"
@@ -17,16 +17,24 @@ type Preset = Output<"presetShow">
 
 const edit = ({ id, name, data }: Preset) =>
   openDialog(() => {
-    const [text, setText] = useState(JSON.stringify(data, null, 2))
+    const stored = useQuery("presetShow", { id }).data?.data ?? data
+    const draft = useDraft(`preset ${id}`, { text: JSON.stringify(stored, null, 2) })
+    const { text } = draft.values
     const save = async () => {
       await change("presetEdit", { id, text })
-      closeDialog()
       toast({ text: common().saved(name) })
     }
     return (
       <Dialog title={name} wide onClose={closeDialog}>
-        <Form submit={common().save} onSubmit={save} onCancel={closeDialog}>
-          <TextField label={words().json} required mono rows={16} value={text} onInput={setText} />
+        <Form submit={common().save} draft={draft} onSubmit={save} onSaved={closeDialog} onCancel={closeDialog}>
+          <TextField
+            label={words().json}
+            required
+            mono
+            rows={16}
+            value={text}
+            onInput={(typed) => draft.set("text", typed)}
+          />
         </Form>
       </Dialog>
     )

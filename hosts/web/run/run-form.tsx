@@ -7,6 +7,7 @@ import { codeOf } from "../backend/refusal.js"
 import { inputOf, schemaFields } from "../forms/schema-fields.js"
 import { parseField, SchemaControl } from "../forms/schema-form.js"
 import { Result } from "../results/result.js"
+import { useDraft } from "../ui/draft.js"
 import { Field, Select } from "../ui/field.js"
 import { Form } from "../ui/form.js"
 import { Failure } from "../ui/notice.js"
@@ -29,7 +30,8 @@ const Outcome = ({ result, format }: { result: Output<"chain">; format: string }
 /** The form of a skill's input, the skills that follow it in a chain, and the result. */
 export const RunForm = ({ skill, ready }: { skill: Runnable; ready: ReadonlyArray<Runnable> }) => {
   const fields = useMemo(() => schemaFields(skill.manifest.schema?.input, skill.manifest.input_format), [])
-  const [typed, setTyped] = useState<ReadonlyArray<string>>(fields.map(({ initial }) => initial))
+  const draft = useDraft(`run ${skill.id}`, Object.fromEntries(fields.map(({ key = "", initial }) => [key, initial])))
+  const typed = fields.map(({ key = "" }) => draft.values[key] ?? "")
   const [following, setFollowing] = useState<ReadonlyArray<string>>([])
   const [granted, setGranted] = useState({ scopes: "", token: "" })
   const [outcome, setOutcome] = useState<{ result: Output<"chain">; format: string }>()
@@ -61,13 +63,13 @@ export const RunForm = ({ skill, ready }: { skill: Runnable; ready: ReadonlyArra
   )
   return (
     <>
-      <Form submit={words().title} onSubmit={run} disabled={scopes.length > 0 && !token}>
+      <Form submit={words().title} draft={draft} onSubmit={run} disabled={scopes.length > 0 && !token}>
         {fields.map((field, index) => (
           <SchemaControl
             key={field.key}
             field={field}
             value={typed[index] ?? ""}
-            onInput={(value) => setTyped((now) => now.with(index, value))}
+            onInput={(value) => draft.set(field.key ?? "", value)}
           />
         ))}
         {ready.length > 1 && <div class="row wrap">{[...following, ""].map(next)}</div>}

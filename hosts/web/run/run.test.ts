@@ -51,6 +51,18 @@ describe.runIf(needs("Chromium", chromiumPath))("running a skill in the web app"
     },
   )
 
+  it("keeps what was typed for a skill while another is open", async () => {
+    const app = await open("server")
+    const schema = { input: { type: "object", properties: { note: { type: "string" } } } }
+    await echo(app, "first", { schema })
+    await app.page.getByLabel("note").fill("Mine.")
+    await echo(app, "second", { schema })
+    expect(await app.page.getByLabel("note").inputValue()).toBe("")
+    await goTo(app.page, "run/test%2Ffirst")
+    await sees(app.page, "What you typed earlier")
+    expect(await app.page.getByLabel("note").inputValue()).toBe("Mine.")
+  })
+
   it("runs a skill with scopes only once authorized, on typed input", async () => {
     const app = await open("server")
     const properties = { count: { type: "integer" }, loud: { type: "boolean" }, note: { type: "string" } }

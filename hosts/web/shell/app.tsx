@@ -110,7 +110,8 @@ export const App = () => {
   return (
     <>
       <div hidden={!signedIn}>{entered && <Shell />}</div>
-      {signedIn ? <Dialogs /> : <SignIn />}
+      <Dialogs setAside={!signedIn} />
+      {!signedIn && <SignIn />}
       <Toasts />
     </>
   )

@@ -23,18 +23,15 @@ export const route = computed(() => {
 })
 
 let guard: (() => Promise<boolean>) | undefined
-const holdPage = (event: Event) => event.preventDefault()
 
-/** Asks before the user leaves, by link, by the back button or by closing the tab, until it is released. */
+/** Asks before the user leaves by a link or the back button, until it is released. */
 export const guardLeaving = (mayLeave: () => Promise<boolean>) => {
   guard = mayLeave
-  addEventListener("beforeunload", holdPage)
   return releaseGuard
 }
 
 export const releaseGuard = () => {
   guard = undefined
-  removeEventListener("beforeunload", holdPage)
 }
 
 export const go = (target: string) => {

@@ -4,6 +4,7 @@ import { setToken } from "../backend/session.js"
 import { Button } from "../ui/button.js"
 import { closeDialog, Dialog } from "../ui/dialog.js"
 import { download } from "../ui/download.js"
+import { forgetDrafts } from "../ui/draft.js"
 import { Field, Select } from "../ui/field.js"
 import { FileButton } from "../ui/file-button.js"
 import { Failure } from "../ui/notice.js"
@@ -24,6 +25,7 @@ const restore = async (file: File) => {
 
 const signOut = () => {
   setToken(undefined)
+  forgetDrafts()
   location.reload()
 }
 

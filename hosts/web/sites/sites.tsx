@@ -5,6 +5,7 @@ import { Answered, useQuery } from "../backend/query.js"
 import { AssetCard } from "../plugins/asset-card.js"
 import { Button, CopyButton } from "../ui/button.js"
 import { closeDialog, Dialog, openDialog } from "../ui/dialog.js"
+import { useDraft } from "../ui/draft.js"
 import { TextField } from "../ui/field.js"
 import { Form } from "../ui/form.js"
 import { Empty, Notice } from "../ui/notice.js"
@@ -17,19 +18,19 @@ import { words } from "./text.js"
 /** `own` is the pattern of the user's instruction that is being edited, if one is. */
 const edit = (initial: { pattern: string; prompt: string }, own?: string) =>
   openDialog(() => {
-    const [pattern, setPattern] = useState(initial.pattern)
-    const [prompt, setPrompt] = useState(initial.prompt)
-    const taken = useQuery("siteList", {}).data?.find(
-      (site) => !site.plugin && site.pattern !== own && samePattern(site.pattern, pattern),
-    )
+    const sites = useQuery("siteList", {}).data
+    const ownAt = (pattern: string) => sites?.find((site) => !site.plugin && samePattern(site.pattern, pattern))
+    const stored = own && sites ? { pattern: own, prompt: ownAt(own)?.prompt ?? "" } : initial
+    const draft = useDraft(`site ${own ? "own" : "new"} ${initial.pattern}`, stored)
+    const { pattern, prompt } = draft.values
+    const taken = own ? undefined : ownAt(pattern)
     const save = async () => {
-      const saved = await change("siteAdd", { pattern, prompt })
-      closeDialog()
+      const saved = await change("siteAdd", { pattern, prompt, seen: own ? stored.prompt : (taken?.prompt ?? "") })
       if (saved.status !== "unchanged") announce(common().saved(saved.held ?? saved.pattern), saved)
     }
     return (
       <Dialog title={own ?? words().editing} onClose={closeDialog}>
-        <Form submit={common().save} onSubmit={save} onCancel={closeDialog}>
+        <Form submit={common().save} draft={draft} onSubmit={save} onSaved={closeDialog} onCancel={closeDialog}>
           {!own && (
             <TextField
               label={words().pattern}
@@ -38,10 +39,16 @@ const edit = (initial: { pattern: string; prompt: string }, own?: string) =>
               required
               mono
               value={pattern}
-              onInput={setPattern}
+              onInput={(text) => draft.set("pattern", text)}
             />
           )}
-          <TextField label={words().prompt} required rows={6} value={prompt} onInput={setPrompt} />
+          <TextField
+            label={words().prompt}
+            required
+            rows={6}
+            value={prompt}
+            onInput={(text) => draft.set("prompt", text)}
+          />
           {taken && <Notice tone="warning">{words().replaces(taken.pattern)}</Notice>}
         </Form>
       </Dialog>

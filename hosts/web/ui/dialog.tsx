@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals"
-import type { ComponentChildren, VNode } from "preact"
-import { useId, useLayoutEffect, useRef } from "preact/hooks"
+import { type ComponentChildren, createContext, type VNode } from "preact"
+import { useContext, useId, useLayoutEffect, useRef } from "preact/hooks"
 import { Button } from "./button.js"
 import { common } from "./text.js"
 
@@ -11,16 +11,20 @@ interface Props {
   children: ComponentChildren
 }
 
+const SetAside = createContext(false)
+
 /** The browser's own modal, which traps the focus, closes on Escape and hands the focus back. */
 export const Dialog = ({ title, wide, onClose, children }: Props) => {
   const element = useRef<HTMLDialogElement>(null)
   const id = useId()
+  const setAside = useContext(SetAside)
   useLayoutEffect(() => {
+    if (setAside) return
     const dialog = element.current
     dialog?.showModal()
     dialog?.querySelector<HTMLElement>(".stack :is(input:not([hidden]), select, textarea, button)")?.focus()
     return () => dialog?.close()
-  }, [])
+  }, [setAside])
   return (
     <dialog ref={element} class={`dialog ${wide ? "wide" : ""}`} aria-labelledby={id} onCancel={onClose}>
       <header class="row">
@@ -45,9 +49,10 @@ export const openDialog = (view: () => VNode) => {
   opened.value = { key: Symbol(), view }
 }
 
-export const Dialogs = () => {
+/** A dialog that is set aside is out of sight and keeps its state. */
+export const Dialogs = ({ setAside = false }: { setAside?: boolean }) => {
   const dialog = opened.value
-  return dialog ? <dialog.view key={dialog.key} /> : null
+  return <SetAside.Provider value={setAside}>{dialog && <dialog.view key={dialog.key} />}</SetAside.Provider>
 }
 
 export const confirm = (question: { title: string; text: string; yes: string; no?: string }) =>

@@ -1,5 +1,5 @@
-import { useState } from "preact/hooks"
 import { closeDialog, Dialog, openDialog } from "./dialog.js"
+import { useDraft } from "./draft.js"
 import { TextField } from "./field.js"
 import { Form } from "./form.js"
 
@@ -14,14 +14,23 @@ interface Question {
 }
 
 /** Asks for the name of something new. */
-export const askName = ({ title, label, hint, initial, submit, use }: Question) =>
+export const askName = ({ title, label, hint, initial, submit, use }: Question) => {
+  const key = `name ${location.hash} ${title}`
   openDialog(() => {
-    const [name, setName] = useState(initial)
+    const draft = useDraft(key, { name: initial })
+    const { name } = draft.values
     return (
       <Dialog title={title} onClose={closeDialog}>
-        <Form submit={submit} onSubmit={() => use(name.trim()).then(closeDialog)} onCancel={closeDialog}>
-          <TextField label={label} hint={hint} required mono value={name} onInput={setName} />
+        <Form
+          submit={submit}
+          draft={draft}
+          onSubmit={() => use(name.trim())}
+          onSaved={closeDialog}
+          onCancel={closeDialog}
+        >
+          <TextField label={label} hint={hint} required mono value={name} onInput={(text) => draft.set("name", text)} />
         </Form>
       </Dialog>
     )
   })
+}
