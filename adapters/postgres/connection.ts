@@ -1,13 +1,15 @@
 import * as Effect from "effect/Effect"
 import * as Schedule from "effect/Schedule"
 import pg from "pg"
-import { Failed } from "../../core/kernel/errors.js"
+import { Failed, reasonOf } from "../../core/kernel/errors.js"
 import { newerLayout } from "../../core/ledger/store/rules.js"
 import { batching } from "./batch.js"
-import { failureOf, isTransient, nameOf } from "./failure.js"
+import { failureOf, isTransient, lacksTls, mayDependOnTls, nameOf } from "./failure.js"
 import { layout, makeTables, mayUseIndexes } from "./layout.js"
+import { type Way, waysToConnect } from "./tls.js"
 
-type Statement = pg.QueryConfig<Array<unknown>>
+/** It has no name: behind a pooler, the next transaction may run in another session, which has not prepared it. */
+type Statement = Pick<pg.QueryConfig<Array<unknown>>, "text" | "values">
 
 /** Work that one statement can do for several callers. */
 export interface Shared<Item, Result, Answer> {
@@ -35,11 +37,11 @@ const reconnecting = Schedule.exponential("20 millis").pipe(
   Schedule.upTo("15 seconds"),
 )
 
-const makePool = (connectionString: string) => {
+const makePool = (way: Way) => {
   const types = new pg.TypeOverrides()
   types.setTypeParser(pg.types.builtins.INT8, Number)
   const pool = new pg.Pool({
-    connectionString,
+    ...way,
     types,
     fallback_application_name: "skillbook",
     connectionTimeoutMillis: 10_000,
@@ -50,18 +52,39 @@ const makePool = (connectionString: string) => {
   return pool.on("error", () => {})
 }
 
+const poolFor = Effect.fnUntraced(function* (way: Way) {
+  const pool = yield* Effect.acquireRelease(
+    Effect.sync(() => makePool(way)),
+    (pool) => Effect.promise(() => pool.end()),
+  )
+  yield* Effect.tryPromise({ try: async () => (await pool.connect()).release(), catch: (cause) => cause })
+  return pool
+})
+
+/** A pool of the first way that the server accepts. It does not wait for the server, so a mistyped URL shows at once. */
+const openPool = Effect.fnUntraced(function* (name: string, url: string) {
+  const [first, second] = yield* Effect.try({
+    try: () => waysToConnect(url),
+    catch: (cause) =>
+      new Failed({ code: "store", message: `Could not use ${name}: ${reasonOf(cause)}. Check its URL.` }),
+  })
+  return yield* Effect.catchAll(poolFor(first), (cause) =>
+    second && mayDependOnTls(cause)
+      ? Effect.mapError(poolFor(second), (later) =>
+          lacksTls(cause) ? failureOf(name, later) : failureOf(name, cause, later),
+        )
+      : failureOf(name, cause),
+  )
+})
+
 /** Connects, making the tables if there are none. */
 export const connect = Effect.fnUntraced(function* (url: string) {
   const name = nameOf(url)
-  const pool = yield* Effect.acquireRelease(
-    Effect.sync(() => makePool(url)),
-    (pool) => Effect.promise(() => pool.end()),
-  )
+  const pool = yield* openPool(name, url)
   const send = <Result extends pg.QueryResultRow>(query: Statement) =>
     Effect.tryPromise({ try: async () => (await pool.query<Result>(query)).rows, catch: (cause) => cause })
   const explained = Effect.mapError((cause: unknown) => failureOf(name, cause))
 
-  // Not retried, so that a mistyped URL is reported at once.
   yield* explained(send({ text: makeTables }))
   const [library] = yield* explained(
     send<{ layout: number; encoding: string; indexes: boolean }>({

@@ -44,7 +44,7 @@ const snapshots = (text: string): Shared<Wanted, Found, Snapshot> => ({
       ranges.map(({ prefix }) => prefix),
       ranges.map(rangeEnd),
     ]
-    return { name: "skillbook-read", text, values }
+    return { text, values }
   },
   answer: ([found], { streams, ranges }, earlier) => {
     const heads = byStream(found?.heads ?? [])
@@ -62,7 +62,6 @@ const snapshots = (text: string): Shared<Wanted, Found, Snapshot> => ({
 
 const blobs: Shared<ReadonlyArray<Digest>, { digest: Digest; bytes: Buffer }, ReadonlyMap<Digest, Uint8Array>> = {
   statement: (all) => ({
-    name: "skillbook-blobs",
     text: "SELECT * FROM skillbook_blobs WHERE digest = ANY ($1)",
     values: [all.flat()],
   }),

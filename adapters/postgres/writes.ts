@@ -44,7 +44,6 @@ const argumentsOf = (commits: ReadonlyArray<Commit>) => {
 /** Commits that share a statement run in turn, each seeing those before it, and share one sync of the disk. */
 const commits = (commitFunction: string): Shared<Commit, Outcome, Outcome | undefined> => ({
   statement: (all) => ({
-    name: "skillbook-commit",
     text: `SELECT o.* FROM jsonb_array_elements($1) WITH ORDINALITY c, ${commitFunction}(c.value, $2) o ORDER BY c.ordinality`,
     values: argumentsOf(all),
   }),
