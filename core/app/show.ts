@@ -13,12 +13,14 @@ import { NotFound } from "../kernel/errors.js"
 import { operation } from "../kernel/operation.js"
 import { textOf, textOrPurged } from "../kernel/text.js"
 import { readCatalog } from "../ledger/library.js"
+import { catalogAt } from "../ledger/past/catalog-at.js"
+import { Moment } from "../ledger/past/moment.js"
 import { grantOf, isSigned, trusts } from "../runnable/tables.js"
 
 export const show = operation({
-  summary: "Show one skill with its text, as stored, and its files",
+  summary: "Show one skill with its text, as stored, and its files, now or as it was at a position or time",
   access: "read",
-  input: Schema.Struct({ name: Schema.String }),
+  input: Schema.Struct({ name: Schema.String, at: Schema.optional(Moment) }),
   output: Schema.Struct({
     ...SkillSummary.fields,
     ...Card.fields,
@@ -31,9 +33,11 @@ export const show = operation({
     signed: Schema.optional(Schema.Boolean),
     trusted: Schema.optional(Schema.Boolean),
   }),
-  errors: ["not-found", "purged"],
-  run: Effect.fn("show")(function* ({ name }) {
-    const catalog = yield* readCatalog(skillNamed(name, (skill) => [trusts.row(skill.id), ...rowsRevoking(skill)]))
+  errors: ["invalid-position", "not-found", "purged"],
+  run: Effect.fn("show")(function* ({ name, at }) {
+    const catalog = yield* at === undefined
+      ? readCatalog(skillNamed(name, (skill) => [trusts.row(skill.id), ...rowsRevoking(skill)]))
+      : catalogAt(at)
     const skill = yield* findSkill(catalog, name)
     const card = yield* readCard(skill)
     const files = yield* readFileList(skill.digest, skill.name)

@@ -30,6 +30,29 @@ describe("undo", () => {
     expect((await book.show({ name: "pdf" })).body).toBe("First.\n")
   })
 
+  it("names a change in the way once, by its start, and none that is undone", async () => {
+    const book = await openLibrary()
+    const source = (body) => scratch(many(2, (n) => [`s${n}/SKILL.md`, skillText(`s${n}`, body)]))
+    await book.create({ text: skillText("s1") })
+    await book.edit({ name: "s1", text: skillText("s1", "Undone.") })
+    await book.undo()
+    const { changeId } = await book.add({ source: source("Theirs."), all: true, onConflict: "overwrite" })
+    const inTheWay = () => book.undo({ position: 1 }).catch(({ details }) => details.map(({ subject }) => subject))
+    expect(await inTheWay()).toEqual(["5"])
+    expect((await book.log({ name: "s1" })).at(-1)).toMatchObject({ change: changeId, position: 6, start: 5 })
+    await book.undo()
+    await book.undo()
+    expect(await inTheWay()).toEqual(["5"])
+  })
+
+  it("is ruled out in the log for a purge", async () => {
+    const book = await withHistory()
+    await book.remove({ name: "pdf" })
+    await book.purge({ name: "pdf" })
+    const finals = (await book.log()).filter(({ final }) => final)
+    expect(finals.map(({ position }) => position)).toEqual([6])
+  })
+
   it("refuses to bring back a skill whose name has been taken", async () => {
     const book = await withHistory()
     await book.remove({ name: "pdf" })
@@ -131,6 +154,31 @@ describe("versions", () => {
     expect(files[0].patch).toContain("\n-First.\n+Second.\n")
     expect((await book.diff({ change: 2 })).files).toEqual([files[0]])
     await expect(book.diff({ change: 2, from: 1 })).rejects.toThrow("a change alone")
+  })
+
+  it("are shown as they were, even of a skill that is gone", async () => {
+    const book = await withHistory()
+    await book.remove({ name: "pdf" })
+    expect(await book.show({ name: "pdf", at: 1 })).toMatchObject({ body: "First.\n", enabled: true })
+    expect(await book.show({ name: "pdf", at: 4 })).toMatchObject({ body: "Second.\n", enabled: false })
+    await expect(book.show({ name: "pdf", at: 5 })).rejects.toMatchObject({ code: "not-found" })
+  })
+
+  it("of a site instruction are compared too", async () => {
+    const book = await openLibrary()
+    for (const prompt of ["Old.", "New."]) await book.siteAdd({ pattern: "example.com", prompt })
+    await book.siteRemove({ id: "example.com" })
+    const [{ patch, ...changed }] = (await book.diff({ change: 2 })).assets
+    expect(changed).toEqual({ path: "site/example.com", status: "changed" })
+    expect(patch).toMatch(/@@\n-Old\.\n\+New\.\n$/)
+    expect((await book.diff({ change: 3 })).assets).toMatchObject([{ status: "removed" }])
+  })
+
+  it("of a large change begin with the skill that is asked for", async () => {
+    const book = await openLibrary()
+    await book.add({ source: scratch(many(30, (n) => [`s${n}/SKILL.md`, skillText(`s${n}`)])), all: true })
+    const { files, omitted } = await book.diff({ change: 1, first: "s9" })
+    expect([files[0].skill, omitted]).toEqual(["s9", 5])
   })
 
   it("are restored under the same id, even after a removal", async () => {

@@ -18,7 +18,7 @@ import { CATALOG } from "../../ledger/rows/rows.js"
 import { selecting } from "../../ledger/rows/selection.js"
 import { boundsOf } from "../../ledger/store/rules.js"
 import { callPrefix } from "../../runnable/call/stream.js"
-import { Extent, extentOf } from "../changes.js"
+import { Extent, extentOf, oppositeOf, startOf } from "../changes.js"
 import { historiesNamed } from "../versions/versions.js"
 
 const LogEntry = Schema.Struct({
@@ -33,6 +33,10 @@ const LogEntry = Schema.Struct({
   thread: Schema.optional(Schema.String),
   /** For a change to the library, however little of it the request shows. */
   extent: Schema.optional(Extent),
+  /** The position at which that change starts, by which `undo` names it. */
+  start: Schema.optional(Schema.Number),
+  /** Set where the event makes that change one that cannot be undone. */
+  final: Schema.optional(Schema.Boolean),
 })
 export type LogEntry = typeof LogEntry.Type
 
@@ -44,8 +48,12 @@ const entriesOf = Effect.fnUntraced(function* (events: ReadonlyArray<Event>) {
   return events.map((event): LogEntry => {
     const { position, type, time, actor, change, data, stream } = event
     const size = sizes.get(change)
-    const extent = size && extentOf(size)
-    return { position, type, time, actor, change, data, ...describe(event), thread: threadOf(stream), extent }
+    const inChange = size && {
+      extent: extentOf(size),
+      start: startOf(event, sizes),
+      ...("final" in oppositeOf([event]) && { final: true }),
+    }
+    return { position, type, time, actor, change, data, ...describe(event), thread: threadOf(stream), ...inChange }
   })
 })
 

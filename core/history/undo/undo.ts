@@ -79,18 +79,34 @@ const summariesOf = (facts: ReadonlyArray<Fact>) =>
     .sort((a, b) => b.size - a.size)
     .map(({ summary }) => summary)
 
-/** Names the later events that wrote the rows in the way. */
-const refusal = Effect.fnUntraced(function* ([first]: Change, { reason, keys = [], remedies }: Obstacle) {
+/**
+ * The later changes that wrote these rows and are still in effect, newest first, each by the position at which it
+ * starts. One that was undone is left out, and so is its undo.
+ */
+const changesInTheWay = Effect.fnUntraced(function* (first: Event, keys: ReadonlyArray<string>) {
   const contested = new Set(keys)
-  const later = (keys.length > 0 ? yield* findEvents(keys.map(idOf)) : [])
+  const events = (keys.length > 0 ? yield* findEvents(keys.map(idOf)) : [])
     .filter((event) => event.position > first.position && event.change !== first.change)
     .filter((event) => keysWritten(event).some((key) => contested.has(key)))
-    .reverse()
+  const sizes = yield* changeSizes(events.map(({ change }) => change))
+  const found: Array<{ subject: string; note: string }> = []
+  for (const event of new Map(events.toReversed().map((event) => [event.change, event])).values()) {
+    const start = startOf(event, sizes)
+    const [opening] = yield* readEvents({ after: start - 1, limit: 1 })
+    const cancels = opening && ChangeUndone.is(opening) && opening.data.position > first.position
+    if (!cancels && !(yield* undoOf(event.change)))
+      found.push({ subject: String(start), note: describe(event).summary })
+  }
+  return found
+})
+
+const refusal = Effect.fnUntraced(function* ([first]: Change, { reason, keys = [], remedies }: Obstacle) {
+  const later = yield* changesInTheWay(first, keys)
   const advice = later.length > 0 ? "Undo those first, newest first. " : ""
   return yield* new Refused({
     code: "cannot-undo",
     message: `The change at ${first.position} cannot be undone: ${reason}.\n${advice}Nothing was changed.`,
-    details: later.map((event) => ({ subject: String(event.position), note: describe(event).summary })),
+    details: later,
     facts: { position: first.position, change: first.change },
     remedies,
   })

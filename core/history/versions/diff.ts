@@ -13,6 +13,7 @@ import { PURGED } from "../../kernel/text.js"
 import { pointOf } from "../../ledger/past/catalog-at.js"
 import { Moment } from "../../ledger/past/moment.js"
 import { changeAt, sidesOf } from "../changes.js"
+import { diffAssets } from "./asset-diff.js"
 import { isBy, requireHistories, skillAt } from "./versions.js"
 
 const MOST_SKILLS = 25
@@ -52,11 +53,10 @@ const pairOfSkill = Effect.fnUntraced(function* (name: string, from: Moment | un
   return [earlier?.row ?? after, after] satisfies Pair
 })
 
-const pairsOfChange = Effect.fnUntraced(function* (where: Moment) {
-  const sides = sidesOf(yield* changeAt(where))
+const pairsIn = (sides: ReturnType<typeof sidesOf>) => {
   const [before, after] = [sides.before.all(skills), sides.after.all(skills)]
   return Array.from(new Set([...after.keys(), ...before.keys()]), (id): Pair => [before.get(id), after.get(id)])
-})
+}
 
 export const diff = operation({
   summary: "Compare two versions of a skill, or show what one change did, file by file",
@@ -66,16 +66,19 @@ export const diff = operation({
     from: Schema.optional(Moment),
     to: Schema.optional(Moment),
     change: Schema.optional(Moment.annotations({ description: "The position or id of a change, instead of a name" })),
+    first: Schema.optional(Schema.String.annotations({ description: "A skill or plugin of that change to put first" })),
   }),
   output: Schema.Struct({
     files: Schema.Array(Schema.Struct({ skill: Schema.String, ...FileDiff.fields })),
+    /** The site instructions and presets that a change touched, as `site/ID` and `preset/ID`. */
+    assets: Schema.optional(Schema.Array(FileDiff)),
     /** What the newer side can do that the older could not. */
     gains: Schema.optional(Schema.Array(Schema.Struct({ skill: Schema.String, ...Finding.fields }))),
     /** How many more skills the change touched. */
     omitted: Schema.Number,
   }),
   errors: ["invalid-position", "not-found"],
-  run: Effect.fn("diff")(function* ({ name, from, to, change }) {
+  run: Effect.fn("diff")(function* ({ name, from, to, change, first }) {
     if (change === undefined ? name === undefined : (name ?? from ?? to) !== undefined) {
       return yield* new Misused({
         code: "usage",
@@ -86,11 +89,20 @@ export const diff = operation({
         ],
       })
     }
-    const all =
-      name === undefined ? yield* pairsOfChange(change ?? 0) : [yield* pairOfSkill(name.normalize(), from, to)]
-    const pairs = all.filter(([before, after]) => before?.digest !== after?.digest)
+    const sides = change === undefined ? undefined : sidesOf(yield* changeAt(change))
+    const all = sides ? pairsIn(sides) : [yield* pairOfSkill((name ?? "").normalize(), from, to)]
+    const leads = (pair: Pair) => pair.some((skill) => first && (skill?.name === first || skill?.plugin?.id === first))
+    const pairs = all
+      .filter(([before, after]) => before?.digest !== after?.digest)
+      .sort((a, b) => Number(leads(b)) - Number(leads(a)))
+    const assets = sides ? yield* diffAssets(sides.before, sides.after) : []
     const files = yield* Effect.forEach(pairs.slice(0, MOST_SKILLS), compare)
     const gains = (yield* Effect.forEach(pairs.slice(0, MOST_SKILLS), gainsIn)).flat()
-    return { files: files.flat(), ...(gains.length > 0 && { gains }), omitted: Math.max(0, pairs.length - MOST_SKILLS) }
+    return {
+      files: files.flat(),
+      ...(gains.length > 0 && { gains }),
+      ...(assets.length > 0 && { assets }),
+      omitted: Math.max(0, pairs.length - MOST_SKILLS),
+    }
   }),
 })

@@ -13,12 +13,13 @@ import { paint } from "../terminal.js"
 
 type Options = InputOf<"diff"> & { readonly lock?: string }
 
-const render = ({ files, gains = [], omitted }: OutputOf<"diff">, name: string | undefined) => {
-  if (files.length === 0) return "No differences."
+const render = ({ files, assets = [], gains = [], omitted }: OutputOf<"diff">, name: string | undefined) => {
+  if (files.length + assets.length === 0) return "No differences."
   const parts = files.map(({ skill, patch }, n) => {
     const opens = name === undefined && skill !== files[n - 1]?.skill
     return (opens ? `${paint.yellow(skill)}\n` : "") + paintPatch(patch)
   })
+  parts.push(...assets.map(({ patch }) => paintPatch(patch)))
   const bySkill = Object.values(Arr.groupBy(gains, ({ skill }) => skill))
   const news = gainLines(bySkill.map((gains) => ({ name: gains[0].skill, gains }))).trimEnd()
   return [...parts, ...(news ? [news] : []), ...(omitted > 0 ? [`and ${count(omitted, "more skill")}`] : [])].join("\n")

@@ -48,6 +48,10 @@ export const register = (program: Command, cli: Cli): void => {
   program
     .command("show <name>")
     .description("show a skill, where it came from, and its files")
-    .addHelpText("after", examples("show release-notes", "show superpowers:brainstorming"))
-    .action((name: string) => cli.run(call("show", { name }), render))
+    .option("--at <position|time>", "as it was then")
+    .addHelpText(
+      "after",
+      examples("show release-notes", "show release-notes --at 12", "show superpowers:brainstorming"),
+    )
+    .action((name: string, { at }: { at?: string }) => cli.run(call("show", { name, at }), render))
 }
