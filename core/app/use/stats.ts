@@ -3,7 +3,7 @@ import * as Schema from "effect/Schema"
 import { type Skill, SkillKind } from "../../catalog/skill/skill.js"
 import { skillsBlock } from "../../conversation/index/index-prompt.js"
 import { offersOf } from "../../conversation/index/offers.js"
-import { costOf, DEFAULT_BUDGET } from "../../conversation/index/skill-index.js"
+import { costOf, DEFAULT_BUDGET, entryLines } from "../../conversation/index/skill-index.js"
 import { USES, useIn } from "../../conversation/use/usage.js"
 import { installedPins, links } from "../../delivery/tables.js"
 import { operation } from "../../kernel/operation.js"
@@ -27,6 +27,7 @@ export const SkillStats = Schema.Struct({
   observed: about("False if an agent may be using it from a folder without that being recorded", Schema.Boolean),
   indexChars: about("The length of its line in the index, unshortened", Schema.Number),
   listed: about("Whether the default index has it now", Schema.Boolean),
+  listedChars: about("The length of its line as the default index has it now; 0 if it is not listed", Schema.Number),
 })
 type SkillStats = typeof SkillStats.Type
 
@@ -42,13 +43,25 @@ type Counts = Pick<SkillStats, "loads" | "commands" | "calls" | "firstUsedAt" | 
 const unused: Counts = { loads: 0, commands: 0, calls: 0, firstUsedAt: null, lastUsedAt: null }
 const usesOf = ({ loads, commands, calls }: Counts) => loads + commands + calls
 
-const countsById = Effect.gen(function* () {
+const DailyUses = Schema.Struct({
+  day: about("In UTC", Schema.String),
+  agent: about("The agent that read its own folder, or else the host that served the skill", Schema.String),
+  uses: Schema.Number,
+})
+
+const tally = Effect.gen(function* () {
+  const days = new Map<string, typeof DailyUses.Type>()
   const counts = new Map<string | undefined, Counts>()
   yield* scanEvents({ of: [...USES, SkillInvoked] }, (page) =>
     Effect.sync(() => {
       for (const event of page) {
         const { id, how, time } =
           event.type === "SkillInvoked" ? ({ id: event.data.id, how: "call", time: event.time } as const) : useIn(event)
+        const [day, agent] = [
+          time.slice(0, 10),
+          event.type === "SkillUsedInAgent" ? event.data.agent : event.actor.host,
+        ]
+        if (id) days.set(day + agent, { day, agent, uses: (days.get(day + agent)?.uses ?? 0) + 1 })
         const before = counts.get(id) ?? unused
         const { firstUsedAt: first, lastUsedAt: last } = before
         counts.set(id, {
@@ -60,15 +73,16 @@ const countsById = Effect.gen(function* () {
       }
     }),
   )
-  return counts
+  return { counts, days: [...days.values()].sort((a, b) => a.day.localeCompare(b.day)) }
 })
 
 /** Every skill with its figures, the most used first. */
 export const countUse = Effect.fnUntraced(function* (catalog: Catalog) {
   const offers = yield* offersOf(catalog)
   const { text, skills, omitted } = yield* skillsBlock(offers, undefined, DEFAULT_BUDGET)
-  const listed = new Set(skills.map(({ name }) => name))
-  const counts = yield* countsById
+  const lines = entryLines(text)
+  const listed = new Map(skills.map(({ name }, n) => [name, lines[n]?.length]))
+  const { counts, days } = yield* tally
   const rows = offers.all.map((offer) => ({
     offer,
     figures: {
@@ -78,11 +92,13 @@ export const countUse = Effect.fnUntraced(function* (catalog: Catalog) {
       ...(counts.get(offer.skill.id) ?? unused),
       indexChars: offer.loadable ? costOf(offer) : 0,
       listed: listed.has(offer.name),
+      listedChars: listed.get(offer.name) ?? 0,
     },
   }))
   return {
+    days,
     index: { chars: text.length, budget: DEFAULT_BUDGET, listed: listed.size, omitted },
-    rows: rows.sort(({ figures: a }, { figures: b }) => usesOf(b) - usesOf(a) || b.indexChars - a.indexChars),
+    rows: rows.sort(({ figures: a }, { figures: b }) => usesOf(b) - usesOf(a) || b.listedChars - a.listedChars),
   }
 })
 
@@ -113,14 +129,15 @@ export const stats = operation({
   summary: "Show how much each skill is used, and what it costs in the index.",
   access: "read",
   input: Schema.Struct({}),
-  output: Schema.Struct({ index: IndexStats, skills: Schema.Array(SkillStats) }),
+  output: Schema.Struct({ index: IndexStats, skills: Schema.Array(SkillStats), days: Schema.Array(DailyUses) }),
   errors: [],
   run: Effect.fn("stats")(function* () {
     const catalog = yield* currentCatalog
-    const { index, rows } = yield* countUse(catalog)
+    const { index, rows, days } = yield* countUse(catalog)
     const deliveriesOf = deliveriesIn(catalog)
     return {
       index,
+      days,
       skills: rows.map(({ offer, figures }) => ({ ...figures, observed: deliveriesOf(offer.skill).length === 0 })),
     }
   }),

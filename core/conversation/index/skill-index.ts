@@ -31,6 +31,9 @@ const lineOf = ({ name, summary }: IndexEntry, width: number) => {
   return `\n- ${name}: ${summary.length > kept + 1 ? `${summary.slice(0, kept)}…` : summary}`
 }
 
+/** The lines of a rendered index's entries, in order. */
+export const entryLines = (text: string): ReadonlyArray<string> => text.match(/\n- .*/g) ?? []
+
 /** The length of an entry's line, without making it. */
 export const costOf = ({ name, summary }: IndexEntry, width = summary.length) =>
   "\n- : ".length + name.length + Math.min(summary.length, keptOf(summary, width) + 1)

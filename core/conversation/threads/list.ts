@@ -2,10 +2,12 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { Caller } from "../../kernel/caller.js"
 import { operation } from "../../kernel/operation.js"
+import { describe } from "../../ledger/events/definition.js"
 import { readEvents } from "../../ledger/events/read-log.js"
 import { Library } from "../../ledger/library.js"
 import { selecting } from "../../ledger/rows/selection.js"
 import { type Head, PAGE, Store } from "../../ledger/store/port.js"
+import { USES } from "../use/usage.js"
 import { threadPrefix } from "./stream.js"
 import { loadedIn, loadedNames } from "./tables.js"
 
@@ -33,6 +35,7 @@ export const threadList = operation({
       id: Schema.String,
       events: Schema.Number,
       loaded: Schema.Array(Schema.String),
+      used: Schema.Array(Schema.String).annotations({ description: "Also before a reset, or from an agent's folder" }),
       updatedAt: Schema.String,
     }),
   ),
@@ -46,7 +49,10 @@ export const threadList = operation({
         const view = yield* library.view({ catalog: selecting(), ranges: [loadedIn(stream)] })
         const [last] = yield* readEvents({ stream, newestFirst: true, limit: 1 })
         const id = decodeURIComponent(stream.slice(prefix.length))
-        return { id, events: version, loaded: loadedNames(view.rowsOf(stream)), updatedAt: last?.time ?? "" }
+        const loaded = loadedNames(view.rowsOf(stream))
+        const uses = yield* readEvents({ stream, of: USES, newestFirst: true, limit: PAGE })
+        const used = [...new Set([...loaded, ...uses.flatMap((event) => describe(event).names)])]
+        return { id, events: version, loaded, used, updatedAt: last?.time ?? "" }
       }),
     )
   }),

@@ -157,6 +157,26 @@ describe("use", () => {
     expect(await listed()).toEqual(["skill-5", "skill-7"])
   })
 
+  it("over budget costs what the index holds, line for line", async () => {
+    const book = await openLibrary()
+    for (let n = 0; n < 150; n++)
+      await book.create({ text: `---\nname: s${n}\ndescription: ${"word ".repeat(60)}\n---\nText.` })
+    const [{ skills, index }, { text }] = [await book.stats(), await book.index()]
+    expect(index.omitted).toBeGreaterThan(0)
+    const lines = text.split("\n")
+    const costOf = (name) => (lines.find((line) => line.startsWith(`- ${name}: `))?.length ?? -1) + 1
+    expect(skills.map(({ listedChars }) => listedChars)).toEqual(skills.map(({ name }) => costOf(name)))
+  })
+
+  it("is counted by day and host, and stays with its thread after a reset", async () => {
+    const { book } = await withSkills(["pdf"])
+    for (const thread of ["a", "b"]) await book.load({ name: "pdf", thread })
+    await book.threadReset({ thread: "a" })
+    const [{ time, actor }] = await book.log({ thread: "b" })
+    expect((await book.stats()).days).toEqual([{ day: time.slice(0, 10), agent: actor.host, uses: 2 }])
+    expect((await book.threadList()).find(({ id }) => id === "a")).toMatchObject({ loaded: [], used: ["pdf"] })
+  })
+
   it("is counted beside each skill's cost", async () => {
     const { book, status } = await withSkills(["idle", "off", "pdf"])
     await book.disable({ name: "off" })

@@ -35,8 +35,8 @@ const lastUse = ({ lastUsedAt, observed, observedSince }: Row) => {
   return observedSince ? `unused since ${localTime(observedSince).slice(0, 10)}` : "unused"
 }
 
-const indexCost = ({ indexChars, listed, enabled }: Row) =>
-  indexChars > 0 ? `${indexChars}${listed ? "" : paint.dim(" (not listed)")}` : paint.dim(enabled ? "none" : "off")
+const indexCost = ({ indexChars, listedChars, listed, enabled }: Row) =>
+  listed ? String(listedChars) : paint.dim(indexChars > 0 ? "not listed" : enabled ? "none" : "off")
 
 const tableOf = (skills: ReadonlyArray<Row>) => {
   const agents = [...new Set(skills.flatMap(({ promptChars = {} }) => Object.keys(promptChars)))].sort()
@@ -75,13 +75,14 @@ const unobservedLines = (skills: ReadonlyArray<Row>) => {
 
 const overview = ({ index, skills }: Stats) => {
   if (skills.length === 0) return ['The library is empty. Add skills with "skillbook add SOURCE".']
-  const idle = skills.filter(({ lastUsedAt }) => lastUsedAt === null)
+  const used = skills.filter(({ lastUsedAt }) => lastUsedAt !== null)
+  const idle = skills.filter(({ lastUsedAt, enabled, kind }) => lastUsedAt === null && enabled && kind !== "command")
   const unused = idle.filter(({ observed }) => observed).length
   const left = index.omitted > 0 ? `, and leaves out ${index.omitted}` : ""
   return [
     tableOf(skills),
     "",
-    `${skills.length - idle.length} used, ${unused} unused, ${idle.length - unused} not observed. Costs are characters in every prompt.`,
+    `${used.length} used, ${unused} unused, ${idle.length - unused} not observed. Costs are characters in every prompt.`,
     `The index lists ${count(index.listed, "skill")} in ${index.chars} of its ${index.budget} characters${left}.`,
   ]
 }
