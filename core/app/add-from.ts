@@ -1,6 +1,8 @@
 import * as Effect from "effect/Effect"
 import { type AlsoDecide, install, preview } from "../install/install.js"
-import { planSource, refuseEmpty } from "../install/plan.js"
+import { listSource } from "../install/listings/list-source.js"
+import { canBeListed, saveListing } from "../install/listings/listings.js"
+import { type Plan, planSource, refuseEmpty } from "../install/plan.js"
 import type { Report } from "../install/report.js"
 import { errorData, Misused, NotFound, type SkillbookError } from "../kernel/errors.js"
 import { addRunnable } from "../runnable/package/add.js"
@@ -21,6 +23,14 @@ export const openFor = (input: AddInput) => Effect.flatMap(requestOf(input), (re
 export const withSelection = ({ skill }: OpenPackage, input: AddInput): AddInput =>
   skill === undefined ? input : { ...input, skills: [skill, ...(input.skills ?? [])] }
 
+/** For `find`. The add has succeeded whatever happens here, and a source without a listing is reported as such. */
+const keepListing = (source: OpenPackage, plan: Plan) =>
+  canBeListed(source.origin)
+    ? Effect.ignore(
+        Effect.flatMap(listSource(source, plan), (entries) => saveListing(source.origin, { entries, addedFrom: true })),
+      )
+    : Effect.void
+
 /** Adds from a source that is open already. A preview that selects nothing shows all there is. */
 export const addFrom = Effect.fn("addFrom")(
   function* <E extends SkillbookError = never, R = never>(
@@ -31,14 +41,13 @@ export const addFrom = Effect.fn("addFrom")(
     const input = withSelection(source, asked)
     if (source.skill === undefined && (yield* isRunnablePackage(source.tree))) return yield* addRunnable(source, input)
     if (!input.dryRun && !input.list) {
-      return yield* install(
-        yield* refuseEmpty(
-          yield* planSource(source, { ...input, whole: input.whole ?? (input.scripts === "drop" ? false : "ask") }),
-          source.origin,
-        ),
-        input,
-        alsoDecide,
-      )
+      const plan = yield* planSource(source, {
+        ...input,
+        whole: input.whole ?? (input.scripts === "drop" ? false : "ask"),
+      })
+      const report = yield* install(yield* refuseEmpty(plan, source.origin), input, alsoDecide)
+      yield* keepListing(source, plan)
+      return report
     }
     const unselected = !input.all && !input.skills?.length && !input.plugins?.length
     const plan = yield* planSource(source, { ...input, allIfSeveral: unselected })

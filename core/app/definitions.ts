@@ -15,6 +15,7 @@ import * as useEvents from "../conversation/use/events.js"
 import * as deliveryEvents from "../delivery/events.js"
 import * as deliveryTables from "../delivery/tables.js"
 import * as historyEvents from "../history/events.js"
+import * as sourceEvents from "../install/listings/events.js"
 import { definitionsIn } from "../ledger/domains.js"
 import * as reviewEvents from "../review/events.js"
 import * as reviewRule from "../review/rule.js"
@@ -35,6 +36,7 @@ export const definitions = definitionsIn([
   revocationTables,
   followEvents,
   followTables,
+  sourceEvents,
   promptServerEvents,
   threadEvents,
   threadTables,

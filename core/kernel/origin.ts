@@ -48,3 +48,7 @@ export const originOf = ({ kind, location, ref, commit, path }: Origin): Origin 
 /** An origin with its commit, for the log. */
 export const describeOrigin = (origin: Origin): string =>
   origin.commit ? `${sourceRef(origin)} at ${origin.commit.slice(0, 12)}` : sourceRef(origin)
+
+/** An origin with its ref, which tells one source from another whatever their commits. */
+export const describeSource = (origin: Origin): string =>
+  origin.ref ? `${sourceRef(origin)}#${origin.ref}` : sourceRef(origin)

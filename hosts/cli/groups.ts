@@ -19,6 +19,7 @@ const group = (heading: string, commands: string, load: Group["load"]): Group =>
 /** Start-up is imports, so a run loads only the file of its own command. */
 export const groups: ReadonlyArray<Group> = [
   group("Skills:", "add", () => import("./commands/add.js")),
+  group("Skills:", "find source", () => import("./commands/find.js")),
   group("Skills:", "list", () => import("./commands/list.js")),
   group("Skills:", "show", () => import("./commands/show.js")),
   group("Skills:", "new edit copy", () => import("./commands/write.js")),
@@ -27,6 +28,7 @@ export const groups: ReadonlyArray<Group> = [
   group("Skills:", "export", () => import("./commands/export.js")),
   group("Skills:", "inspect", () => import("./commands/inspect.js")),
   group("Skills:", "validate", () => import("./commands/validate.js")),
+  group("Skills:", "test", () => import("./commands/test.js")),
   group("Skills:", "report", () => import("./commands/report.js")),
   group("Plugins:", "plugin", () => import("./commands/plugin.js")),
   group("Plugins:", "preset", () => import("./commands/preset.js")),

@@ -11,6 +11,7 @@ import { skillbookHome } from "../node/home.js"
 
 const runnable = async () => (await import("../../core/runnable/operations.js")).runnableOperations
 const review = async () => (await import("../../core/review/operations.js")).reviewOperations
+const finding = async () => (await import("../../core/app/find/operations.js")).findOperations
 const access = async () => (await import("../../core/access/operations.js")).accessOperations
 
 const onDisk = async (operation: AnyOperation<Services | AgentFolders>): Promise<AnyOperation<Services>> => {
@@ -74,6 +75,12 @@ const loaders: Readonly<Record<OperationName, () => Promise<AnyOperation<Service
   presetRemove: async () => (await import("../../core/catalog/plugin/operations/presets.js")).presetRemove,
   index: async () => (await import("../../core/conversation/index/index-prompt.js")).index,
   search: async () => (await import("../../core/conversation/search/discover.js")).search,
+  find: async () => (await finding()).find,
+  sourceAdd: async () => (await finding()).sourceAdd,
+  sourceRemove: async () => (await finding()).sourceRemove,
+  sourceList: async () => (await finding()).sourceList,
+  sourceRefresh: async () => (await finding()).sourceRefresh,
+  testPrompts: async () => (await finding()).testPrompts,
   loadable: async () => (await import("../../core/conversation/search/discover.js")).loadable,
   suggest: async () => (await import("../../core/conversation/search/discover.js")).suggest,
   readFile: async () => (await import("../../core/conversation/load/read-file.js")).readFile,

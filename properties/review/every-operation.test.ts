@@ -119,6 +119,9 @@ const neutral = [
   ["promptServerList", {}],
   ["reviewList", {}],
   ["where", { name: "on" }],
+  ["sourceAdd", { source: join(root, "docs/examples") }],
+  ["sourceRefresh", {}],
+  ["sourceRemove", { source: join(root, "docs/examples") }],
 ]
 
 const underReview = async (input) => {

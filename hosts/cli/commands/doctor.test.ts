@@ -19,6 +19,7 @@ it("passes a new installation, layer by layer", async () => {
   expect(status).toBe(0)
   expect([...new Set(checks.map(({ layer }) => layer))]).toEqual([
     "library",
+    "search",
     "registry",
     "runtime",
     "requirements",

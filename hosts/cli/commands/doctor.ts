@@ -12,6 +12,7 @@ import { nodeLayer } from "../../node/layer.js"
 import { requireOpenable } from "../../node/store.js"
 import type { Cli } from "../cli.js"
 import { checkAgentFolders, checkMcpSettings } from "../doctor/agents.js"
+import { checkCompeting } from "../doctor/competing.js"
 import { type Finding, failed, off } from "../doctor/finding.js"
 import { cannotOpen, checkLibrary } from "../doctor/library.js"
 import { checkRegistry } from "../doctor/registry.js"
@@ -39,6 +40,7 @@ const examine = Effect.fnUntraced(function* (store: string | undefined) {
         Effect.succeed([cannotOpen(error)]),
       ),
     ],
+    ["search", withLibrary(checkCompeting)],
     ["registry", withLibrary(checkRegistry)],
     ["runtime", checkRuntime],
     ["requirements", withLibrary(checkRequirements)],
