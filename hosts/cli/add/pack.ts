@@ -15,6 +15,12 @@ export interface PackOptions {
   readonly force?: boolean
 }
 
+const everyFileDeclared = {
+  code: "closed-manifest",
+  message:
+    'This manifest lists every file. Once another is committed, even a README, nobody can install the repository until you run this again. "skillbook publish" writes manifests that allow other files.',
+}
+
 export const packFolder = Effect.fnUntraced(function* (folder: string, options: PackOptions) {
   const tree = yield* readFolder(folder)
   const without = (path: string) => {
@@ -48,5 +54,5 @@ export const packFolder = Effect.fnUntraced(function* (folder: string, options: 
     [{ path, executable: false, bytes: options.manifest ? manifestFile.bytes : bytes }],
     options.manifest || options.force,
   )
-  return { ...manifest, path, skipped, warnings }
+  return { ...manifest, path, skipped, warnings: options.manifest ? [...warnings, everyFileDeclared] : warnings }
 })

@@ -58,13 +58,18 @@ export const register = (program: Command, cli: Cli): void => {
   }
 
   program
-    .command("new <name>")
-    .description("write a skill of your own")
+    .command("new <name|./path>")
+    .description("write a skill of your own: in the library, or given a path, as a new folder")
     .option("-d, --description <text>", "make it from a template, without opening an editor")
     .option("-f, --file <path>", "take its text from a file, or - for standard input")
-    .addHelpText("after", examples("new release-notes", 'new release-notes -d "Writes release notes."'))
-    .action((name: string, options: { description?: string; file?: string }) =>
-      cli.run(newSkill(cli, name, options), report("Created")),
+    .addHelpText(
+      "after",
+      examples("new release-notes", 'new release-notes -d "Writes release notes."', "new ./skills/release-notes"),
+    )
+    .action(async (name: string, options: { description?: string; file?: string }) =>
+      /^(?:\.{1,2}(?:[\\/]|$)|~?[\\/]|[a-z]:[\\/])/i.test(name)
+        ? (await import("../author/new-folder.js")).newFolder(cli, name, options)
+        : cli.run(newSkill(cli, name, options), report("Created")),
     )
 
   program

@@ -4,9 +4,9 @@ import { version } from "../../node/version.js"
 
 const levels = { high: "error", medium: "warning", low: "note" } as const
 
-const uriOf = (...paths: ReadonlyArray<string>) =>
-  paths
-    .flatMap((path) => path.split("/"))
+const uriOf = (path: string) =>
+  path
+    .split("/")
     .filter((part) => part !== "" && part !== ".")
     .map(encodeURIComponent)
     .join("/") || "."
@@ -20,8 +20,18 @@ export interface Location {
   readonly file?: string
 }
 
-/** Findings as SARIF 2.1.0. */
-export const sarifOf = ({ skills }: OutputOf<"inspect">, { folder, file }: Location) => ({
+interface Result {
+  readonly code: string
+  readonly level: "error" | "warning" | "note"
+  readonly message: string
+  /** From the working folder. */
+  readonly path: string
+  readonly line: number
+  readonly properties?: object
+}
+
+/** A log in SARIF 2.1.0. `rules` says what each code means. */
+export const sarifLog = (rules: Iterable<readonly [code: string, text: string]>, results: ReadonlyArray<Result>) => ({
   $schema: "https://json.schemastore.org/sarif-2.1.0.json",
   version: "2.1.0",
   runs: [
@@ -30,28 +40,29 @@ export const sarifOf = ({ skills }: OutputOf<"inspect">, { folder, file }: Locat
         driver: {
           name: "skillbook",
           version,
-          rules: Object.entries(codes).map(([id, [does]]) => ({
-            id,
-            shortDescription: { text: `The skill ${does}.` },
-          })),
+          rules: Array.from(rules, ([id, text]) => ({ id, shortDescription: { text } })),
         },
       },
-      results: skills.flatMap(({ name, path: within, findings }) =>
-        findings.map(({ severity, code, path, line, message }) => ({
-          ruleId: code,
-          level: levels[severity],
-          message: { text: plain(message) },
-          locations: [
-            {
-              physicalLocation: {
-                artifactLocation: { uri: uriOf(folder, within, file ?? path) },
-                region: { startLine: line },
-              },
-            },
-          ],
-          properties: { skill: name, severity },
-        })),
-      ),
+      results: results.map(({ code, level, message, path, line, properties }) => ({
+        ruleId: code,
+        level,
+        message: { text: plain(message) },
+        locations: [{ physicalLocation: { artifactLocation: { uri: uriOf(path) }, region: { startLine: line } } }],
+        properties,
+      })),
     },
   ],
 })
+
+export const sarifOf = ({ skills }: OutputOf<"inspect">, { folder, file }: Location) =>
+  sarifLog(
+    Object.entries(codes).map(([id, [does]]) => [id, `The skill ${does}.`]),
+    skills.flatMap(({ name, path: within, findings }) =>
+      findings.map(({ severity, path, ...finding }) => ({
+        ...finding,
+        level: levels[severity],
+        path: [folder, within, file ?? path].join("/"),
+        properties: { skill: name, severity },
+      })),
+    ),
+  )
