@@ -6,7 +6,7 @@ import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
 import { joined } from "../../core/delivery/paths.js"
-import { AgentFolders, type Disk } from "../../core/delivery/port.js"
+import { AgentFolders, type Disk, type InstallPath } from "../../core/delivery/port.js"
 import { ChangeNote } from "../../core/delivery/state.js"
 import { Refused } from "../../core/kernel/errors.js"
 import { writeAtomically } from "../filesystem/write-atomically.js"
@@ -17,6 +17,7 @@ import { libraryStateIn } from "./library-state.js"
 import { linkAt, look } from "./look.js"
 import { confined, type Environment, homePath, projectOf, realPath } from "./places.js"
 import { requireUnchanged, rewrite, sweep } from "./rewrite.js"
+import { beneathDev } from "./set-aside.js"
 import { machineFileIn, noteFileIn, notesIn, stateIn } from "./state.js"
 
 const LARGEST_FILE = 256 * 1024 * 1024
@@ -50,6 +51,7 @@ const nodeDisk = (state: string, env: Environment): Disk => {
   const exclusively = exclusion(state, (held) => {
     checked = held ? new Map() : undefined
   })
+  const pathOf = (place: InstallPath) => beneathDev(confined(place, checked))
   const machineFile = machineFileIn(state)
   const machine = attempt(`read ${machineFile}`, () => readFile(machineFile)?.toString())
   const enrol = attempt(`write ${machineFile}`, () => {
@@ -75,12 +77,11 @@ const nodeDisk = (state: string, env: Environment): Disk => {
         requireUnchanged(path, expected)
         return text === undefined ? rmSync(path, { force: true }) : replaceFile(path, text)
       }),
-    linkAt: (place) => attempt(`read ${joined(place.root, place.path)}`, () => linkAt(confined(place, checked))),
-    look: (place) => attempt(`read ${joined(place.root, place.path)}`, () => look(confined(place, checked))),
+    linkAt: (place) => attempt(`read ${joined(place.root, place.path)}`, () => linkAt(pathOf(place))),
+    look: (place) => attempt(`read ${joined(place.root, place.path)}`, () => look(pathOf(place))),
     rewrite: (place, steps, displaced) =>
-      attempt(`write ${joined(place.root, place.path)}`, () => rewrite(confined(place, checked), steps, displaced)),
-    sweep: (place) =>
-      attempt(`tidy beside ${joined(place.root, place.path)}`, () => sweep(dirname(confined(place, checked)))),
+      attempt(`write ${joined(place.root, place.path)}`, () => rewrite(pathOf(place), steps, displaced)),
+    sweep: (place) => attempt(`tidy beside ${joined(place.root, place.path)}`, () => sweep(dirname(pathOf(place)))),
     stateOf: (library) => libraryStateIn(state, library),
     notes: attempt(`read ${notesIn(state)}`, () => readNotes(notesIn(state))),
     removeNotes: (changes) =>

@@ -44,7 +44,7 @@ export const fieldOf = (
 const depthOf = ({ parent, type }: Node): number => (parent ? depthOf(parent) : 0) + (type === "property" ? 0 : 1)
 
 /** As the first item, or with a key the first field, which needs no change to a neighbour's comma or comment. */
-export const insertFirst = (text: string, holder: Node, value: object, key?: string): string => {
+export const insertFirst = (text: string, holder: Node, value: object | string, key?: string): string => {
   const step = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  "
   const margin = (level: number) => newlineOf(text) + step.repeat(level)
   const depth = depthOf(holder)

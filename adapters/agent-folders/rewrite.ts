@@ -39,7 +39,7 @@ const stage = (folder: string, files: ReadonlyArray<LoadedFile>) => {
   return staged
 }
 
-const removeIfEmpty = (folder: string) => {
+export const removeIfEmpty = (folder: string): void => {
   try {
     rmdirSync(folder)
   } catch (cause) {

@@ -29,7 +29,10 @@ const holdsOnly = (written: ReadonlySet<string>, root: string, folder = ""): boo
   readdirSync(join(root, folder), { withFileTypes: true }).every((entry) => {
     const path = folder + entry.name
     if (entry.isDirectory()) return isTemporary(`${path}/`) || holdsOnly(written, root, `${path}/`)
-    return entry.name === ".DS_Store" || (entry.isFile() && written.has(stampOf({ path, bytes: readFileSync(join(root, path)) })))
+    return (
+      entry.name === ".DS_Store" ||
+      (entry.isFile() && written.has(stampOf({ path, bytes: readFileSync(join(root, path)) })))
+    )
   })
 
 const isOwn = (path: string, { written }: Ownership) => look(path).kind === "folder" && holdsOnly(written, path)
@@ -42,7 +45,10 @@ const removeCopy = (place: string, ownership: Ownership): ReadonlyArray<Kept> =>
     const kept: Array<Kept> = []
     if (!isOwn(leaving, ownership)) {
       mkdirSync(ownership.keepIn, { recursive: true })
-      const keptIn = join(mkdtempSync(join(ownership.keepIn, `${new Date().toISOString().slice(0, 10)}-`)), basename(place))
+      const keptIn = join(
+        mkdtempSync(join(ownership.keepIn, `${new Date().toISOString().slice(0, 10)}-`)),
+        basename(place),
+      )
       cpSync(leaving, keptIn, { recursive: true, verbatimSymlinks: true })
       kept.push({ place, keptIn })
     }
@@ -89,7 +95,8 @@ export const giveBack = (place: string, existing: string, ownership: Ownership):
     mkdirSync(dirname(place), { recursive: true })
     renameSync(original, place)
   }
-  if (unlessAbsent(() => readdirSync(folder))?.every((name) => name === ".gitignore")) rmSync(folder, { recursive: true })
+  if (unlessAbsent(() => readdirSync(folder))?.every((name) => name === ".gitignore"))
+    rmSync(folder, { recursive: true })
   for (let made = dirname(place); made.length > existing.length; made = dirname(made)) removeIfEmpty(made)
   return kept
 }

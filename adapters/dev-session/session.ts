@@ -76,24 +76,32 @@ const isRunning = (session: string) => {
 }
 
 /** Puts back what was there before each session that no longer runs. */
-export const endStoppedSessions = Effect.fnUntraced(function* (home: string) {
-  const stopped = () => listSessions(home).filter((session) => !isRunning(session))
-  if ((yield* attempt(`read ${sessionsIn(home)}`, stopped)).length === 0) return
-  const end = (session: string) => {
-    const kept = giveBackAllBut(home, session)
-    rmSync(session, { recursive: true })
-    return kept
-  }
-  const kept = yield* withFolderLock(home, "put back what dev had set aside", () => stopped().flatMap(end))
-  for (const one of kept) yield* Effect.logWarning(keptWarning(one).message)
-}, Effect.catchAll(({ message }) => Effect.logWarning(message)))
+export const endStoppedSessions = Effect.fnUntraced(
+  function* (home: string) {
+    const stopped = () => listSessions(home).filter((session) => !isRunning(session))
+    if ((yield* attempt(`read ${sessionsIn(home)}`, stopped)).length === 0) return
+    const end = (session: string) => {
+      const kept = giveBackAllBut(home, session)
+      rmSync(session, { recursive: true })
+      return kept
+    }
+    const kept = yield* withFolderLock(home, "put back what dev had set aside", () => stopped().flatMap(end))
+    for (const one of kept) yield* Effect.logWarning(keptWarning(one).message)
+  },
+  Effect.catchAll(({ message }) => Effect.logWarning(message)),
+)
 
 const refuseClash = (others: ReadonlyArray<Served>, served: Served, taken: string | undefined) => {
   for (const other of others) {
     const name = namesIn(served).find((one) => namesIn(other).includes(one))
-    if (name) throw new Refused({ code: "name-taken", message: `Another dev is serving ${name}, from ${other.source}. End that one first.` })
+    if (name)
+      throw new Refused({
+        code: "name-taken",
+        message: `Another dev is serving ${name}, from ${other.source}. End that one first.`,
+      })
   }
-  if (taken) throw new Refused({ code: "name-taken", message: `Another dev has a copy at ${taken}. End that one first.` })
+  if (taken)
+    throw new Refused({ code: "name-taken", message: `Another dev has a copy at ${taken}. End that one first.` })
 }
 
 const nearestExisting = (folder: string): string => (isThere(folder) ? folder : nearestExisting(dirname(folder)))
@@ -107,7 +115,11 @@ export const openSession = Effect.fnUntraced(function* (home: string) {
   }
   const { folder: session } = yield* Effect.acquireRelease(
     withFolderLock(home, `write in ${sessionsIn(home)}`, begin),
-    ({ lock }) => Effect.andThen(Effect.sync(() => lock.close()), endStoppedSessions(home)),
+    ({ lock }) =>
+      Effect.andThen(
+        Effect.sync(() => lock.close()),
+        endStoppedSessions(home),
+      ),
   )
 
   /** Serves this version, with these files at these absolute paths, and gives back every other place. */
@@ -117,7 +129,10 @@ export const openSession = Effect.fnUntraced(function* (home: string) {
       const added = [...copies.keys()].filter((place) => !places.has(place))
       refuseClash(readServed(listSessions(home).filter((other) => other !== session)), served, added.find(isTakenByDev))
       const kept = giveBackAllBut(home, session, copies)
-      const writing = [...copies.values()].flat().map(stampOf).filter((stamp) => !written.has(stamp))
+      const writing = [...copies.values()]
+        .flat()
+        .map(stampOf)
+        .filter((stamp) => !written.has(stamp))
       note(session, { writing })
       for (const place of added) note(session, { taking: place, existing: nearestExisting(dirname(place)) })
       const holdings = holdingsOf(home, session)

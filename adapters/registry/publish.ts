@@ -37,7 +37,7 @@ const readOwn = Effect.fnUntraced(function* <A, I>(schema: Schema.Schema<A, I>, 
   return yield* Either.mapLeft(parseFile(schema, bytes), damaged)
 })
 
-const isSecret = ({ path, bytes }: LoadedFile) =>
+export const isSecret = ({ path, bytes }: LoadedFile) =>
   /(^|\/)\.env(\.(local|production|development))?$/.test(path) ||
   /^\s*-----BEGIN [A-Z ]*PRIVATE KEY-----/.test(textOf(bytes.subarray(0, 80)))
 

@@ -6,12 +6,13 @@ import * as Exit from "effect/Exit"
 import * as Logger from "effect/Logger"
 import * as Option from "effect/Option"
 import type * as Scope from "effect/Scope"
+import { listSessions } from "../../adapters/dev-session/state.js"
 import { Client, localClient } from "../../core/app/client.js"
 import type { Services } from "../../core/app/services.js"
 import { errorData, Failed, reasonOf, type SkillbookError, type Warning } from "../../core/kernel/errors.js"
 import { Progress } from "../../core/kernel/progress.js"
 import { loggedText, withRemedies } from "../node/command-line.js"
-import { storeLocation } from "../node/home.js"
+import { skillbookHome, storeLocation } from "../node/home.js"
 import { type NodeOptions, nodeLayer } from "../node/layer.js"
 import { takingInSpool } from "../node/spool.js"
 import { isFile, isServer } from "../node/store.js"
@@ -26,6 +27,15 @@ export type Render<A> = (result: A) => string | undefined
 
 /** Work that reaches the library through operations alone. */
 type Work<A> = Effect.Effect<A, SkillbookError, Client | Progress | Scope.Scope>
+
+/** For a `dev` whose guard died with it, as in a power cut. */
+const endKilledDev = () =>
+  listSessions(skillbookHome()).length === 0
+    ? Effect.void
+    : Effect.flatMap(
+        Effect.promise(() => import("../../adapters/dev-session/session.js")),
+        ({ endStoppedSessions }) => endStoppedSessions(skillbookHome()),
+      )
 
 const MOST_WARNINGS = 10
 const MOST_OF_A_KIND = 3
@@ -90,7 +100,7 @@ export class Cli {
   async runAlone<A>(work: Effect.Effect<A, SkillbookError, Progress | Scope.Scope>, render: Render<A>): Promise<void> {
     const logger = Logger.make(({ message }) => this.warn([{ code: "log", message: loggedText(message) }]))
     const exit = await this.signals.run(
-      Effect.scoped(work).pipe(
+      Effect.zipRight(endKilledDev(), Effect.scoped(work)).pipe(
         Effect.provideService(Progress, this.progress),
         Effect.provide(Logger.replace(Logger.defaultLogger, logger)),
       ),

@@ -2,6 +2,7 @@ import type { McpServer } from "@modelcontextprotocol/server"
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio"
 import * as Effect from "effect/Effect"
 import type { Client } from "../../core/app/client.js"
+import { onDevChanged } from "./dev-overlay.js"
 import { announceChange, makeServer, onListsChanged } from "./server.js"
 import type { Session } from "./session.js"
 
@@ -10,7 +11,9 @@ export const mcpStdio = Effect.fn("mcpStdio")(function* (session: Omit<Session, 
   const runtime = yield* Effect.runtime<Client>()
   // The SDK discards a first server if the client probes for the newer protocol and settles on the older.
   let current: McpServer | undefined
-  yield* onListsChanged(() => current && announceChange(current))
+  const announce = () => current && announceChange(current)
+  yield* onListsChanged(announce)
+  yield* onDevChanged(announce)
 
   const left = yield* Effect.makeLatch()
   const transport = new (class extends StdioServerTransport {

@@ -4,6 +4,7 @@ import { type Context, Hono } from "hono"
 import type { WhoAmI } from "../../adapters/http-client/request.js"
 import type { Identity } from "../../core/kernel/caller.js"
 import { NotFound } from "../../core/kernel/errors.js"
+import { WELL_KNOWN } from "../../core/source/well-known-site.js"
 import { mcpHttp } from "../mcp/http.js"
 import { authenticator } from "./authenticate.js"
 import { backupRoutes } from "./backup-routes.js"
@@ -20,7 +21,7 @@ import { runner } from "./runner.js"
 import { runtimeRoutes } from "./runtime-routes.js"
 import { sameSite } from "./same-site.js"
 import { webApp } from "./web-app.js"
-import { WELL_KNOWN, wellKnownRoutes } from "./well-known.js"
+import { wellKnownRoutes } from "./well-known.js"
 
 const anyone = (...scopes: ReadonlyArray<string>): Identity => ({
   actor: { who: "anonymous", host: "http" },

@@ -4,27 +4,18 @@ import { withoutRevoked } from "../../core/app/policy/without-revoked.js"
 import type { Entry } from "../../core/catalog/entries.js"
 import { currentEntries } from "../../core/catalog/entries.js"
 import { servedFiles } from "../../core/catalog/skill/served.js"
-import { writeTarGz } from "../../core/files/archive/write.js"
 import { type Digest, digestOf, Sha256 } from "../../core/kernel/digest.js"
 import { NotFound } from "../../core/kernel/errors.js"
 import { requireAccess } from "../../core/kernel/operation.js"
+import { artifactFor, indexOf, listedDescription, WELL_KNOWN } from "../../core/source/well-known-site.js"
 import type { ServerEnv } from "./env.js"
-
-export const WELL_KNOWN = "/.well-known/agent-skills"
 
 const published = requireAccess("read").pipe(
   Effect.zipRight(withoutRevoked("read", currentEntries)),
   Effect.map((entries) => entries.filter(({ skill, enabled }) => enabled && skill.kind === "skill")),
 )
 
-/** The same bytes each time and on every server, so the index can state their digest without keeping them. */
-const artifactOf = ({ skill }: Entry) =>
-  Effect.map(servedFiles(skill), (files) => {
-    const [lone] = files
-    return lone && files.length === 1
-      ? { type: "skill-md", file: "SKILL.md", media: "text/markdown; charset=utf-8", bytes: lone.bytes }
-      : { type: "archive", file: `${skill.name}.tar.gz`, media: "application/gzip", bytes: writeTarGz(files) }
-  })
+const artifactOf = ({ skill }: Entry) => Effect.map(servedFiles(skill), (files) => artifactFor(skill.name, files))
 
 const urlOf = (name: string, file: string) => [WELL_KNOWN, ...[name, file].map(encodeURIComponent)].join("/")
 
@@ -41,8 +32,7 @@ const listingOf = Effect.fnUntraced(function* (entry: Entry) {
   const { type, file, bytes } = yield* artifactOf(entry)
   // Packing takes a while, in which other requests must get their turn.
   if (type === "archive") yield* Effect.sleep(0)
-  // Clients pass over an entry whose description is longer than the format allows.
-  const description = entry.card.description.slice(0, 1024).toWellFormed()
+  const description = listedDescription(entry.card.description)
   return { name, type, description, url: urlOf(name, file), digest: digestOf(yield* Sha256, bytes) }
 })
 
@@ -58,7 +48,7 @@ export const wellKnownRoutes = () => {
       if (listing) current.set(version, listing)
     }
     listed = current
-    return { $schema: "https://schemas.agentskills.io/discovery/0.2.0/schema.json", skills: [...current.values()] }
+    return indexOf([...current.values()])
   })
 
   const artifact = Effect.fnUntraced(function* (name: string, file: string) {

@@ -27,9 +27,18 @@ export const lastGoodOf = Effect.fnUntraced(function* (source: OpenSource, root:
   const now = { ...source.tree, files, unsafe: source.tree.unsafe.filter(({ path }) => !isEditorsOwn(path)) }
   const { problems, unusable } = yield* checkSource({ ...source, tree: now }, root)
   const listing = bySkill(now)
-  const isSound = ({ path }: { readonly path: string }) => !unusable.skills.some((one) => one === listing.skillHolding(path))
+  const isSound = ({ path }: { readonly path: string }) =>
+    !unusable.skills.some((one) => one === listing.skillHolding(path))
   const before = previous && bySkill(previous)
-  const earlier = before ? unusable.skills.flatMap((one) => before.skillAt(one).files.filter(({ path }) => before.skillHolding(path) === one)) : []
-  const tree: Tree = { ...now, files: [...files.filter(isSound), ...earlier].sort(byPath), unsafe: now.unsafe.filter(isSound) }
+  const earlier = before
+    ? unusable.skills.flatMap((one) =>
+        before.skillAt(one).files.filter(({ path }) => before.skillHolding(path) === one),
+      )
+    : []
+  const tree: Tree = {
+    ...now,
+    files: [...files.filter(isSound), ...earlier].sort(byPath),
+    unsafe: now.unsafe.filter(isSound),
+  }
   return { problems, isBroken: problems.some(isError), tree: unusable.plugins.length > 0 ? undefined : tree }
 })

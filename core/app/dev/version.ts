@@ -35,7 +35,8 @@ export const foldersByKind = Effect.fnUntraced(function* ({ project, readers, ta
   for (const target of targets) {
     const form = pluginsOf(target.agent)
     if (typeof form !== "object") forPlugins.push(target)
-    else forPlugins.push({ ...target, folder: yield* disk.resolve(disk.home(form.extensions)), insteadOf: target.folder })
+    else
+      forPlugins.push({ ...target, folder: yield* disk.resolve(disk.home(form.extensions)), insteadOf: target.folder })
   }
   return {
     skill: [...inProject, ...grouped(oneFolderEach(yield* twoFolderAgents, targets))],

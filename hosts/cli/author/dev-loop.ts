@@ -79,7 +79,9 @@ const outputsIn = (root: string, folders: FoldersByKind, tree: Tree) => {
   const addresses = [...folders.skill, ...folders.plugin].map((folder) => realPath(addressOf(folder)))
   const inside = (paths: ReadonlyArray<string>) => paths.flatMap((path) => below(root, realPath(path)) || [])
   const [own, aside] = [inside(addresses), inside(addresses.map((folder) => asideOf(join(folder, "any")).folder))]
-  const hasOthers = tree.files.some(({ path }) => isEntry(lastPart(path)) && ![...own, ...aside].some((one) => isInside(one, path)))
+  const hasOthers = tree.files.some(
+    ({ path }) => isEntry(lastPart(path)) && ![...own, ...aside].some((one) => isInside(one, path)),
+  )
   // Unless that is where the author keeps the skills. A visible one, such as `skills`, is always theirs.
   const outputs = [...aside, ...(hasOthers ? own.filter((folder) => folder.startsWith(".")) : [])]
   return (path: string) => outputs.some((folder) => isInside(folder, path))
@@ -139,7 +141,10 @@ export const devLoop = Effect.fnUntraced(
     const serve = Effect.fnUntraced(function* (tree: Tree) {
       const source = { tree, origin, lone: false, warnings: [] }
       const { served, copies, skipped } = yield* inEmptyLibrary(versionOf(source, folders, whole))
-      const sources = [root, ...tree.files.filter(({ path }) => isEntry(lastPart(path))).map(({ path }) => realPath(join(root, path)))]
+      const sources = [
+        root,
+        ...tree.files.filter(({ path }) => isEntry(lastPart(path))).map(({ path }) => realPath(join(root, path))),
+      ]
       // An agent that reads the author's own folder needs no copy, and that folder must never be moved.
       const places = copies
         .map((copy) => [confined(copy), copy.files] as const)
@@ -158,9 +163,17 @@ export const devLoop = Effect.fnUntraced(
       const read = yield* readFolder(root)
       const isSource = ({ path }: { readonly path: string }) => !isOutput(path)
       const now = { ...read, files: read.files.filter(isSource), unsafe: read.unsafe.filter(isSource) }
-      const { problems, isBroken, tree } = yield* lastGoodOf({ tree: now, origin, lone: false, warnings: [] }, typed, live?.tree)
+      const { problems, isBroken, tree } = yield* lastGoodOf(
+        { tree: now, origin, lone: false, warnings: [] },
+        typed,
+        live?.tree,
+      )
       const isEmpty = problems.some(({ code }) => code === "no-skill-file")
-      if (isEmpty && !live) return yield* new NotFound({ code: "not-found", message: `There is no SKILL.md in ${typed}, or in any folder below.` })
+      if (isEmpty && !live)
+        return yield* new NotFound({
+          code: "not-found",
+          message: `There is no SKILL.md in ${typed}, or in any folder below.`,
+        })
       if (tree) yield* serve(tree)
       const held = isBroken && !isEmpty ? ["What has an error stays at its last good version, if it had one."] : []
       return [...inertData(problems).map((problem) => problemLine(problem, paintNotice)), ...held]

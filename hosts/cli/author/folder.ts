@@ -9,6 +9,7 @@ import { onFile } from "../files.js"
 export const authorsFolder = Effect.fnUntraced(function* (typed: string) {
   const stats = yield* onFile("open", typed, () => statSync(typed, { throwIfNoEntry: false }))
   if (!stats) return yield* new NotFound({ code: "not-found", message: `There is no folder ${typed}.` })
-  if (!stats.isDirectory()) return yield* new Misused({ code: "usage", message: `${typed} is a file. Give its folder.` })
+  if (!stats.isDirectory())
+    return yield* new Misused({ code: "usage", message: `${typed} is a file. Give its folder.` })
   return realPath(resolve(typed))
 })

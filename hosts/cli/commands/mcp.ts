@@ -11,6 +11,7 @@ import { examples } from "../options.js"
 const serve = async (cli: Cli, thread: string | undefined) => {
   if (cli.interactive) cli.note('Waiting for an MCP client. To connect an agent, run "skillbook mcp --setup AGENT".')
   const { mcpStdio } = await import("../../mcp/stdio.js")
+  const { withDevOverlay } = await import("../../mcp/dev-overlay.js")
   const session = { thread, skillsVisibleTo: (agent: string) => skillsVisibleTo(agent, process.cwd(), process.env) }
   // Standard output belongs to the protocol, so even a failure is told on standard error.
   cli.json = false
@@ -19,7 +20,7 @@ const serve = async (cli: Cli, thread: string | undefined) => {
       Effect.provideServiceEffect(
         Effect.scoped(mcpStdio(session)),
         Client,
-        Effect.map(localClient(findOperation), takingInSpool(cli.store)),
+        localClient(findOperation).pipe(Effect.map(takingInSpool(cli.store)), Effect.flatMap(withDevOverlay)),
       ),
       nodeLayer({ host: "mcp", store: cli.store }),
     ),

@@ -17,6 +17,17 @@ interface Options {
 
 const keyPath = (given: string | undefined) => resolve(given ?? join(skillbookHome(), "signing-key.pem"))
 
+const publishRunnable = (cli: Cli, folder: string | undefined, options: Options) => {
+  const publication = { ...options, folder: resolve(folder ?? "."), key: keyPath(options.key) }
+  return cli.runAlone(Effect.provide(publishPackage(publication), sandboxLayer(skillbookHome())), (published) => {
+    cli.warn(published.warnings)
+    return [
+      `Published ${published.id} ${published.version} to ${published.registry}.`,
+      `Serve that folder, set SKILLS_REGISTRY to its URL, and run "skillbook add ${published.id}".`,
+    ].join("\n")
+  })
+}
+
 export const register = (program: Command, cli: Cli): void => {
   program
     .command("keygen")
@@ -32,20 +43,26 @@ export const register = (program: Command, cli: Cli): void => {
 
   program
     .command("publish [folder]")
-    .description("sign a runnable skill into a folder that any web server can serve as a registry")
-    .requiredOption("--out <folder>", "the registry's folder")
-    .option("--key <file>", "the signing key (default: signing-key.pem in SKILLBOOK_HOME)")
-    .option("--url <url>", "where that folder's packages are served, if not beside its namespaces")
+    .description("write what installers need for a folder of skills, or sign a runnable skill into a registry")
+    .option(
+      "--out <folder>",
+      "a folder for any web server: a well-known index of skills, or a runnable skill's registry",
+    )
+    .option("--url <url>", "where that folder is served; for a registry, where its packages are if not beside it")
+    .option("--key <file>", "for a runnable skill, the signing key (default: signing-key.pem in SKILLBOOK_HOME)")
     .option("--rotate", "make this key the namespace's, and sign its packages again")
-    .addHelpText("after", examples("publish ./csv-stats --out ./registry"))
-    .action((folder: string | undefined, options: Options) => {
-      const publication = { ...options, folder: resolve(folder ?? "."), key: keyPath(options.key) }
-      return cli.runAlone(Effect.provide(publishPackage(publication), sandboxLayer(skillbookHome())), (published) => {
-        cli.warn(published.warnings)
-        return [
-          `Published ${published.id} ${published.version} to ${published.registry}.`,
-          `Serve that folder, set SKILLS_REGISTRY to its URL, and run "skillbook add ${published.id}".`,
-        ].join("\n")
-      })
+    .addHelpText(
+      "after",
+      examples("publish", "publish --out ./site --url https://example.com", "publish ./csv-stats --out ./registry"),
+    )
+    .action(async (folder: string | undefined, options: Partial<Options>, command: Command) => {
+      const { holdsSkills, publishSkills } = await import("../author/publish.js")
+      if (await holdsSkills(folder ?? ".")) return publishSkills(cli, folder ?? ".", options)
+      const {
+        out = command.error(
+          "error: required option '--out <folder>' not specified, and there is no SKILL.md to publish without it",
+        ),
+      } = options
+      return publishRunnable(cli, folder, { ...options, out })
     })
 }
