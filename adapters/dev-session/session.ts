@@ -1,6 +1,5 @@
 import { appendFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs"
 import { dirname, join } from "node:path"
-import Database from "better-sqlite3"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
@@ -11,6 +10,8 @@ import { attempt, codeOf, unlessAbsent } from "../agent-folders/attempt.js"
 import { exclusion } from "../agent-folders/exclusion.js"
 import { isTakenByDev, isThere } from "../agent-folders/set-aside.js"
 import { stateIn } from "../agent-folders/state.js"
+import { type Database, pragma } from "../sqlite/driver/driver.js"
+import { openDatabase } from "../sqlite/driver/open.js"
 import { giveBack, type Kept, stampOf, take, writeCopy } from "./copies.js"
 import { readServed, writeServed } from "./served.js"
 import { listSessions, sessionsIn } from "./state.js"
@@ -63,10 +64,10 @@ const withFolderLock = <A>(home: string, doing: string, work: () => A) =>
 const lockIn = (session: string) => join(session, "lock")
 
 const isRunning = (session: string) => {
-  let lock: Database.Database | undefined
+  let lock: Database | undefined
   try {
-    lock = new Database(lockIn(session), { timeout: 0, fileMustExist: true })
-    lock.pragma("user_version")
+    lock = openDatabase(lockIn(session), { timeout: 0, fileMustExist: true })
+    pragma(lock, "user_version")
     return false
   } catch (cause) {
     return codeOf(cause) === "SQLITE_BUSY"
@@ -111,7 +112,7 @@ export const openSession = Effect.fnUntraced(function* (home: string) {
   const begin = () => {
     mkdirSync(sessionsIn(home), { recursive: true })
     const folder = mkdtempSync(join(sessionsIn(home), "session-"))
-    return { folder, lock: new Database(lockIn(folder)).exec("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE") }
+    return { folder, lock: openDatabase(lockIn(folder)).exec("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE") }
   }
   const { folder: session } = yield* Effect.acquireRelease(
     withFolderLock(home, `write in ${sessionsIn(home)}`, begin),

@@ -173,7 +173,7 @@ describe.each([
     ])
     await expect(addFrom({ "SKILL.md": pointer })).rejects.toMatchObject(refusal("invalid-skill", "Git LFS"))
     const { problems } = await (await openLibrary()).validate({ path: scratch(files) })
-    expect(problems.map(({ code }) => code)).toEqual(["lfs-pointer", "windows-name"])
+    expect(problems.map(({ code }) => code)).toEqual(["lfs-pointer", "windows-name", "thin-description"])
   })
 })
 

@@ -18,7 +18,10 @@ const startDev = async (user, ...args) => {
   const ended = once(child, "close")
   let said = ""
   child.stderr.on("data", (text) => (said += text))
-  const stop = (signal) => (child.kill(signal), ended)
+  const stop = (signal) => {
+    child.kill(signal)
+    return ended
+  }
   onTestFinished(() => stop("SIGTERM").then(() => {}))
   await soon(() => expect(said).toContain("Watching"))
   return { pid: child.pid, said: () => said, stop }
