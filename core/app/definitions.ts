@@ -21,6 +21,7 @@ import * as reviewEvents from "../review/events.js"
 import * as reviewRule from "../review/rule.js"
 import * as runnableEvents from "../runnable/events.js"
 import * as runnableTables from "../runnable/tables.js"
+import * as syncEvents from "../sync/events.js"
 import * as followEvents from "../sync/follow/events.js"
 import * as followTables from "../sync/follow/tables.js"
 
@@ -48,6 +49,7 @@ export const definitions = definitionsIn([
   accessEvents,
   accessTables,
   historyEvents,
+  syncEvents,
   reviewEvents,
   reviewRule,
 ])

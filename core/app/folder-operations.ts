@@ -7,6 +7,8 @@ import { link } from "../delivery/link.js"
 import { unlink } from "../delivery/unlink.js"
 import { track } from "../delivery/update/track.js"
 import { follow, unfollow } from "../sync/follow/operations.js"
+import { syncForget, syncStatus } from "../sync/status.js"
+import { sync } from "../sync/sync.js"
 import { checkInstall, status } from "./policy/check-install.js"
 import { report } from "./report.js"
 import { outdated, update } from "./update.js"
@@ -29,6 +31,9 @@ export const folderOperations = {
   track,
   follow,
   unfollow,
+  sync,
+  syncStatus,
+  syncForget,
   folderStats,
   disableUnused,
 }

@@ -31,6 +31,7 @@ import { diff } from "../history/versions/diff.js"
 import { restore } from "../history/versions/restore.js"
 import { validate } from "../install/validate.js"
 import type { AnyOperation } from "../kernel/operation.js"
+import { syncState } from "../sync/state.js"
 import { add } from "./add.js"
 import { inspect } from "./inspect.js"
 import { pluginUpgrade } from "./plugin-upgrade.js"
@@ -102,5 +103,6 @@ export const operations = {
   rebuild,
   backup,
   restoreBackup,
+  syncState,
 } satisfies Record<string, AnyOperation<Services>>
 export type Operations = typeof operations

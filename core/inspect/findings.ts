@@ -115,6 +115,20 @@ export const gainsBetween = (before: ReadonlyArray<LoadedFile>, after: ReadonlyA
   return found.length > 0 ? gained(findingsOf(before), found) : found
 }
 
+/** The secrets on lines that the old files do not have. Passwords in URLs, which are mostly examples, do not count. */
+export const newSecrets = (before: ReadonlyArray<LoadedFile>, after: ReadonlyArray<LoadedFile>) =>
+  after.flatMap((file) => {
+    if (isBinary(file)) return []
+    const [{ path }, text] = [file, readableTextOf(file)]
+    const found = secretsIn(passageOf("document", text), path).filter(({ severity }) => severity === "high")
+    if (found.length === 0) return []
+    const [lines, old] = [text.split("\n"), before.map(readableTextOf)]
+    // The first line of a private key is the same in every key.
+    const isKnown = (line: number, kind: string) =>
+      old.some((other) => other.includes(lines.slice(line - 1, kind === "privatekey" ? line + 3 : line).join("\n")))
+    return found.flatMap(({ line, subject: kind }) => (isKnown(line, kind) ? [] : [{ path, line, kind }]))
+  })
+
 /** A file as a reviewer should see it: without its secrets, and with invisible characters spelt out. */
 export const reviewTextOf = (file: LoadedFile): string =>
   withoutSecrets(readableTextOf(file), file.path).replace(

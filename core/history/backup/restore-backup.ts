@@ -4,7 +4,7 @@ import * as Either from "effect/Either"
 import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
 import { type Blob, Digest, hexOf, Sha256 } from "../../kernel/digest.js"
-import { Failed, Refused, retryWith } from "../../kernel/errors.js"
+import { Failed, Refused, remedy, retryWith } from "../../kernel/errors.js"
 import { newId } from "../../kernel/ids.js"
 import { textOf } from "../../kernel/text.js"
 import type { Event, Fact } from "../../ledger/events/definition.js"
@@ -60,7 +60,10 @@ export const checkBackup = Effect.fnUntraced(function* (file: BackupFile) {
   const notEmpty = new Refused({
     code: "not-empty",
     message: "This library already has a history of its own. Nothing was restored.",
-    remedies: [retryWith("restore into a new one", { store: null })],
+    remedies: [
+      retryWith("restore into a new one", { store: null }),
+      remedy("keep one library on several machines", "sync", { url: null }),
+    ],
   })
   const heads = new Map<string, Head>()
   const seen = { events: 0, blobs: 0 }
