@@ -12,6 +12,7 @@ import { Refused } from "../../core/kernel/errors.js"
 import { writeAtomically } from "../filesystem/write-atomically.js"
 import { committedFile } from "../git/committed-file.js"
 import { attempt, unlessAbsent } from "./attempt.js"
+import { checkedCopiesIn } from "./checked-copies.js"
 import { exclusion } from "./exclusion.js"
 import { libraryStateIn } from "./library-state.js"
 import { linkAt, look } from "./look.js"
@@ -82,6 +83,11 @@ const nodeDisk = (state: string, env: Environment): Disk => {
     rewrite: (place, steps, displaced) =>
       attempt(`write ${joined(place.root, place.path)}`, () => rewrite(pathOf(place), steps, displaced)),
     sweep: (place) => attempt(`tidy beside ${joined(place.root, place.path)}`, () => sweep(dirname(pathOf(place)))),
+    checkedCopies: (scope) =>
+      Effect.sync(() => {
+        const folders = new Map<string, string>()
+        return checkedCopiesIn(state, scope, (place) => confined(place, folders))
+      }),
     stateOf: (library) => libraryStateIn(state, library),
     notes: attempt(`read ${notesIn(state)}`, () => readNotes(notesIn(state))),
     removeNotes: (changes) =>

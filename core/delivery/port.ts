@@ -62,6 +62,16 @@ export interface LibraryState {
   readonly save: (update: StateUpdate) => Outcome<void>
 }
 
+/** Copies that were once found right. `wanted` is a text that differs whenever what belongs in them does. */
+export interface CheckedCopies {
+  /** Their places, unless a size or time in them has changed since. */
+  readonly unchanged: (wanted: string) => ReadonlyArray<InstallPath> | undefined
+  /** For places that were read, and found right, after this was opened. */
+  readonly add: (wanted: string, places: ReadonlyArray<InstallPath>) => void
+  /** Keeps only those that were added or found unchanged. */
+  readonly save: Effect.Effect<void>
+}
+
 /** One computer's files. Absolute paths are real ones, with `/` between their parts on every system. */
 export interface Disk {
   /** A folder of Skillbook's own, for what it remembers about this computer. */
@@ -91,6 +101,8 @@ export interface Disk {
   /** What events call this computer; undefined until `enrol`, as nothing has been written here before that. */
   readonly machine: Outcome<string | undefined>
   readonly enrol: Outcome<string>
+  /** Of one project, or of the user's folders. */
+  readonly checkedCopies: (scope: string) => Effect.Effect<CheckedCopies>
   readonly stateOf: (library: string) => LibraryState
   /** Of every library, in the order of their versions. */
   readonly notes: Outcome<ReadonlyArray<ChangeNote>>

@@ -1,5 +1,6 @@
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
 import * as Schema from "effect/Schema"
 import { parseFileList } from "../files/file-list.js"
 import { Sha256 } from "../kernel/digest.js"
@@ -15,18 +16,19 @@ import { finishWrites } from "./apply/finish-writes.js"
 import { pendingCopies, warningsOf } from "./apply/pending.js"
 import { requireLock } from "./install.js"
 import { type Project, projectAround } from "./lock/open-project.js"
-import { keyOf, LOCK_FILE } from "./lock/pin.js"
+import { keyOf, LOCK_FILE, type Pin } from "./lock/pin.js"
 import { joined } from "./paths.js"
 import { withPendingBlobs } from "./plan/blob-collector.js"
-import { Copy, compare, pinCopies, pinLayout } from "./plan/compare.js"
+import { AS_WANTED, Copy, compare, copyOf, pinCopies, pinLayout } from "./plan/compare.js"
 import { exactly } from "./plan/fingerprints.js"
 import { addressOf } from "./plan/layout.js"
 import { foldersFor, readLinked, targetsOf, userLayout } from "./plan/links.js"
-import { readLastWritten } from "./plan/pins.js"
-import { type Subject, subjectKey } from "./plan/subject.js"
+import { installedIn, installedRows, readPin } from "./plan/pins.js"
+import { type Subject, subjectKey, switchedOn } from "./plan/subject.js"
 import { readWritten, replaceableAmong } from "./plan/written.js"
-import { AgentFolders, type InstallPath } from "./port.js"
+import { AgentFolders, type CheckedCopies, type InstallPath } from "./port.js"
 import { rowsForPins, stillPinned } from "./still-pinned.js"
+import type { Target } from "./tables.js"
 
 const AgentsCopy = Schema.Struct({
   ...Copy.fields,
@@ -63,33 +65,80 @@ const unmanagedCopies = Effect.fnUntraced(function* (project: Project | undefine
   )
 })
 
+/** A pin's copies, and the places that are its own. `last` is the pin as this library last wrote it. */
+const comparePin = Effect.fnUntraced(function* (project: Project, pin: Pin | undefined, last: Pin | undefined) {
+  const locked = pin ? yield* pinCopies(project, pin) : []
+  const earlier = last && (!pin || locked.some(({ state }) => state !== "ok")) ? yield* pinCopies(project, last) : []
+  const isStale = ({ folder, state }: Copy) =>
+    !pin || (state !== "ok" && earlier.some((copy) => copy.folder === folder && copy.state === "ok"))
+  const shown = pin ? locked : earlier.filter(({ state }) => state !== "missing")
+  const known = pin ?? last
+  return {
+    copies: shown.map((copy): Copy => (isStale(copy) ? { ...copy, state: "stale" } : copy)),
+    places: known ? yield* pinLayout(project, known) : [],
+  }
+})
+
+/** A pin's agents by the folder that each reads. Most pins have the same ones. */
+const agentsByFolder = (project: Project) => {
+  const known = new Map<string, Readonly<Record<string, ReadonlyArray<string>>>>()
+  return Effect.fnUntraced(function* (agents: ReadonlyArray<string>) {
+    const earlier = known.get(agents.join())
+    if (earlier) return earlier
+    const folders = yield* Effect.forEach(agents, (agent) => project.foldersOf({ agents: [agent] }))
+    const grouped = Arr.groupBy(agents, (agent) => folders[agents.indexOf(agent)]?.[0]?.path ?? "")
+    known.set(agents.join(), grouped)
+    return grouped
+  })
+}
+
 const projectCopies = Effect.fnUntraced(function* (project: Project) {
-  const written = yield* readLastWritten(project)
-  const catalog = yield* readCatalog(rowsForPins(undefined, project.pins.values()))
+  const disk = yield* AgentFolders
+  const [machine, checked] = [yield* disk.machine, yield* disk.checkedCopies(project.root)]
+  const catalog = yield* readCatalog(function* () {
+    yield* rowsForPins(undefined, project.pins.values())()
+    yield* installedRows(machine)()
+  })
+  const installed = new Map(installedIn(catalog, machine, project).map((row) => [keyOf(row), row]))
+  const agentsIn = agentsByFolder(project)
   const warnings: Array<Warning> = []
   const copies: Array<AgentsCopy> = []
   const layout: Array<InstallPath> = []
-  for (const key of new Set([...project.pins.keys(), ...written.keys()])) {
-    const [pin, last] = [project.pins.get(key), written.get(key)?.pin]
-    const locked = pin ? yield* pinCopies(project, pin) : []
-    const earlier = last && (!pin || locked.some(({ state }) => state !== "ok")) ? yield* pinCopies(project, last) : []
-    const isStale = ({ folder, state }: Copy) =>
-      state !== "ok" && earlier.some((copy) => copy.folder === folder && copy.state === "ok")
-    const shown = pin ? locked : earlier.filter(({ state }) => state !== "missing")
-    const left = pin && stillPinned(catalog, project.root, pin, written.get(key)?.installed.copied ?? false)
-    if (left && locked.some(({ state }) => state !== "missing")) warnings.push(left.warning)
-    for (const copy of shown) {
-      const state =
-        !pin || isStale(copy) ? "stale" : left?.isDisabled && copy.state === "ok" ? "still-pinned" : copy.state
-      const agents = yield* Effect.filter((pin ?? last)?.agents ?? [], (agent) =>
-        Effect.map(project.foldersOf({ agents: [agent] }), ([folder]) => folder?.path === copy.folder),
-      )
-      copies.push({ ...copy, state, agents, ...(pin?.only && { only: pin.only }) })
+  for (const key of new Set([...project.pins.keys(), ...installed.keys()])) {
+    const [pin, row] = [project.pins.get(key), installed.get(key)]
+    const folders = pin ? yield* project.foldersOf(pin) : []
+    const wanted = JSON.stringify([pin, folders])
+    const unchanged = pin && checked.unchanged(wanted)
+    const last = unchanged ? undefined : yield* readPin(row?.pin ?? null)
+    const found = unchanged
+      ? { copies: folders.map((folder) => copyOf(pin, folder, AS_WANTED)), places: unchanged }
+      : yield* comparePin(project, pin, last)
+    if (pin && !unchanged && found.copies.every(({ state }) => state === "ok")) checked.add(wanted, found.places)
+
+    const left = pin && stillPinned(catalog, project.root, pin, row?.copied ?? false)
+    if (left && found.copies.some(({ state }) => state !== "missing")) warnings.push(left.warning)
+    const agents = yield* agentsIn((pin ?? last)?.agents ?? [])
+    for (const copy of found.copies) {
+      const state = left?.isDisabled && copy.state === "ok" ? "still-pinned" : copy.state
+      copies.push({ ...copy, state, agents: agents[copy.folder] ?? [], ...(pin?.only && { only: pin.only }) })
     }
-    for (const known of [pin ?? last]) if (known) layout.push(...(yield* pinLayout(project, known)))
+    layout.push(...found.places)
   }
+  yield* checked.save
   return { copies: [...copies, ...(yield* unmanagedCopies(project, layout))], warnings }
 })
+
+const userCopy = ({ name, kind }: Subject, targets: ReadonlyArray<Target>, { root }: InstallPath) => {
+  const own = targets.filter(({ folder }) => folder === root)
+  const part = own.every(({ only }) => only) && { only: Arr.dedupe(own.flatMap(({ only = [] }) => only)) }
+  return { name, kind, scope: "user" as const, folder: root, agents: own.flatMap(({ agent }) => agent ?? []), ...part }
+}
+
+/** All that a subject's layout depends on. Undefined for a whole plugin, whose layout also depends on consent. */
+const wantedOf = (catalog: Catalog, subject: Subject, targets: ReadonlyArray<Target>) =>
+  subject.kind === "plugin" && subject.record.whole
+    ? undefined
+    : JSON.stringify([subject, targets, switchedOn(catalog, subject)?.map(({ id }) => id)])
 
 /** The content of some skills, in two reads and not three for each. */
 const contentOf = Effect.fnUntraced(function* (subjects: ReadonlyArray<Subject>) {
@@ -104,6 +153,7 @@ export const linkedCopies = Effect.fnUntraced(function* (
   catalog: Catalog,
   machine: string | undefined,
   subjects: ReadonlyArray<Subject>,
+  checked?: CheckedCopies,
 ) {
   const fingerprint = exactly(yield* Sha256)
   const copies: Array<AgentsCopy> = []
@@ -115,18 +165,9 @@ export const linkedCopies = Effect.fnUntraced(function* (
       files: content.files.map(fingerprint),
     }))
     managed.push(...layout)
+    const first = copies.length
     for (const folder of foldersFor(targets)) {
-      const own = targets.filter((target) => target.folder === folder.root)
-      const agents = own.flatMap(({ agent }) => agent ?? [])
-      const part = own.every(({ only }) => only) && { only: Arr.dedupe(own.flatMap(({ only = [] }) => only)) }
-      const copy = {
-        name: subject.name,
-        kind: subject.kind,
-        scope: "user" as const,
-        folder: folder.root,
-        agents,
-        ...part,
-      }
+      const copy = userCopy(subject, targets, folder)
       const now =
         layout.length > 0
           ? yield* compare(folder, layout, fingerprint)
@@ -145,6 +186,8 @@ export const linkedCopies = Effect.fnUntraced(function* (
       if (leftOver === before) managed.push(...written)
       copies.push({ ...copy, ...leftOver, ...(before?.state === "ok" && { state: "stale" }) })
     }
+    const wanted = copies.slice(first).every(({ state }) => state === "ok") && wantedOf(catalog, subject, targets)
+    if (wanted) checked?.add(wanted, layout)
   }
   return { copies, managed: managed.map(({ root, path }) => ({ root, path })) }
 })
@@ -153,11 +196,21 @@ export const linkedCopies = Effect.fnUntraced(function* (
 const BATCH = 50
 
 const userCopies = Effect.gen(function* () {
-  const machine = yield* (yield* AgentFolders).machine
+  const disk = yield* AgentFolders
+  const [machine, checked] = [yield* disk.machine, yield* disk.checkedCopies("")]
   const { catalog, subjects } = yield* readLinked(machine)
-  const batches = yield* Effect.forEach(Arr.chunksOf(subjects, BATCH), (some) =>
-    Effect.flatMap(contentOf(some), (blobs) => withPendingBlobs(blobs, linkedCopies(catalog, machine, some))),
+  const [toRead, unchanged] = Arr.partitionMap(subjects, (subject) => {
+    const targets = targetsOf(catalog, machine, subject)
+    const managed = checked.unchanged(wantedOf(catalog, subject, targets) ?? "")
+    if (!managed) return Either.left(subject)
+    const copies = foldersFor(targets).map((folder) => ({ ...userCopy(subject, targets, folder), ...AS_WANTED }))
+    return Either.right({ copies, managed })
+  })
+  const read = yield* Effect.forEach(Arr.chunksOf(toRead, BATCH), (some) =>
+    Effect.flatMap(contentOf(some), (blobs) => withPendingBlobs(blobs, linkedCopies(catalog, machine, some, checked))),
   )
+  yield* checked.save
+  const batches = [...unchanged, ...read]
   const linked = batches.flatMap(({ copies }) => copies).sort((a, b) => (a.name < b.name ? -1 : 1))
   const managed = batches.flatMap(({ managed }) => managed)
   return [...linked, ...(yield* unmanagedCopies(undefined, managed))]

@@ -74,6 +74,18 @@ export const Copy = Schema.Struct({
 })
 export type Copy = typeof Copy.Type
 
+type Comparison = Pick<Copy, "state" | "differences">
+
+export const AS_WANTED: Comparison = { state: "ok", differences: [] }
+
+export const copyOf = ({ name, kind }: Pin, folder: InstallPath, found: Comparison): Copy => ({
+  name,
+  kind,
+  scope: "project",
+  folder: folder.path,
+  ...found,
+})
+
 export const compare = Effect.fnUntraced(function* (
   folder: InstallPath,
   layout: ReadonlyArray<FolderContent<HashedFile>>,
@@ -97,9 +109,6 @@ export const pinLayout = (project: Project, pin: Pin) =>
 export const pinCopies = Effect.fnUntraced(function* (project: Project, pin: Pin) {
   const layout = yield* pinLayout(project, pin)
   return yield* Effect.forEach(yield* project.foldersOf(pin), (folder) =>
-    Effect.map(
-      compare(folder, layout, project.fingerprint),
-      (found): Copy => ({ name: pin.name, kind: pin.kind, scope: "project", folder: folder.path, ...found }),
-    ),
+    Effect.map(compare(folder, layout, project.fingerprint), (found) => copyOf(pin, folder, found)),
   )
 })

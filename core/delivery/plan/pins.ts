@@ -53,17 +53,18 @@ export const readPin = (digest: Digest | null) =>
 export const installedRows = (machine: string | undefined): Selection =>
   selecting(installedPins.startingWith(`${machine} `))
 
+export const installedIn = (catalog: Catalog, machine: string | undefined, { root }: Project) =>
+  catalog.startingWith(installedPins, `${machine} `).filter((row) => row.project === root)
+
 /** What this library last wrote to a project, by `keyOf`: for every pin, or `only` some. */
 export const lastWritten = Effect.fnUntraced(function* (
   catalog: Catalog,
   machine: string | undefined,
-  { root }: Project,
+  project: Project,
   only?: ReadonlyArray<Pick<Pin, "kind" | "name">>,
 ) {
   const keys = only && new Set(only.map(keyOf))
-  const rows = catalog
-    .startingWith(installedPins, `${machine} `)
-    .filter((row) => row.project === root && (keys?.has(keyOf(row)) ?? true))
+  const rows = installedIn(catalog, machine, project).filter((row) => keys?.has(keyOf(row)) ?? true)
   const blobs = yield* readBlobs(rows.flatMap(({ digest, pin }) => [digest, pin]))
   return new Map(
     rows.map(({ kind, name, pin, digest, copied }): [string, LastWritten] => {

@@ -1,11 +1,14 @@
 const maxLength = 1024
 const maxDepth = 64
+/** Nearly every path is one of these, and safe. */
+const ordinaryPath = /^\.?\w[\w.-]*(?:\/\.?\w[\w.-]*)*$/
 
 /**
  * Why `path` may not be joined to a folder on some system, as words that follow the path; undefined if it is safe.
  * A safe path is relative, has `/` between its parts, and stays safe when leading parts are dropped.
  */
 export const pathProblem = (path: string): string | undefined => {
+  if (path.length <= 2 * maxDepth && ordinaryPath.test(path)) return undefined
   if (path.includes("\0")) return "has a NUL character"
   if (path.includes("\\")) return "has a backslash"
   if (/\p{Cs}/u.test(path)) return "is not valid Unicode"
