@@ -11,10 +11,10 @@ import { Misused, remedy } from "../../kernel/errors.js"
 import { operation } from "../../kernel/operation.js"
 import { PURGED } from "../../kernel/text.js"
 import { pointOf } from "../../ledger/past/catalog-at.js"
-import { Moment } from "../../ledger/past/moment.js"
+import { isBy, Moment } from "../../ledger/past/moment.js"
 import { changeAt, sidesOf } from "../changes.js"
 import { diffAssets } from "./asset-diff.js"
-import { isBy, requireHistories, skillAt } from "./versions.js"
+import { requireHistories, skillAt } from "./versions.js"
 
 const MOST_SKILLS = 25
 

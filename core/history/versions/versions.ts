@@ -8,7 +8,7 @@ import type { Event, Fact } from "../../ledger/events/definition.js"
 import { idOf } from "../../ledger/events/event-index.js"
 import { changeSizes, findEvents } from "../../ledger/events/find-events.js"
 import { readCatalog } from "../../ledger/library.js"
-import type { Moment, Point } from "../../ledger/past/moment.js"
+import { isBy, type Moment, type Point } from "../../ledger/past/moment.js"
 import { project } from "../../ledger/rows/project.js"
 import { selecting } from "../../ledger/rows/selection.js"
 import type { Table } from "../../ledger/rows/table.js"
@@ -52,9 +52,6 @@ export const readHistories = Effect.fnUntraced(function* <A>(table: Table<A>, id
   const found: ReadonlyArray<History<A>> = [...histories.values()].filter(Arr.isNonEmptyArray)
   return found
 })
-
-export const isBy = (when: When, point: Point): boolean =>
-  "position" in point ? when.position <= point.position : when.time <= point.time
 
 export const wasCurrent = ({ from, until }: Version<unknown>, point: Point): boolean =>
   isBy(from, point) && !(until && isBy(until, point))

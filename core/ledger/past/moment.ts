@@ -10,6 +10,9 @@ export type Moment = typeof Moment.Type
 
 export type Point = { readonly position: number } | { readonly time: string }
 
+export const isBy = (event: { readonly position: number; readonly time: string }, point: Point): boolean =>
+  "position" in point ? event.position <= point.position : event.time <= point.time
+
 const UNIT_MS = new Map(Object.entries({ s: 1e3, m: 6e4, h: 36e5, d: 864e5, w: 6048e5 }))
 const AGE = /^(\d{1,5}) ?(s|m|h|d|w|(?:sec|second|min|minute|hour|day|week)s?)(?: ago)?$/
 const DATE = /^(\d{4}-\d\d-\d\d)(?:[t ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(z|[+-]\d\d:?\d\d)?)?$/
