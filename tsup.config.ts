@@ -38,6 +38,13 @@ const cli: Options = {
   },
 }
 
+const quickReads: Options = {
+  ...cli,
+  entry: { quick: "hosts/cli/quick/quick.ts" },
+  banner: {},
+  footer: {},
+}
+
 /** The secret rules are bundled. Only one that is never called imports Node's modules, which a browser lacks. */
 const secretRulesWithoutNode: Plugin = {
   name: "secret-rules-without-node",
@@ -72,4 +79,4 @@ const library: Options = {
 // V8 tells one source from another by its length alone, so no cache may outlive its script.
 rmSync("dist/cli", { recursive: true, force: true })
 
-export default defineConfig([launcher, cli, library])
+export default defineConfig([launcher, cli, quickReads, library])

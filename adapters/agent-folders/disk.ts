@@ -19,7 +19,8 @@ import { linkAt, look } from "./look.js"
 import { confined, type Environment, homePath, projectOf, realPath } from "./places.js"
 import { requireUnchanged, rewrite, sweep } from "./rewrite.js"
 import { beneathDev } from "./set-aside.js"
-import { machineFileIn, noteFileIn, notesIn, stateIn } from "./state.js"
+import { noteFileIn, notesIn } from "./state.js"
+import { machineFileIn, stateIn } from "./state-paths.js"
 
 const LARGEST_FILE = 256 * 1024 * 1024
 
@@ -86,7 +87,7 @@ const nodeDisk = (state: string, env: Environment): Disk => {
     checkedCopies: (scope) =>
       Effect.sync(() => {
         const folders = new Map<string, string>()
-        return checkedCopiesIn(state, scope, (place) => confined(place, folders))
+        return checkedCopiesIn(state, scope, (place) => beneathDev(confined(place, folders)))
       }),
     stateOf: (library) => libraryStateIn(state, library),
     notes: attempt(`read ${notesIn(state)}`, () => readNotes(notesIn(state))),

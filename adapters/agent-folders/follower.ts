@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import type { Warning } from "../../core/kernel/errors.js"
 import type { Fact } from "../../core/ledger/events/definition.js"
 import type { Following } from "../../core/ledger/follower.js"
-import { machineFileIn, stateIn } from "./state.js"
+import { machineFileIn, stateIn } from "./state-paths.js"
 
 const writeFolders = Effect.fnUntraced(function* (home: string, facts: ReadonlyArray<Fact>) {
   const [{ finishWrites }, { warningsOf }, { pinsLeftBy }, { agentFolders }] = yield* Effect.promise(() =>

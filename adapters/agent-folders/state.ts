@@ -5,11 +5,7 @@ import type { ChangeNote, ChangeRef } from "../../core/delivery/state.js"
 import { Failed, reasonOf } from "../../core/kernel/errors.js"
 import { CATALOG } from "../../core/ledger/rows/rows.js"
 import type { Commit, StorePort } from "../../core/ledger/store/port.js"
-
-export const stateIn = (home: string): string => join(home, "folders")
-
-/** It exists from the first time that anything is linked on this computer. */
-export const machineFileIn = (state: string): string => join(state, "machine")
+import { machineFileIn, stateIn } from "./state-paths.js"
 
 /** Where the first release left upstream's side of an update's conflicts. */
 const upstreamIn = (state: string): string => join(state, "upstream")

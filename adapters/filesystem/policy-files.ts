@@ -2,12 +2,11 @@ import { existsSync, lstatSync, readdirSync, readFileSync, statSync } from "node
 import { dirname, join, resolve, sep } from "node:path"
 import * as Effect from "effect/Effect"
 import { distance } from "fastest-levenshtein"
+import { PROJECT_POLICY, USER_POLICY } from "../../core/inspect/policy/file-names.js"
 import type { FindingPolicies, PolicyFile } from "../../core/inspect/policy/policy-files.js"
 import { reasonOf } from "../../core/kernel/errors.js"
 import { codeOf, unlessAbsent } from "../agent-folders/attempt.js"
 
-const PROJECT_POLICY = "skillbook.policy.yaml"
-const USER_POLICY = "policy.yaml"
 const LARGEST = 1024 * 1024
 
 const slashed = (path: string) => path.replaceAll(sep, "/")

@@ -4,8 +4,9 @@ import { prepareForReading, prepareForWriting } from "./database.js"
 import { type Database, pragma } from "./driver/driver.js"
 import { openDatabase } from "./driver/open.js"
 import { moved, readOnly } from "./failure.js"
-import { forgetLogOwner, recordLogOwner, separateFromOldLog, watchPaths } from "./files.js"
-import { openReadOnly, unwritablePath } from "./read-only.js"
+import { forgetLogOwner, recordLogOwner, unwritablePath, watchPaths } from "./files.js"
+import { separateFromOldLog } from "./old-log.js"
+import { openReadOnly } from "./read-only.js"
 
 const IDLE_MS = 1000
 

@@ -3,10 +3,7 @@ import { INDEXES } from "../../core/ledger/store/port.js"
 import { newerLayout } from "../../core/ledger/store/rules.js"
 import { type Database, pragma, type Statement, transaction } from "./driver/driver.js"
 import { foreignFile, readOnly } from "./failure.js"
-
-/** "Skbk", which tells a library from any other SQLite file. */
-const applicationId = 0x536b626b
-const layout = 1
+import { APPLICATION_ID, LAYOUT } from "./identity.js"
 
 const tables = `
   CREATE TABLE library (format INTEGER, position INTEGER NOT NULL) STRICT;
@@ -28,8 +25,8 @@ const tables = `
     stream TEXT NOT NULL, key TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (stream, key)
   ) STRICT, WITHOUT ROWID;
   CREATE TABLE blobs (digest TEXT NOT NULL UNIQUE, bytes BLOB NOT NULL) STRICT;
-  PRAGMA application_id = ${applicationId};
-  PRAGMA user_version = ${layout};
+  PRAGMA application_id = ${APPLICATION_ID};
+  PRAGMA user_version = ${LAYOUT};
 `
 
 /** It came after the others. Builds that do not know it leave it alone, so it does not raise the layout. */
@@ -41,8 +38,8 @@ const indexTable = `TABLE IF NOT EXISTS index_rows (
 const isBlank = (db: Database, path: string) => {
   const id = pragma(db, "application_id")
   if (id === 0 && pragma(db, "schema_version") === 0) return true
-  if (id !== applicationId) throw foreignFile(path)
-  if (Number(pragma(db, "user_version")) > layout) throw newerLayout(path)
+  if (id !== APPLICATION_ID) throw foreignFile(path)
+  if (Number(pragma(db, "user_version")) > LAYOUT) throw newerLayout(path)
   return false
 }
 

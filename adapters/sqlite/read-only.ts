@@ -1,20 +1,10 @@
-import { accessSync, constants, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs"
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { tmpdir } from "node:os"
-import { dirname, join } from "node:path"
+import { join } from "node:path"
 import { type Database, pragma, sqliteError } from "./driver/driver.js"
 import { driver, openDatabase } from "./driver/open.js"
-import { refuseForeignLog, sizeOf, versionOf, watchPaths } from "./files.js"
-
-/** The path that keeps this user from writing to the database, if any. SQLite also makes files beside it. */
-export const unwritablePath = (file: string): string | undefined =>
-  [dirname(file), file].find((path) => {
-    try {
-      accessSync(path, constants.W_OK)
-      return false
-    } catch {
-      return true
-    }
-  })
+import { sizeOf, versionOf, watchPaths } from "./files.js"
+import { refuseForeignLog } from "./old-log.js"
 
 /** The database's bytes with its log applied, which SQLite does only where it can write. */
 const withLogApplied = (file: string) => {

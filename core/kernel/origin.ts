@@ -1,4 +1,7 @@
 import * as Schema from "effect/Schema"
+import { sourceRef } from "./origin-text.js"
+
+export * from "./origin-text.js"
 
 export const ORIGIN_KINDS = ["path", "upload", "url", "github", "git", "well-known", "registry"] as const
 
@@ -16,25 +19,12 @@ export const Origin = Schema.Struct({
 })
 export type Origin = typeof Origin.Type
 
-/** The kind of origin of what comes from a followed team. Only a refresh of that team fetches it. */
-export const FOLLOWED = "followed"
-
-/** The address of the followed team that a skill or plugin is from, if any. */
-export const teamOf = ({ origin }: { readonly origin?: Origin | undefined }): string | undefined =>
-  origin?.kind === FOLLOWED ? origin.location : undefined
-
 /** The origin of something at `path` below another. */
 export const within = (origin: Origin, path: string): Origin =>
   path === "" ? origin : { ...origin, path: origin.path ? `${origin.path}/${path}` : path }
 
 /** Whether two origins are one place, at whatever commit. */
 export const samePlace = (a: Origin, b: Origin): boolean => sourceRef(a) === sourceRef(b)
-
-/** An origin on one line, as people read it. */
-export const sourceRef = ({ kind, location, path }: Origin): string => {
-  const root = kind === "github" ? `github:${location}` : location
-  return path ? `${root}/${path}` : root
-}
 
 /** Just the fields of an origin that have a value, so that it is equal to itself once stored and read back. */
 export const originOf = ({ kind, location, ref, commit, path }: Origin): Origin => ({
@@ -44,10 +34,6 @@ export const originOf = ({ kind, location, ref, commit, path }: Origin): Origin 
   ...(commit && { commit }),
   ...(path && { path }),
 })
-
-/** An origin with its commit, for the log. */
-export const describeOrigin = (origin: Origin): string =>
-  origin.commit ? `${sourceRef(origin)} at ${origin.commit.slice(0, 12)}` : sourceRef(origin)
 
 /** An origin with its ref, which tells one source from another whatever their commits. */
 export const describeSource = (origin: Origin): string =>

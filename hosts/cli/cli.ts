@@ -20,7 +20,7 @@ import { exitStatus, explain } from "./failure.js"
 import { findOperation } from "./operations.js"
 import { ProgressLine } from "./progress.js"
 import { INTERRUPTED, Signals } from "./signals.js"
-import { inert, inertData, inertJson, paintNotice } from "./terminal.js"
+import { inert, inertData, inertJson, paintNotice, print } from "./terminal.js"
 
 /** Words for a result, whose strings are already inert. Not called under --json. */
 export type Render<A> = (result: A) => string | undefined
@@ -106,7 +106,7 @@ export class Cli {
       ),
     )
     this.progress.clear()
-    if (Exit.isSuccess(exit)) return this.#print(this.json ? inertJson(exit.value) : render(inertData(exit.value)))
+    if (Exit.isSuccess(exit)) return print(this.json ? inertJson(exit.value) : render(inertData(exit.value)))
     if (Cause.isInterruptedOnly(exit.cause)) return this.exitWith(INTERRUPTED)
     Option.match(Cause.failureOption(exit.cause), {
       onSome: (error) => this.fail(error),
@@ -135,7 +135,7 @@ export class Cli {
   }
 
   fail(error: SkillbookError): void {
-    if (this.json) this.#print(inertJson({ error: { ...errorData(error), message: withRemedies(error) } }))
+    if (this.json) print(inertJson({ error: { ...errorData(error), message: withRemedies(error) } }))
     else this.note(explain(error))
     this.exitWith(exitStatus[error._tag])
   }
@@ -144,9 +144,5 @@ export class Cli {
     if (process.env.SKILLBOOK_DEBUG) console.error(defect)
     const message = `Skillbook met something it did not expect: ${reasonOf(defect)}\n"skillbook verify" checks the library; SKILLBOOK_DEBUG=1 shows where this happened.`
     this.fail(new Failed({ code: "internal", message }))
-  }
-
-  #print(text: string | undefined): void {
-    if (text) process.stdout.write(text.endsWith("\n") ? text : `${text}\n`)
   }
 }

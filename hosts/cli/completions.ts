@@ -17,6 +17,16 @@ compdef _skillbook skillbook`,
   fish: `complete -c skillbook -a '(skillbook completion --words -- (commandline -opc)[2..] (commandline -ct) 2>/dev/null)'`,
 }
 
+/** Commands that take nothing but the names of skills, which are completed without building the program. */
+export const TAKE_NAMES: ReadonlySet<string> = new Set(
+  "show edit copy enable disable remove export load log diff restore purge link unlink update where revoke".split(" "),
+)
+
+export const startingWith =
+  (typing: string) =>
+  (words: ReadonlyArray<string>): string =>
+    words.filter((word) => word.startsWith(typing)).join("\n")
+
 export interface Candidates {
   readonly words: ReadonlyArray<string>
   /** Whether the name of a skill fits here. */

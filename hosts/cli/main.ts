@@ -52,6 +52,14 @@ const runFromCache = () => {
   Error.stackTraceLimit = stackTraceLimit
 }
 
+/** SKILLBOOK_DEBUG goes the usual way, to compare. */
+const answersQuickly = () => {
+  const args = process.argv.slice(2)
+  if (process.env.SKILLBOOK_DEBUG || !args.some((word) => ["list", "show", "--words"].includes(word))) return false
+  const { answerQuickly }: typeof import("./quick/quick.js") = require(join(__dirname, "quick.cjs"))
+  return answerQuickly(args)
+}
+
 // An agent waits for its hook, so the words that set-up writes go straight to a small script of their own.
 const [first, agent, option, spool, ...rest] = process.argv.slice(2)
 if (
@@ -63,4 +71,4 @@ if (
 ) {
   const { hook }: typeof import("./hook.js") = require(join(__dirname, "hook.cjs"))
   hook(agent, spool)
-} else runFromCache()
+} else if (!answersQuickly()) runFromCache()

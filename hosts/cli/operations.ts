@@ -42,7 +42,7 @@ const withTeams = async (operation: AnyOperation<Services | AgentFolders | Repos
 
 /** Start-up is imports, so a run loads only the operations that it calls. */
 const loaders: Readonly<Record<OperationName, () => Promise<AnyOperation<Services>>>> = {
-  list: async () => (await import("../../core/catalog/skill/operations/list.js")).list,
+  list: async () => (await import("../../core/app/list.js")).list,
   show: async () => (await import("../../core/app/show.js")).show,
   showFile: async () => (await import("../../core/app/show.js")).showFile,
   create: async () => (await import("../../core/catalog/skill/operations/create.js")).create,

@@ -16,13 +16,19 @@ const clip = (text: string, limit: number) => {
   return `${text.slice(0, index)}…${text.includes("\u001b") ? "\u001b[0m" : ""}`
 }
 
-/** Narrows the widest columns until the row fits. */
+/** Narrows the widest columns until the row fits. The first, which names the row, may be twice as wide as the rest. */
 const narrowed = (natural: ReadonlyArray<number>, room: number) => {
   let cap = Math.min(Math.max(...natural), room)
-  const total = () => natural.reduce((sum, width) => sum + Math.min(width, cap) + GAP, -GAP)
-  while (cap > NARROWEST && total() > room) cap--
-  return natural.map((width) => Math.min(width, cap))
+  const capped = (first: number) => natural.map((width, column) => Math.min(width, column === 0 ? first : cap))
+  const fits = (first: number) => capped(first).reduce((sum, width) => sum + width + GAP, -GAP) <= room
+  while (cap > NARROWEST && !fits(2 * cap)) cap--
+  let first = 2 * cap
+  while (first > NARROWEST && !fits(first)) first--
+  return capped(first)
 }
+
+/** Undefined for a pipe, unless `COLUMNS` is set. */
+export const roomInTerminal = (): number | undefined => process.stdout.columns || Number(process.env.COLUMNS) || undefined
 
 /** Aligned columns, one line a row. They fit the terminal, or `COLUMNS`; output to a pipe is left whole. */
 export const table = (
@@ -30,7 +36,7 @@ export const table = (
   rows: ReadonlyArray<ReadonlyArray<string>>,
   { clipped = true } = {},
 ): string => {
-  const room = (clipped && (process.stdout.columns || Number(process.env.COLUMNS))) || undefined
+  const room = clipped ? roomInTerminal() : undefined
   const head = headings.some(Boolean) ? [headings.map((heading) => paint.dim(heading.toUpperCase()))] : []
   const lines = [...head, ...rows.map((row) => row.map((cell) => cell.replace(/[\n\t]\s*/g, " ")))]
   const last = headings.length - 1

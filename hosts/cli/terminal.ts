@@ -1,3 +1,4 @@
+import { homedir } from "node:os"
 import picocolors from "picocolors"
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it looks for.
@@ -35,4 +36,20 @@ export const paintNotice = coloursFor(process.stderr)
 export const localTime = (iso: string): string => {
   const time = new Date(iso)
   return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace("T", " ")
+}
+
+/** A path with `~` for the home folder. */
+export const fromHome = (path: string): string =>
+  path.startsWith(`${homedir()}/`) ? `~${path.slice(homedir().length)}` : path
+
+/** A reader such as `head` may leave before the output ends. */
+export const endWithReader = (): void =>
+  void process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code !== "EPIPE") throw error
+    process.exit()
+  })
+
+/** A command's result, on standard output. */
+export const print = (text: string | undefined): void => {
+  if (text) process.stdout.write(text.endsWith("\n") ? text : `${text}\n`)
 }

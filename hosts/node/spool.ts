@@ -7,6 +7,7 @@ import { spoolFor } from "./home.js"
 
 /** The operations that show use or depend on it, and those after which a spooled name may mean nothing. */
 const NEED_USE: ReadonlySet<OperationName> = new Set([
+  "list",
   "index",
   "load",
   "command",

@@ -1,11 +1,11 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { Digest } from "../../kernel/digest.js"
-import { Origin, sourceRef } from "../../kernel/origin.js"
+import { Origin } from "../../kernel/origin.js"
 import type { Catalog } from "../../ledger/rows/rows.js"
 import { readCard } from "../content.js"
-import type { Entry } from "../entries.js"
 import { type Skill, SkillKind, SkillSource } from "./skill.js"
+import { summarize } from "./summarize.js"
 import { isEnabled } from "./tables.js"
 
 export const SkillSummary = Schema.Struct({
@@ -24,22 +24,6 @@ export const SkillSummary = Schema.Struct({
   updatedAt: Schema.String,
 })
 export type SkillSummary = typeof SkillSummary.Type
-
-export const summarize = ({ skill, card, enabled }: Entry): SkillSummary => ({
-  id: skill.id,
-  name: skill.name,
-  kind: skill.kind,
-  description: card.description,
-  enabled,
-  source: skill.source,
-  sourceRef: skill.origin ? sourceRef(skill.origin) : (skill.plugin?.id ?? null),
-  origin: skill.origin,
-  plugin: skill.plugin?.id ?? null,
-  command: skill.command,
-  digest: skill.digest,
-  createdAt: skill.createdAt,
-  updatedAt: skill.updatedAt,
-})
 
 export const summaryOf = (catalog: Catalog, skill: Skill) =>
   Effect.map(readCard(skill), (card) => summarize({ skill, card, enabled: isEnabled(catalog, skill) }))

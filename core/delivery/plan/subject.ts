@@ -23,6 +23,7 @@ import type { Catalog } from "../../ledger/rows/rows.js"
 import type { Selection } from "../../ledger/rows/selection.js"
 import { EVERYTHING } from "../../ledger/rows/selection.js"
 import type { Need } from "../../ledger/rows/table.js"
+import { pluginSubjectId } from "../linked-agents.js"
 import { joined } from "../paths.js"
 import { linkId, links } from "../tables.js"
 import type { Bundle } from "./layout.js"
@@ -56,12 +57,11 @@ const membersByPlugin = (catalog: Catalog) => {
   return members
 }
 
-/** Its time of creation is part of its id, so that a plugin installed anew does not get an old one's links. */
 export const pluginSubject = (catalog: Catalog, name: string): Subject | undefined => {
   const record = catalog.get(plugins, name)
   const all = catalog.derive(membersByPlugin).get(name) ?? []
   const [members, commands] = [all.filter(({ kind }) => kind === "skill"), all.filter(({ kind }) => kind === "command")]
-  return record && { id: `${name}@${record.createdAt}`, name, kind: "plugin", record, members, commands }
+  return record && { id: pluginSubjectId(record), name, kind: "plugin", record, members, commands }
 }
 
 const isLinkable = ({ kind, plugin }: Skill) => !plugin && kind === "skill"

@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import { call } from "../../../core/app/client.js"
 import { Misused } from "../../../core/kernel/errors.js"
 import type { Cli } from "../cli.js"
-import { candidates, scripts } from "../completions.js"
+import { candidates, scripts, startingWith } from "../completions.js"
 import { examples } from "../options.js"
 
 type Build = (command: string | undefined) => Promise<Command>
@@ -12,7 +12,7 @@ const complete = async (cli: Cli, build: Build, typed: ReadonlyArray<string>) =>
   const typing = typed.at(-1) ?? ""
   const before = typed.slice(0, -1)
   const { words, skills } = candidates(await build(before[0]), before, typing)
-  const render = (found: ReadonlyArray<string>) => found.filter((word) => word.startsWith(typing)).join("\n")
+  const render = startingWith(typing)
   if (!skills) return cli.runAlone(Effect.succeed(words), render)
   return cli.run(
     Effect.map(call("list", {}), (all) => [...words, ...all.map(({ name }) => name)].sort()),

@@ -1,48 +1,8 @@
 import type { Command } from "commander"
-import { call, type OutputOf } from "../../../core/app/client.js"
-import { fencesOf } from "../../../core/catalog/skill/read/body.js"
-import { describeOrigin, teamOf } from "../../../core/kernel/origin.js"
-import { count } from "../../../core/kernel/text.js"
+import { call } from "../../../core/app/client.js"
 import type { Cli } from "../cli.js"
 import { examples } from "../options.js"
-import { table } from "../table.js"
-import { localTime, paint } from "../terminal.js"
-
-const trustOf = ({ signed, trusted }: OutputOf<"show">) =>
-  `${signed ? "signed" : paint.yellow("unsigned")}, ${trusted ? "trusted" : paint.yellow("untrusted")}`
-
-const render = (skill: OutputOf<"show">) => {
-  const facts = Object.entries({
-    state: `${skill.enabled ? "enabled" : paint.yellow("disabled")} ${skill.kind}`,
-    revoked: skill.revoked && paint.red(skill.revoked),
-    source: skill.origin ? describeOrigin(skill.origin) : skill.source,
-    followed: teamOf(skill) && "read-only; copy it to edit",
-    package: skill.kind === "runnable" && trustOf(skill),
-    plugin: skill.plugin,
-    command: skill.command,
-    sites: skill.sites.join(", "),
-    tools: skill.allowedTools.length > 0 && `${skill.allowedTools.join(", ")} (Claude Code uses these without asking)`,
-    hooks: "hooks" in skill.frontmatter && "declared below (Claude Code runs them; Skillbook does not)",
-    "shell lines":
-      /(?<!\S)!`[^`]|```!/.test(skill.body) && "in the text (Claude Code runs them on loading it; Skillbook does not)",
-    updated: localTime(skill.updatedAt),
-    digest: skill.digest,
-  }).flatMap(([label, value]) => (value ? [[paint.dim(label), value]] : []))
-  const files = skill.files.map(({ path, size, executable }) => [
-    path,
-    count(size, "byte") + (executable ? ", executable" : ""),
-  ])
-  const fences = fencesOf(skill.raw)
-  const frontmatter = fences
-    ? `${paint.dim("---")}\n${skill.raw.slice(fences.start, fences.end)}${paint.dim("---")}\n\n`
-    : ""
-  return [
-    `${paint.bold(skill.name)}\n${skill.description}`,
-    table(["", ""], facts),
-    ...(files.length > 1 ? [table(["file", "size"], files)] : []),
-    frontmatter + skill.body,
-  ].join("\n\n")
-}
+import { renderSkill } from "../skills/render-skill.js"
 
 export const register = (program: Command, cli: Cli): void => {
   program
@@ -53,5 +13,5 @@ export const register = (program: Command, cli: Cli): void => {
       "after",
       examples("show release-notes", "show release-notes --at 12", "show superpowers:brainstorming"),
     )
-    .action((name: string, { at }: { at?: string }) => cli.run(call("show", { name, at }), render))
+    .action((name: string, { at }: { at?: string }) => cli.run(call("show", { name, at }), renderSkill))
 }

@@ -1,11 +1,6 @@
-import { homedir } from "node:os"
 import * as Arr from "effect/Array"
 import type { Placement } from "../../../core/delivery/agents/destination.js"
 import { count } from "../../../core/kernel/text.js"
-
-/** A path with `~` for the home folder. */
-export const fromHome = (path: string): string =>
-  path.startsWith(`${homedir()}/`) ? `~${path.slice(homedir().length)}` : path
 
 /** A few names, or how many there are. */
 export const listed = (items: ReadonlyArray<{ readonly name: string; readonly kind?: string }>): string => {

@@ -2,8 +2,7 @@ import * as Arr from "effect/Array"
 import type { OutputOf } from "../../../core/app/client.js"
 import { count } from "../../../core/kernel/text.js"
 import { table } from "../table.js"
-import { paint } from "../terminal.js"
-import { fromHome } from "./placements.js"
+import { fromHome, paint } from "../terminal.js"
 
 type Copy = OutputOf<"status">["copies"][number]
 

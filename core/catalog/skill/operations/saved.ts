@@ -6,7 +6,8 @@ import type { Need } from "../../../ledger/rows/table.js"
 import type { Outcome } from "../decide.js"
 import type { PreparedSkill } from "../prepared-skill.js"
 import type { Draft } from "../read/draft.js"
-import { SkillSummary, summarize } from "../summary.js"
+import { summarize } from "../summarize.js"
+import { SkillSummary } from "../summary.js"
 import { isEnabled, skillSwitches, skillsByName } from "../tables.js"
 
 /** The answer to creating, editing or copying a skill. */
