@@ -71,7 +71,8 @@ it("is bundled without Effect", () => {
 
 it("completes names quickly only for commands that take nothing else", async () => {
   const program = await buildProgram(new Cli(false))
-  for (const command of TAKE_NAMES) expect([command, candidates(program, [command], "")]).toEqual([command, { words: [], skills: true }])
+  for (const command of TAKE_NAMES)
+    expect([command, candidates(program, [command], "")]).toEqual([command, { words: [], skills: true }])
 })
 
 /** Runs a command both ways, and tells whether it was answered without the main bundle. */

@@ -28,7 +28,8 @@ const narrowed = (natural: ReadonlyArray<number>, room: number) => {
 }
 
 /** Undefined for a pipe, unless `COLUMNS` is set. */
-export const roomInTerminal = (): number | undefined => process.stdout.columns || Number(process.env.COLUMNS) || undefined
+export const roomInTerminal = (): number | undefined =>
+  process.stdout.columns || Number(process.env.COLUMNS) || undefined
 
 /** Aligned columns, one line a row. They fit the terminal, or `COLUMNS`; output to a pipe is left whole. */
 export const table = (

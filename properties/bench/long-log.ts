@@ -35,15 +35,15 @@ type Loads = Awaited<ReturnType<typeof startLog>>
 
 /**
  * The event at a position. Threads have random ids and overlap in time, so the order of streams is not that of the
- * file. Twice in a hundred events, a skill is switched off and on again.
+ * file. One event in ten is a change: a skill is switched off, or on again.
  */
 const factAt = (loads: Loads, position: number): { stream: string; fact: Fact } => {
   const round = Math.floor(position / THREADS_AT_ONCE)
   const lane = position % THREADS_AT_ONCE
   const load = loads[(round + lane) % loads.length]
-  if (position % 100 === 1 || position % 100 === 2) {
-    const { id, name } = loads[Math.floor(position / 100) % loads.length]
-    return { stream: CATALOG, fact: SkillToggled.make({ id, name, enabled: position % 100 === 2 }) }
+  if (position % 20 === 1 || position % 20 === 2) {
+    const { id, name } = loads[Math.floor(position / 20) % loads.length]
+    return { stream: CATALOG, fact: SkillToggled.make({ id, name, enabled: position % 20 === 2 }) }
   }
   const thread = nodeHashing.hex(`${Math.floor(round / LOADS_IN_A_THREAD)} ${lane}`).slice(0, 32)
   return { stream: threadStream(undefined, thread), fact: SkillLoadedInThread.make({ ...load, thread }) }

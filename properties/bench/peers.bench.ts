@@ -4,83 +4,76 @@ import { bin, newUser } from "../support/cli.js"
 import { scratch } from "../support/scratch.js"
 import type { Benchmark, Result } from "./benchmark.js"
 import { ms, profileNode, race, timeProcess } from "./measure.js"
-import { skillsFolder } from "./skills-folder.js"
+import { type RealSource, realSources, skillsFolder } from "./skills-folder.js"
 
-const SKILLS = 1000
 const peers = process.env.SKILLBOOK_TEST_PEERS
 const openskills = peers && join(peers, "node_modules/openskills/dist/cli.js")
 
 const node = (args: ReadonlyArray<string>, { cwd, env } = newUser()) =>
   timeProcess(process.execPath, args, { cwd, env })
-const adding = (source: string) => [bin, "add", source, "--all"]
+const adding = (source: string) => [bin, "add", source, "--all", "--scripts", "keep"]
 
-const within = (work: string, target: string, ours: number, theirs: number, ratio: number, rival: string): Result => ({
+const within = (work: string, ours: number, theirs: number, ratio: number, rival: string): Result => ({
   work,
   measured: `${ms(ours)}; ${rival} ${ms(theirs)}; ratio ${(ours / theirs).toFixed(2)}`,
-  target,
+  target: `at most ${ratio}`,
   met: ours <= theirs * ratio,
 })
 
-const besideOpenskills = (script: string, source: string, ours: ReturnType<typeof newUser>) => {
-  const theirs = newUser()
-  const installing = [script, "install", source, "-y"]
+const besideOpenskills = (script: string, { name, folder, size }: RealSource): ReadonlyArray<Result> => {
+  const [ours, theirs] = [newUser(), newUser()]
+  const installing = [script, "install", folder, "-y"]
+  // The first run of each command also fills its code cache.
+  node(adding(folder), ours)
   node(installing, theirs)
   const copied = readdirSync(join(theirs.cwd, ".claude/skills")).length
-  if (copied !== SKILLS) throw new Error(`openskills installed ${copied} skills`)
-  const list = race(21, { ours: () => node([bin, "list"], ours), theirs: () => node([script, "list"], theirs) })
-  const add = race(9, {
-    ours: () => node(adding(source)),
+  if (copied !== size) throw new Error(`openskills installed ${copied} of ${size} skills`)
+  const list = race(21, {
+    ours: () => node([bin, "list"], ours),
+    theirs: () => node([script, "list"], theirs),
+    bare: () => node(["-e", "0"], ours),
+  })
+  const add = race(7, {
+    ours: () => node(adding(folder)),
     theirs: () => node(installing),
-    floor: () => timeProcess("cp", ["-r", source, scratch()]),
+    floor: () => timeProcess("cp", ["-r", folder, scratch()]),
   })
   return [
-    within("`list`, 1,000 skills", "at most 0.5 of openskills", list.ours, list.theirs, 0.5, "openskills"),
-    within(
-      "`add`, 1,000 skills",
-      "no slower than openskills",
-      add.ours,
-      add.theirs,
-      1,
-      `\`cp -r\` ${ms(add.floor)}; openskills`,
-    ),
+    within(`\`list\`, ${name}`, list.ours, list.theirs, 0.35, "openskills"),
+    {
+      work: `\`list\`, ${name}`,
+      measured: `${ms(list.ours - list.bare)} more than \`node -e 0\``,
+      target: "at most 50 ms",
+      met: list.ours - list.bare <= 50,
+    },
+    within(`\`add\`, ${name}`, add.ours, add.theirs, 0.75, `\`cp -r\` ${ms(add.floor)}; openskills`),
   ]
 }
 
-const benchmark: Benchmark = async () => {
-  const [thousand, tenThousand] = [skillsFolder(SKILLS), skillsFolder(10 * SKILLS)]
+const tenTimesTheSkills = (): ReadonlyArray<Result> => {
+  const [thousand, tenThousand] = [skillsFolder(1000), skillsFolder(10_000)]
   const [user, collector] = [newUser(), newUser()]
-  // The first run of each command also fills its code cache.
-  const first = node(adding(thousand), user)
+  const { megabytes } = profileNode(adding(thousand), user)
   node(adding(tenThousand), collector)
-  node([bin, "list"], user)
-  const { cwd, env } = newUser()
-  const { megabytes } = profileNode(adding(thousand), { cwd, env })
-  const list = race(21, {
-    bare: () => node(["-e", "0"], user),
-    few: () => node([bin, "list"], user),
-    many: () => node([bin, "list"], collector),
-  })
+  const list = race(11, { few: () => node([bin, "list"], user), many: () => node([bin, "list"], collector) })
   const add = race(3, { few: () => node(adding(thousand)), many: () => node(adding(tenThousand)) })
-  const tenfold = "at most 12 times the time"
   return [
     {
-      work: "`list`, 1,000 skills",
-      measured: `${ms(list.few)}; \`node -e 0\` ${ms(list.bare)}`,
-      target: "within 100 ms of bare Node",
-      met: list.few - list.bare <= 100,
-    },
-    {
       work: "`add`, 1,000 skills",
-      measured: `${megabytes.toFixed(0)} MB; first run ${ms(first)}`,
+      measured: `${megabytes.toFixed(0)} MB`,
       target: "under 150 MB",
       met: megabytes < 150,
     },
-    ...(openskills
-      ? besideOpenskills(openskills, thousand, user)
-      : [{ work: "`list` and `add`", measured: "needs SKILLBOOK_TEST_PEERS", target: "beside openskills", met: null }]),
-    within("`list`, 10,000 skills", tenfold, list.many, list.few, 12, "1,000 skills"),
-    within("`add`, 10,000 skills", tenfold, add.many, add.few, 12, "1,000 skills"),
+    within("`list`, 10,000 skills", list.many, list.few, 12, "1,000 skills"),
+    within("`add`, 10,000 skills", add.many, add.few, 12, "1,000 skills"),
   ]
 }
+
+const benchmark: Benchmark = async () => [
+  ...(openskills
+    ? realSources().flatMap((source) => besideOpenskills(openskills, source))
+    : [{ work: "`list` and `add`", measured: "needs SKILLBOOK_TEST_PEERS", target: "beside openskills", met: null }]),
+  ...tenTimesTheSkills(),
+]
 
 export default benchmark

@@ -16,12 +16,15 @@ type Libraries = Record<keyof typeof SIZES, string>
 
 const thousands = (value: number) => Math.round(value).toLocaleString("en")
 
-const everyday = (libraries: Libraries, work: string, words: () => ReadonlyArray<string>): Result => {
-  const on = (store: string) => () => timeProcess(process.execPath, [bin, "--store", store, ...words()])
-  const { short, long } = race(ROUNDS, { short: on(libraries.short), long: on(libraries.long) })
+/** The log is written without what reads derive from it, so a command's first run may have all of that to make. */
+const everyday = (libraries: Libraries, work: string, words: (size: number) => ReadonlyArray<string>): Result => {
+  const on = (name: keyof Libraries) => () =>
+    timeProcess(process.execPath, [bin, "--store", libraries[name], ...words(SIZES[name])])
+  const first = on("long")()
+  const { short, long } = race(ROUNDS, { short: on("short"), long: on("long") })
   return {
     work: `\`${work}\` with ${thousands(SIZES.long)} events`,
-    measured: `${ms(long)}, ${(long / short).toFixed(2)} of its time with ${thousands(SIZES.short)}`,
+    measured: `${ms(long)}, ${(long / short).toFixed(2)} of its time with ${thousands(SIZES.short)}; first run ${ms(first)}`,
     target: "at most 1.25",
     met: long / short <= 1.25,
   }
@@ -56,7 +59,9 @@ const benchmark: Benchmark = async () => {
 
   let thread = 0
   const results = [
+    everyday(libraries, "stats", () => ["stats"]),
     everyday(libraries, "list", () => ["list"]),
+    everyday(libraries, "list --at", (size) => ["list", "--at", String(size - 100)]),
     everyday(libraries, "load", () => ["load", loads[0].name, "--thread", `new-${thread++}`]),
     everyday(libraries, "log --limit 20", () => ["log", "--limit", "20"]),
     everyday(libraries, "undo", () => ["undo"]),

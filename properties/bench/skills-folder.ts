@@ -50,3 +50,5 @@ export const realSources = () =>
       return { name: `${size.toLocaleString("en")} ${what}`, folder, size }
     },
   )
+
+export type RealSource = ReturnType<typeof realSources>[number]

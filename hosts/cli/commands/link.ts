@@ -4,11 +4,11 @@ import { someAgents } from "../../../core/delivery/agents/agents.js"
 import type { Consent } from "../../../core/install/consent.js"
 import { asking } from "../add/questions.js"
 import type { Cli } from "../cli.js"
-import { fromHome } from "../terminal.js"
 import { placementLines } from "../folders/placements.js"
 import { renderStatus } from "../folders/render-status.js"
 import { choice, examples } from "../options.js"
 import { table } from "../table.js"
+import { fromHome } from "../terminal.js"
 
 interface Options {
   readonly agent?: ReadonlyArray<string>

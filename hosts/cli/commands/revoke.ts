@@ -2,10 +2,9 @@ import type { Command } from "commander"
 import { call, type OutputOf } from "../../../core/app/client.js"
 import { Misused } from "../../../core/kernel/errors.js"
 import type { Cli } from "../cli.js"
-import { fromHome } from "../terminal.js"
 import { examples } from "../options.js"
 import { table } from "../table.js"
-import { localTime, paint } from "../terminal.js"
+import { fromHome, localTime, paint } from "../terminal.js"
 
 const short = (digest: string | undefined) => digest?.replace("sha256:", "").slice(0, 12) ?? "unknown"
 

@@ -2,10 +2,9 @@ import * as Arr from "effect/Array"
 import type { OutputOf } from "../../../core/app/client.js"
 import { count } from "../../../core/kernel/text.js"
 import { commandLineOf, withRemedies } from "../../node/command-line.js"
-import { fromHome } from "../terminal.js"
 import { listed } from "../folders/placements.js"
 import { paintPatch } from "../patch.js"
-import { paint } from "../terminal.js"
+import { fromHome, paint } from "../terminal.js"
 
 export type Report = OutputOf<"init">
 export type Differing = Report["differing"][number]

@@ -20,7 +20,9 @@ const requireOwnRows = (library: QuickReads) => requireOrdinary(library.catalogR
 const entryOf = (library: QuickReads, skill: Skill, isOff: (key: string) => boolean): Entry => ({
   skill,
   card: JSON.parse(library.text(skill.card)),
-  enabled: !isOff(`skill-switch/${segment(skill.id)}`) && !(skill.plugin && isOff(`plugin-switch/${segment(skill.plugin.id)}`)),
+  enabled:
+    !isOff(`skill-switch/${segment(skill.id)}`) &&
+    !(skill.plugin && isOff(`plugin-switch/${segment(skill.plugin.id)}`)),
 })
 
 const switchedOff = (library: QuickReads, prefix: string) =>
