@@ -4,13 +4,12 @@ import { type Skill, SkillKind } from "../../catalog/skill/skill.js"
 import { skillsBlock } from "../../conversation/index/index-prompt.js"
 import { offersOf } from "../../conversation/index/offers.js"
 import { costOf, DEFAULT_BUDGET, entryLines } from "../../conversation/index/skill-index.js"
-import { USES, useIn } from "../../conversation/use/usage.js"
 import { installedPins, links } from "../../delivery/tables.js"
 import { operation } from "../../kernel/operation.js"
-import { scanEvents } from "../../ledger/events/read-log.js"
 import { currentCatalog } from "../../ledger/library.js"
 import type { Catalog } from "../../ledger/rows/rows.js"
-import { SkillInvoked } from "../../runnable/events.js"
+import type { Counts, Totals } from "./stored-totals.js"
+import { unused, useTotals } from "./totals.js"
 
 const about = <S extends Schema.Annotable.All>(description: string, schema: S) =>
   Schema.annotations<S>({ description })(schema)
@@ -29,7 +28,6 @@ export const SkillStats = Schema.Struct({
   listed: about("Whether the default index has it now", Schema.Boolean),
   listedChars: about("The length of its line as the default index has it now; 0 if it is not listed", Schema.Number),
 })
-type SkillStats = typeof SkillStats.Type
 
 export const IndexStats = Schema.Struct({
   chars: Schema.Number,
@@ -38,9 +36,6 @@ export const IndexStats = Schema.Struct({
   omitted: Schema.Number,
 })
 
-type Counts = Pick<SkillStats, "loads" | "commands" | "calls" | "firstUsedAt" | "lastUsedAt">
-
-const unused: Counts = { loads: 0, commands: 0, calls: 0, firstUsedAt: null, lastUsedAt: null }
 const usesOf = ({ loads, commands, calls }: Counts) => loads + commands + calls
 
 const DailyUses = Schema.Struct({
@@ -49,32 +44,10 @@ const DailyUses = Schema.Struct({
   uses: Schema.Number,
 })
 
-const tally = Effect.gen(function* () {
-  const days = new Map<string, typeof DailyUses.Type>()
-  const counts = new Map<string | undefined, Counts>()
-  yield* scanEvents({ of: [...USES, SkillInvoked] }, (page) =>
-    Effect.sync(() => {
-      for (const event of page) {
-        const { id, how, time } =
-          event.type === "SkillInvoked" ? ({ id: event.data.id, how: "call", time: event.time } as const) : useIn(event)
-        const [day, agent] = [
-          time.slice(0, 10),
-          event.type === "SkillUsedInAgent" ? event.data.agent : event.actor.host,
-        ]
-        if (id) days.set(day + agent, { day, agent, uses: (days.get(day + agent)?.uses ?? 0) + 1 })
-        const before = counts.get(id) ?? unused
-        const { firstUsedAt: first, lastUsedAt: last } = before
-        counts.set(id, {
-          ...before,
-          [`${how}s`]: before[`${how}s`] + 1,
-          firstUsedAt: first && first < time ? first : time,
-          lastUsedAt: last && last > time ? last : time,
-        })
-      }
-    }),
-  )
-  return { counts, days: [...days.values()].sort((a, b) => a.day.localeCompare(b.day)) }
-})
+const dailyUses = ({ days }: Totals) =>
+  Object.entries(days)
+    .map(([key, uses]) => ({ day: key.slice(0, 10), agent: key.slice(11), uses }))
+    .sort((a, b) => a.day.localeCompare(b.day))
 
 /** Every skill with its figures, the most used first. */
 export const countUse = Effect.fnUntraced(function* (catalog: Catalog) {
@@ -82,21 +55,21 @@ export const countUse = Effect.fnUntraced(function* (catalog: Catalog) {
   const { text, skills, omitted } = yield* skillsBlock(offers, undefined, DEFAULT_BUDGET)
   const lines = entryLines(text)
   const listed = new Map(skills.map(({ name }, n) => [name, lines[n]?.length]))
-  const { counts, days } = yield* tally
+  const totals = yield* useTotals
   const rows = offers.all.map((offer) => ({
     offer,
     figures: {
       name: offer.name,
       kind: offer.skill.kind,
       enabled: offer.enabled,
-      ...(counts.get(offer.skill.id) ?? unused),
+      ...(totals.skills[offer.skill.id] ?? unused),
       indexChars: offer.loadable ? costOf(offer) : 0,
       listed: listed.has(offer.name),
       listedChars: listed.get(offer.name) ?? 0,
     },
   }))
   return {
-    days,
+    days: dailyUses(totals),
     index: { chars: text.length, budget: DEFAULT_BUDGET, listed: listed.size, omitted },
     rows: rows.sort(({ figures: a }, { figures: b }) => usesOf(b) - usesOf(a) || b.listedChars - a.listedChars),
   }
