@@ -208,6 +208,8 @@ describe("a follower", () => {
     const team = newTeam("server")
     const { lead, me } = team
     await lead.must("add", { source: scratch({ "SKILL.md": skillText("pdf"), "big.txt": "x".repeat(9999) }) })
+    await create(lead, "draft")
+    await lead.must("disable", { name: "draft" })
     await team.follow()
     const first = (await lead.must("show", { name: "pdf" })).digest
     const asked = async () => {
@@ -216,6 +218,7 @@ describe("a follower", () => {
       return team.requests.map(([name, { files }]) => (files ? `${files.length} file` : name))
     }
     await lead.must("setAdd", { set: "any", names: ["pdf"] })
+    await edit(lead, "draft", "Not ready.")
     expect(await asked()).toEqual(["teamHead"])
     const { digest } = await edit(lead, "pdf", "Newer.")
     const followers = async () => (await lead.must("where", { name: "pdf" })).followers

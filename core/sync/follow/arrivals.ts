@@ -13,18 +13,9 @@ import { FOLLOWED } from "../../kernel/origin.js"
 import type { Catalog } from "../../ledger/rows/rows.js"
 import { pluginDraft, skillDraft } from "../snapshot/drafts.js"
 import { revocationRecords } from "../snapshot/records.js"
-import type { PluginEntry, SkillEntry, Snapshot } from "../snapshot/snapshot.js"
-import { PARENTS } from "../snapshot/to-files.js"
-import { heldFrom, versionOf } from "./held.js"
+import { entriesOf, heldFrom, versionOf } from "./held.js"
 import type { Team } from "./tables.js"
 import type { Offered } from "./upstream.js"
-
-/** What a snapshot offers a follower, by folder. A runnable skill needs trust on each machine, so it is left out. */
-export const entriesOf = ({ skills, plugins }: Snapshot): ReadonlyMap<string, SkillEntry | PluginEntry> =>
-  new Map<string, SkillEntry | PluginEntry>([
-    ...skills.filter(({ kind }) => kind !== "runnable").map((one) => [`${PARENTS.skills}/${one.name}`, one] as const),
-    ...plugins.map((one) => [`${PARENTS.plugins}/${one.name}`, one] as const),
-  ])
 
 const scriptsUnanswered = ({ url }: Team) => ({
   code: "needs-script-consent",

@@ -4,7 +4,16 @@ import { type Member, pluginMember, skillMember } from "../../catalog/set/member
 import { isEnabled, isPluginOn, skills } from "../../catalog/skill/tables.js"
 import { teamOf } from "../../kernel/origin.js"
 import type { Catalog } from "../../ledger/rows/rows.js"
+import type { PluginEntry, SkillEntry, Snapshot } from "../snapshot/snapshot.js"
+import { PARENTS } from "../snapshot/to-files.js"
 import type { Held } from "./tables.js"
+
+/** What a snapshot offers a follower, by folder. A runnable skill needs trust on each machine, so it is left out. */
+export const entriesOf = ({ skills, plugins }: Snapshot): ReadonlyMap<string, SkillEntry | PluginEntry> =>
+  new Map<string, SkillEntry | PluginEntry>([
+    ...skills.filter(({ kind }) => kind !== "runnable").map((one) => [`${PARENTS.skills}/${one.name}`, one] as const),
+    ...plugins.map((one) => [`${PARENTS.plugins}/${one.name}`, one] as const),
+  ])
 
 /** The skills and plugins that a whole catalog has from a team, by their folders in its snapshot. */
 export const heldFrom = (catalog: Catalog, url: string): ReadonlyMap<string, Member> =>

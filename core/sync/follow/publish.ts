@@ -16,6 +16,7 @@ import { snapshotOf } from "../snapshot/from-library.js"
 import { revocationRecords } from "../snapshot/records.js"
 import { Snapshot } from "../snapshot/snapshot.js"
 import { FollowerId, followerStream, lastReportIn } from "./followers.js"
+import { entriesOf } from "./held.js"
 import { LAST, reports } from "./tables.js"
 
 const Published = Schema.Struct({
@@ -44,7 +45,10 @@ const publishedAt = Effect.fnUntraced(function* (catalogHead: string | undefined
     plugins: all.plugins.map((entry) => ({ ...entry, sets: [] })),
     records: { [revocationRecords.name]: revocationRecords.in(all) },
   }
-  last.published = { head: (yield* Sha256).hex(JSON.stringify([snapshot, policyText])), snapshot, policy }
+  // Followers do not take what is disabled, so editing it is nothing new to them.
+  const taken = Array.from(entriesOf(snapshot), ([folder, entry]) => (entry.enabled ? entry : folder))
+  const head = (yield* Sha256).hex(JSON.stringify([taken, snapshot.records, policyText]))
+  last.published = { head, snapshot, policy }
   last.key = `${heads.get(CATALOG)?.hash} ${policyText}`
   return last.published
 })
