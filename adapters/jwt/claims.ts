@@ -8,9 +8,9 @@ export const scopesOf = ({ scope, scp }: JWTPayload): ReadonlyArray<string> =>
   [scope, scp].flat().flatMap((part) => (typeof part === "string" ? part.split(" ").filter(Boolean) : []))
 
 export const rejected = (cause: unknown) =>
-  unauthenticated(
-    cause instanceof errors.JWTExpired ? "The token has expired." : `The token is not valid: ${reasonOf(cause)}.`,
-  )
+  cause instanceof errors.JWTExpired
+    ? unauthenticated("The token has expired.", "expired")
+    : unauthenticated(`The token is not valid: ${reasonOf(cause)}.`)
 
 export const claimsOf = (verify: () => Promise<{ readonly payload: JWTPayload }>) =>
   Effect.map(Effect.tryPromise({ try: verify, catch: rejected }), ({ payload }) => payload)

@@ -6,10 +6,11 @@ import { selecting } from "../ledger/rows/selection.js"
 import { statusOf } from "./decide.js"
 import { ACCESS, revocations, tokens } from "./token.js"
 
-export const unauthenticated = (cause: string) =>
+export const unauthenticated = (cause: string, status: "expired" | "revoked" | "invalid" = "invalid") =>
   new Denied({
     code: "unauthenticated",
     message: `${cause} Send "Authorization: Bearer TOKEN".`,
+    facts: { token: status },
     remedies: [remedy("see your own token", "token"), remedy("make one", "createToken", { name: null })],
   })
 
@@ -21,5 +22,5 @@ export const tokenInForce = Effect.fnUntraced(function* (id: string) {
   if (!token) return yield* unauthenticated("The token is not one of this library's.")
   const status = statusOf(rows, token, new Date(yield* Clock.currentTimeMillis).toISOString())
   if (status === "active") return token
-  return yield* unauthenticated(status === "revoked" ? "The token was revoked." : "The token has expired.")
+  return yield* unauthenticated(status === "revoked" ? "The token was revoked." : "The token has expired.", status)
 })

@@ -59,15 +59,20 @@ export const operation = <Input, InputJson, Output, OutputJson, R, Code extends 
 
 const misused = (issue: ParseResult.ParseIssue) => {
   const [first] = ParseResult.ArrayFormatter.formatIssueSync(issue)
-  const where = first?.path.join(".").slice(0, 200) || "The input"
-  return new Misused({ code: "usage", message: `${where}: ${first?.message.slice(0, 300)}` })
+  const field = first?.path.join(".").slice(0, 200) ?? ""
+  const message = `${field || "The input"}: ${first?.message.slice(0, 300)}`
+  return new Misused({ code: "usage", message, facts: { field } })
 }
 
 export const requireAccess = (access: Access) =>
   Effect.flatMap(Caller, (caller) =>
     may(caller, access)
       ? Effect.void
-      : new Denied({ code: "forbidden", message: `This needs a token with the "${access}" scope.` }),
+      : new Denied({
+          code: "forbidden",
+          message: `This needs a token with the "${access}" scope.`,
+          facts: { scopes: [access] },
+        }),
   )
 
 const strict = { onExcessProperty: "error" } as const

@@ -55,16 +55,17 @@ export const retryTime = ({ header }: HttpResponse): string => {
 /** What a failing status means for the user. */
 export const statusError = (url: string, response: HttpResponse): NotFound<"not-found"> | Failed => {
   const { status } = response
-  const answer = `${publicUrl(url)} answered ${status}`
+  const facts = { url: publicUrl(url), status }
+  const answer = `${facts.url} answered ${status}`
   if (status === 404 || status === 410) {
-    return new NotFound({ code: "not-found", message: `${answer}, not found. Check the address.` })
+    return new NotFound({ code: "not-found", message: `${answer}, not found. Check the address.`, facts })
   }
   if (isRateLimited(response)) {
     const message = `${answer}: its rate limit is reached. Try again ${retryTime(response)}.`
-    return new Failed({ code: "rate-limited", message })
+    return new Failed({ code: "rate-limited", message, facts })
   }
   const advice = status === 401 || status === 403 ? "It needs credentials, or refused those given." : "Try again later."
-  return new Failed({ code: "network", message: `${answer}. ${advice}` })
+  return new Failed({ code: "network", message: `${answer}. ${advice}`, facts })
 }
 
 /** The body at a URL, or the reason why there is none. */

@@ -17,6 +17,24 @@ describe.runIf(needs("Chromium", chromiumPath))("a refusal's remedies in the web
     await page.waitForURL(/#\/skills$/)
   })
 
+  it("come with a reason in the user's language, and include trying again after passing trouble", async () => {
+    const { page, api } = await open("server", { locale: "zh-CN" })
+    await api.call("create", { text: skillText("my-skill") })
+    await goTo(page, "sites")
+    await page.getByRole("main").getByRole("button", { name: /^添加/ }).first().click()
+    await page.getByRole("dialog").waitFor()
+    for (const box of await page.getByRole("dialog").getByRole("textbox").all()) await box.fill("a.test")
+    await page.route("**/api/v1/siteAdd", (route) => route.abort(), { times: 1 })
+    await press(page, "保存")
+    await sees(page, "服务器没有响应")
+    await press(page, "重试")
+    await expect.poll(() => api.call("siteList")).toMatchObject([{ pattern: "a.test" }])
+
+    await goTo(page, "skills//new")
+    await page.locator(".cm-content").press("ControlOrMeta+s")
+    expect(await page.getByRole("alert").innerText()).toBe("“my-skill”已被占用，请换一个。")
+  })
+
   it("repeat the request or make a change, and are left out where the app can do neither", async () => {
     const { page, api } = await open("server")
     await api.call("create", { text: skillText("notes") })

@@ -1,9 +1,10 @@
 // Turns a refusal's remedies into what the app can do about it. A remedy that it cannot carry out is not shown.
-import { type Remedy, reasonOf } from "../../../core/kernel/errors.js"
+import type { Remedy } from "../../../core/kernel/errors.js"
 import { href } from "../shell/route.js"
+import { common } from "../ui/text.js"
 import { toast } from "../ui/toast.js"
 import { change, retryWithInput } from "./library.js"
-import { isRefusal } from "./refusal.js"
+import { explain, isRefusal, type Refusal } from "./refusal.js"
 import { remedyWords, words } from "./text.js"
 
 export interface Action {
@@ -74,17 +75,21 @@ const runnerOf = (key: Key, { operation, input }: Remedy, cause: Error, retry?: 
   return async () => showScreen?.(screen)
 }
 
+/** Trouble that may be gone a moment later. */
+const passing: ReadonlyArray<Refusal["code"]> = ["busy", "network", "rate-limited", "timeout"]
+
 /** `retry` repeats what the user did, so that its screen goes on as it would have. */
-export const actionsFor = (cause: unknown, retry?: () => Promise<unknown>): ReadonlyArray<Action> =>
-  isRefusal(cause)
-    ? (cause.remedies ?? []).flatMap((remedy) => {
-        const key = keyOf(remedy)
-        if (!isKey(key)) return []
-        const run = runnerOf(key, remedy, cause, retry)
-        return run ? [{ label: remedyWords()[key], run }] : []
-      })
-    : []
+export const actionsFor = (cause: unknown, retry?: () => Promise<unknown>): ReadonlyArray<Action> => {
+  if (!isRefusal(cause)) return []
+  const remedies = (cause.remedies ?? []).flatMap((remedy) => {
+    const key = keyOf(remedy)
+    if (!isKey(key)) return []
+    const run = runnerOf(key, remedy, cause, retry)
+    return run ? [{ label: remedyWords()[key], run }] : []
+  })
+  return retry && passing.includes(cause.code) ? [...remedies, { label: common().tryAgain, run: retry }] : remedies
+}
 
 /** A failure as a toast, which has room for one remedy. */
 export const toastFailure = (cause: unknown, retry?: () => Promise<unknown>) =>
-  toast({ text: reasonOf(cause), failed: true, action: actionsFor(cause, retry)[0] })
+  toast({ ...explain(cause), failed: true, action: actionsFor(cause, retry)[0] })

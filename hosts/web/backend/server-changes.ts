@@ -1,12 +1,14 @@
 import { effect } from "@preact/signals"
-import { reachable, setToken, token } from "./session.js"
+import { call } from "./library.js"
+import { reachable, token } from "./session.js"
 
 const RETRY_MS = 2000
 
 /** Read with fetch, because an EventSource cannot send a token. */
 const listen = async (bearer: string, signal: AbortSignal, hear: (data: string) => void) => {
   const response = await fetch("api/v1/changes", { headers: { Authorization: `Bearer ${bearer}` }, signal })
-  if (response.status === 401) setToken(undefined)
+  // A call is refused too, and then ends the session with the reason.
+  if (response.status === 401) await call("log", { limit: 1 }).catch(() => {})
   if (!response.ok || !response.body) return
   reachable.value = true
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader()

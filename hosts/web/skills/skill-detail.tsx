@@ -1,5 +1,6 @@
 import { useEffect, useState } from "preact/hooks"
-import { Answered, useQuery } from "../backend/query.js"
+import { call } from "../backend/library.js"
+import { Answered, useQuery, useRead } from "../backend/query.js"
 import { go, href, route } from "../shell/route.js"
 import { formatMoment } from "../text/format.js"
 import { Facts } from "../ui/facts.js"
@@ -85,13 +86,29 @@ const Detail = ({ skill }: { skill: Shown }) => {
   )
 }
 
+/** The skill that each name stood for when it was last shown. */
+const shownIds = new Map<string, string>()
+
+/** Goes to the name that a skill has now, after a rename or its undo. */
+const FollowRename = ({ name }: { name: string }) => {
+  // Not useQuery, whose remembered list may be older than the rename.
+  const skills = useRead(name, () => call("list", {})).data
+  const current = skills?.find(({ id }) => id === shownIds.get(name))?.name ?? name
+  useEffect(() => {
+    if (current !== name) location.replace(href(["skills", current], Object.fromEntries(route.value.query)))
+  }, [current])
+  return null
+}
+
 export const SkillDetail = ({ name }: { name: string }) => {
   const answer = useQuery("show", { name })
+  if (answer.data) shownIds.set(name, answer.data.id)
   if (!answer.failure) return <Answered to={answer}>{(skill) => <Detail skill={skill} />}</Answered>
   return (
     <>
       <DetailHead title={name} />
       <Failure cause={answer.failure} />
+      {shownIds.has(name) && <FollowRename name={name} />}
     </>
   )
 }

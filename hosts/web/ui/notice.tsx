@@ -1,6 +1,5 @@
 import type { ComponentChildren } from "preact"
-import { reasonOf } from "../../../core/kernel/errors.js"
-import { isRefusal } from "../backend/refusal.js"
+import { explain } from "../backend/refusal.js"
 import { type Action, actionsFor } from "../backend/remedies.js"
 import { Button } from "./button.js"
 import { Icon, type IconName } from "./icon.js"
@@ -25,21 +24,25 @@ const Remedies = ({ actions }: { actions: ReadonlyArray<Action> }) =>
   )
 
 /** Why something failed, with a button for each remedy. Those that repeat the request need `retry`. */
-export const Failure = ({ cause, retry }: { cause: unknown; retry?: () => Promise<unknown> }) => (
-  <Notice tone="error">
-    <p>{reasonOf(cause)}</p>
-    {isRefusal(cause) && cause.details && (
-      <ul>
-        {cause.details.map(({ subject, note }) => (
-          <li key={subject}>
-            <strong>{subject}</strong> {note}
-          </li>
-        ))}
-      </ul>
-    )}
-    <Remedies actions={actionsFor(cause, retry)} />
-  </Notice>
-)
+export const Failure = ({ cause, retry }: { cause: unknown; retry?: () => Promise<unknown> }) => {
+  const { text, particulars, details } = explain(cause)
+  return (
+    <Notice tone="error">
+      <p>{particulars ? <strong>{text}</strong> : text}</p>
+      {particulars && <p lang="en">{particulars}</p>}
+      {details && (
+        <ul lang="en">
+          {details.map(({ subject, note }) => (
+            <li key={subject + note}>
+              <strong>{subject}</strong> {note}
+            </li>
+          ))}
+        </ul>
+      )}
+      <Remedies actions={actionsFor(cause, retry)} />
+    </Notice>
+  )
+}
 
 export const Waiting = () => <p class="waiting">{common().loading}</p>
 

@@ -1,10 +1,9 @@
 import { signal } from "@preact/signals"
-import { reasonOf } from "../../../core/kernel/errors.js"
+import { type Explanation, explain } from "../backend/refusal.js"
 import { Icon } from "./icon.js"
 import { common } from "./text.js"
 
-interface Message {
-  readonly text: string
+interface Message extends Explanation {
   readonly failed?: boolean
   readonly action?: { readonly label: string; readonly run: () => Promise<unknown> } | undefined
 }
@@ -21,7 +20,7 @@ export const toast = (message: Message) => {
   if (!message.failed) setTimeout(() => shown.value === message && dismiss(), message.action ? 10_000 : 4000)
 }
 
-export const reportFailure = (cause: unknown) => toast({ text: reasonOf(cause), failed: true })
+export const reportFailure = (cause: unknown) => toast({ ...explain(cause), failed: true })
 
 export const Toasts = () => {
   const message = shown.value
@@ -34,7 +33,14 @@ export const Toasts = () => {
       {message && (
         <div class={`toast row ${message.failed ? "error" : ""}`}>
           <Icon name={message.failed ? "warning" : "check"} />
-          <p class="grow">{message.text}</p>
+          <div class="grow">
+            <p>{message.text}</p>
+            {message.particulars && (
+              <p class="muted small" lang="en">
+                {message.particulars}
+              </p>
+            )}
+          </div>
           {message.action && (
             <button type="button" class="button" onClick={act}>
               {message.action.label}
