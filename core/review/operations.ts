@@ -9,7 +9,10 @@ const queue = Effect.promise(() => import("./queue.js"))
 
 const Strings = Schema.Array(Schema.String)
 const id = Schema.String.annotations({ description: "The proposal's id, or its whole digest" })
-const steps = Strings.annotations({ description: "What it does, event by event" })
+
+/** An event as the log would show it. */
+const Step = Schema.Struct({ type: Schema.String, summary: Schema.String, names: Strings, data: Schema.Unknown })
+const steps = Schema.Array(Step)
 
 const Entry = Schema.Struct({
   id: Schema.String,
@@ -17,6 +20,8 @@ const Entry = Schema.Struct({
   state: Schema.Literal("open", "stale", "approved", "rejected"),
   summary: Schema.String,
   names: Strings,
+  first: Step,
+  events: Schema.Number,
   proposer: Schema.String,
   proposedAt: Schema.String,
   reviewer: Schema.optional(Schema.String),

@@ -1,4 +1,5 @@
 // Reads proposals back from their events.
+import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { readBlob } from "../catalog/content.js"
@@ -27,14 +28,14 @@ const Stored = Schema.parseJson(
   Schema.Struct({
     /** Makes two proposals of one change differ. */
     salt: Schema.String,
-    facts: Schema.Array(Schema.Struct({ type: Schema.String, schema: Schema.Number, data: Schema.Unknown })),
+    facts: Schema.NonEmptyArray(Schema.Struct({ type: Schema.String, schema: Schema.Number, data: Schema.Unknown })),
   }),
 )
 
-export const factsText = (salt: string, facts: ReadonlyArray<Fact>): string =>
+export const factsText = (salt: string, facts: Arr.NonEmptyReadonlyArray<Fact>): string =>
   Schema.encodeSync(Stored)({
     salt,
-    facts: facts.map(({ type, definition, data }) => ({ type, schema: schemaVersion(definition.data), data })),
+    facts: Arr.map(facts, ({ type, definition, data }) => ({ type, schema: schemaVersion(definition.data), data })),
   })
 
 export const readFacts = Effect.fnUntraced(function* ({ proposed: { data } }: Proposal) {
@@ -47,10 +48,6 @@ export const readFacts = Effect.fnUntraced(function* ({ proposed: { data } }: Pr
     return Schema.is(known.data)(data) ? Effect.succeed(known.make(data)) : newerData(`a proposed ${type}`)
   })
 })
-
-/** What facts do, in words. */
-export const stepsOf = (facts: ReadonlyArray<Fact>): ReadonlyArray<string> =>
-  facts.map((fact) => describe(fact).summary)
 
 /** The ids of the rows that a fact writes. A skill's row, its switch and its trust share one. */
 export const idsWritten = ({ definition, data }: Fact): ReadonlyArray<string> =>

@@ -13,7 +13,7 @@ import { describe, type Fact } from "../ledger/events/definition.js"
 import { type Reference, referencesIn, referencesOf } from "../ledger/events/references.js"
 import type { Held, ProposedChange } from "../ledger/gate.js"
 import { ChangeProposed, FilesProposed, ProposalApproved } from "./events.js"
-import { factsText, ID_LENGTH, stepsOf } from "./proposal.js"
+import { factsText, ID_LENGTH } from "./proposal.js"
 import { cannotBeProposed } from "./rule.js"
 
 const contentOf = (references: ReadonlyArray<Reference>) => ({
@@ -48,14 +48,14 @@ export const propose = Effect.fnUntraced(function* ({ facts: decided, blobs }: P
   }
   // Folders are written from what is on disk at the time, by their own machine, so their part cannot wait.
   const facts = decided.filter(({ definition }) => !definition.delivers)
+  if (!Arr.isNonEmptyArray(facts)) return undefined
   const held = blobOf(yield* Sha256, factsText(yield* newId, facts))
   const id = hexOf(held.digest).slice(0, ID_LENGTH)
-  const steps = stepsOf(facts)
   const proposed = ChangeProposed.make({
     id,
     digest: held.digest,
     owner: (yield* Caller).owner,
-    summary: `${steps[0]}${steps.length > 1 ? `, and ${steps.length - 1} more` : ""}`,
+    summary: `${describe(facts[0]).summary}${facts.length > 1 ? `, and ${facts.length - 1} more` : ""}`,
     names: [...new Set(facts.flatMap((fact) => describe(fact).names))],
     ...contentOf(decided.flatMap(referencesOf)),
   })

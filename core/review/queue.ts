@@ -5,14 +5,14 @@ import { Denied, Refused, remedy } from "../kernel/errors.js"
 import { requireAccess } from "../kernel/operation.js"
 import { textOrPurged } from "../kernel/text.js"
 import { change, commitChange } from "../ledger/change.js"
-import type { Fact } from "../ledger/events/definition.js"
+import { describe, type Fact } from "../ledger/events/definition.js"
 import { scanEvents } from "../ledger/events/read-log.js"
 import { readCatalog, readContent } from "../ledger/library.js"
 import { CATALOG } from "../ledger/rows/rows.js"
 import { selecting } from "../ledger/rows/selection.js"
 import { effectsOf } from "./effects.js"
 import { ChangeProposed, openProposals, ProposalApproved, ProposalRejected, ReviewRuleSet } from "./events.js"
-import { findProposal, type Proposal, readFacts, readProposals, stepsOf, whyStale } from "./proposal.js"
+import { findProposal, type Proposal, readFacts, readProposals, whyStale } from "./proposal.js"
 import { relationToProposer } from "./reviewer.js"
 import { REQUIRED, requiresReview, reviewRules } from "./rule.js"
 
@@ -20,10 +20,14 @@ import { REQUIRED, requiresReview, reviewRules } from "./rule.js"
 const accessFor = (facts: ReadonlyArray<Fact>) =>
   facts.some(({ definition }) => definition.undoAccess === "admin") ? "admin" : "write"
 
+const stepOf = (fact: Fact) => ({ type: fact.type, data: fact.data, ...describe(fact) })
+
 const entryOf = Effect.fnUntraced(function* (proposal: Proposal, isOwn: boolean) {
   const { proposed, closed } = proposal
   const { id, digest, summary, names } = proposed.data
-  const entry = { id, digest, summary, names, proposer: proposed.actor.who, proposedAt: proposed.time }
+  const facts = yield* readFacts(proposal)
+  const about = { summary, names, first: stepOf(facts[0]), events: facts.length }
+  const entry = { id, digest, ...about, proposer: proposed.actor.who, proposedAt: proposed.time }
   if (closed) {
     const blob = ProposalRejected.is(closed) ? closed.data.reason : undefined
     return {
@@ -36,7 +40,6 @@ const entryOf = Effect.fnUntraced(function* (proposal: Proposal, isOwn: boolean)
       mayApprove: false,
     } as const
   }
-  const facts = yield* readFacts(proposal)
   const stale = yield* whyStale(proposal, facts)
   const mayApprove = stale.length === 0 && !isOwn && may(yield* Caller, accessFor(facts))
   return { ...entry, state: stale.length > 0 ? "stale" : "open", stale, mayApprove } as const
@@ -62,7 +65,7 @@ export const showProposal = Effect.fn("reviewShow")(function* (id: string) {
   const facts = yield* readFacts(proposal)
   yield* requireAccess(accessFor(facts))
   const entry = yield* entryOf(proposal, (yield* relationToProposer)(proposal) !== undefined)
-  return { ...entry, steps: stepsOf(facts), ...(yield* effectsOf(facts)) }
+  return { ...entry, steps: facts.map(stepOf), ...(yield* effectsOf(facts)) }
 })
 
 const findOpen = Effect.fnUntraced(function* (typed: string) {
@@ -111,7 +114,7 @@ export const approve = Effect.fn("reviewApprove")(function* (typed: string, revi
       }
       return {
         facts: [...facts, ProposalApproved.make({ id, digest, names, proposer })],
-        result: { id, digest, proposer, steps: stepsOf(facts) },
+        result: { id, digest, proposer, steps: facts.map(stepOf) },
       }
     }),
     byVersion,

@@ -42,7 +42,7 @@ it("shows all that a skill can do when it is switched back on, and a site instru
   await ben.must("reviewApprove", { id: await edit(RISKY) })
   await ana.must("disable", { name: "pdf" })
   const enabling = await ben.must("reviewShow", { id: await ana.propose("enable", { name: "pdf" }) })
-  expect(enabling).toMatchObject({ files: [], steps: ["enabled pdf"] })
+  expect(enabling).toMatchObject({ files: [], steps: [{ summary: "enabled pdf" }] })
   expect(enabling.gains).toContainEqual(expect.objectContaining({ name: "pdf", code: "download-and-run" }))
   const id = await ana.propose("siteAdd", { pattern: "example.com", prompt: "Cite the page." })
   expect((await ben.must("reviewShow", { id })).files[0].patch).toContain("+Cite the page.")

@@ -45,7 +45,7 @@ const renderOne = (proposal: OutputOf<"reviewShow">) => {
   return [
     `${paint.bold(`Proposal ${id}`)} by ${oneLine(proposer)}, ${localTime(proposedAt)}`,
     paint.dim(digest),
-    ...steps.map(indented),
+    ...steps.map(({ summary }) => indented(summary)),
     ...patches,
     "",
     news ? `What it can newly do:\n${news}` : "Inspection found nothing new in skills' files.",
@@ -77,7 +77,7 @@ export const register = (program: Command, cli: Cli): void => {
     .option("--digest <digest>", "refuse unless it has this whole digest")
     .action((typed: string, { digest }: { digest?: string }) =>
       cli.run(call("reviewApprove", { id: typed, digest }), ({ id, proposer, steps }) =>
-        [`Approved ${id}, which ${oneLine(proposer)} proposed:`, ...steps.map(indented)].join("\n"),
+        [`Approved ${id}, which ${oneLine(proposer)} proposed:`, ...steps.map(({ summary }) => indented(summary))].join("\n"),
       ),
     )
 
