@@ -48,7 +48,7 @@ export const propose = Effect.fnUntraced(function* ({ facts: decided, blobs }: P
   }
   // Folders are written from what is on disk at the time, by their own machine, so their part cannot wait.
   const facts = decided.filter(({ definition }) => !definition.delivers)
-  if (!Arr.isNonEmptyArray(facts)) return undefined
+  if (!Arr.isNonEmptyArray(facts)) return yield* cannotBeProposed("a change to folders alone")
   const held = blobOf(yield* Sha256, factsText(yield* newId, facts))
   const id = hexOf(held.digest).slice(0, ID_LENGTH)
   const proposed = ChangeProposed.make({
