@@ -6,6 +6,16 @@ import type { FileEntry } from "./file-list.js"
 /** Finding a diff takes time in the square of its length. */
 const MOST_EDITS = 4000
 
+const marked = (mark: string, text: string) =>
+  text === "" ? [] : text.replace(/\n$/, "").split("\n").map((line) => `${mark}${line}\n`)
+
+/** One hunk of every line, so that padding a file cannot hide a change from its reviewer. */
+const replacingAll = (old: string, next: string) => {
+  const [removed, added] = [marked("-", old), marked("+", next)]
+  const range = ({ length }: ReadonlyArray<string>) => `${Math.min(length, 1)},${length}`
+  return `@@ -${range(removed)} +${range(added)} @@\n${removed.join("")}${added.join("")}`
+}
+
 export const patchOf = (
   path: string,
   blobs: ReadonlyMap<Digest, Uint8Array>,
@@ -18,8 +28,9 @@ export const patchOf = (
   if (old.includes(0) || next.includes(0)) return `${path} is binary: ${old.length} bytes, then ${next.length}\n`
   const [from, to] = [before ? `a/${path}` : "/dev/null", after ? `b/${path}` : "/dev/null"]
   const options = { context: 3, maxEditLength: MOST_EDITS, headerOptions: FILE_HEADERS_ONLY }
+  const [oldText, nextText] = [textOrPurged(old), textOrPurged(next)]
   return (
-    createTwoFilesPatch(from, to, textOrPurged(old), textOrPurged(next), undefined, undefined, options) ??
-    `${path} differs in more than ${MOST_EDITS} lines\n`
+    createTwoFilesPatch(from, to, oldText, nextText, undefined, undefined, options) ??
+    `--- ${from}\n+++ ${to}\n${replacingAll(oldText, nextText)}`
   )
 }

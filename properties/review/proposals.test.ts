@@ -48,6 +48,12 @@ it("shows all that a skill can do when it is switched back on, and a site instru
   expect((await ben.must("reviewShow", { id })).files[0].patch).toContain("+Cite the page.")
 })
 
+it("shows every line of a file that is too long to compare", async () => {
+  const { ana, ben } = await withPdf()
+  const id = await ana.propose("edit", { name: "pdf", path: "long.md", text: `${"Filler.\n".repeat(4100)}Last.\n` })
+  expect((await ben.must("reviewShow", { id })).files[0].patch).toMatch(/@@ -0,0 \+1,4101 @@\n(\+Filler.\n)+\+Last.\n$/)
+})
+
 const command = (name) => ({ text: skillText(name, "Go.", "panelot:\n  command: /go\n") })
 
 it.each([
