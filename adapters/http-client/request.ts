@@ -98,6 +98,12 @@ export const request = Effect.fnUntraced(function* <A, I>(
   return yield* decode({ ...failure, error: { ...failure.error, _tag: error._tag, code: error.code } })
 })
 
-export const WhoAmI = Schema.Struct({ name: Schema.String, scopes: Schema.Array(Schema.String) })
+export const WhoAmI = Schema.Struct({
+  name: Schema.String,
+  scopes: Schema.Array(Schema.String),
+  atHome: Schema.optional(
+    Schema.Boolean.annotations({ description: "Whether the operations on agents' folders are offered" }),
+  ),
+})
 
 export const whoAmI = (server: ServerAccess) => request(server, "whoami", WhoAmI)

@@ -4,8 +4,11 @@ import { diffLock } from "../delivery/diff-lock.js"
 import { init } from "../delivery/init/init.js"
 import { install } from "../delivery/install.js"
 import { link } from "../delivery/link.js"
+import { listLinks } from "../delivery/list-links.js"
+import { repair } from "../delivery/repair.js"
 import { unlink } from "../delivery/unlink.js"
 import { track } from "../delivery/update/track.js"
+import { withChangeId } from "../history/undo/change-id.js"
 import { follow, unfollow } from "../sync/follow/operations.js"
 import { syncForget, syncStatus } from "../sync/status.js"
 import { sync } from "../sync/sync.js"
@@ -14,20 +17,22 @@ import { report } from "./report.js"
 import { outdated, update } from "./update.js"
 import { disableUnused, folderStats } from "./use/folder-stats.js"
 
-/** The operations on this machine's agent folders. No server offers them. */
+/** The operations on this machine's agent folders. A server offers only those in `homeOperations`. */
 export const folderOperations = {
-  link,
-  unlink,
+  link: withChangeId(link),
+  unlink: withChangeId(unlink),
+  links: listLinks,
+  repair: withChangeId(repair),
   status,
   agents: listAgents,
-  install,
+  install: withChangeId(install),
   checkInstall,
   report,
   diffLock,
-  adopt,
+  adopt: withChangeId(adopt),
   init,
   outdated,
-  update,
+  update: withChangeId(update),
   track,
   follow,
   unfollow,

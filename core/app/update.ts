@@ -2,12 +2,15 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { ScriptConsent } from "../catalog/skill/skill.js"
 import { cwd, Flag, Names } from "../delivery/agents/destination.js"
+import { Approval } from "../delivery/update/approval.js"
 import { describeCandidate, findCandidates } from "../delivery/update/candidates.js"
 import type { Packages } from "../delivery/update/packages.js"
 import { Checked, Conflicted, Explained, Identified, Newer, Update } from "../delivery/update/report.js"
+import { approvalOf, Reviewed } from "../delivery/update/reviewed.js"
 import { takeUpdates } from "../delivery/update/update.js"
 import { Severity } from "../inspect/finding.js"
 import { INSTALL_ERRORS } from "../install/errors.js"
+import { Sha256 } from "../kernel/digest.js"
 import { NotFound, remedy, Warning } from "../kernel/errors.js"
 import { operation } from "../kernel/operation.js"
 import { namespaceOf } from "../runnable/package/manifest.js"
@@ -68,6 +71,9 @@ export const update = operation({
     keepGoing: Flag,
     dryRun: Flag,
     yes: Flag,
+    reviewed: Schema.optional(
+      Schema.Array(Reviewed).annotations({ description: "Takes only these, and only as a dry run showed them" }),
+    ),
   }),
   output: Schema.Struct({
     updated: Schema.Array(Update),
@@ -93,5 +99,9 @@ export const update = operation({
     "purged",
     "read-only",
   ],
-  run: Effect.fn("update")((request) => takeUpdates(request, packages)),
+  run: Effect.fn("update")(function* ({ reviewed, ...request }) {
+    if (!reviewed) return yield* takeUpdates(request, packages)
+    const approval = approvalOf(yield* Sha256, reviewed)
+    return yield* Effect.provideService(takeUpdates({ ...request, yes: false }, packages), Approval, approval)
+  }),
 })

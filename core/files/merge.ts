@@ -6,16 +6,18 @@ import type { LoadedFile } from "./tree/tree.js"
 
 export type Side = "mine" | "theirs"
 
-/** How conflicts are settled: one side wins, or each `marked` text is replaced by what the user edited it to. */
-export type Resolution = Side | ReadonlyMap<string, string>
+export type Place = Readonly<Record<Side | "base", string>>
+
+/** What one conflicting place is to hold. Undefined leaves it unsettled. */
+export type Choose = (place: Place) => Side | { readonly text: string } | undefined
+
+/** How conflicts are settled: one side wins, each `marked` text is replaced by what it was edited to, or place by place. */
+export type Resolution = Side | ReadonlyMap<string, string> | Choose
 
 /** A place that both sides changed, each in its own way. */
-export interface Conflict {
+export interface Conflict extends Place {
   readonly path: string
   readonly line?: number
-  readonly base: string
-  readonly mine: string
-  readonly theirs: string
   /** The whole file with git's conflict markers. A binary file has none. */
   readonly marked?: string
 }
@@ -40,34 +42,39 @@ export const hasMarkers = (text: string): boolean => /^(?:<{7} mine|\|{7} base|>
 
 /** For files that both sides changed. One that a side removed conflicts as a whole. */
 const mergeChanged = (path: string, base: Version, mine: Version, theirs: Version, resolution?: Resolution): Merged => {
-  const winner = resolution === "theirs" ? theirs : mine
-  const asWhole = (conflict: Conflict) => ({ files: winner ? [winner] : [], conflicts: [conflict] })
+  const choose: Choose =
+    typeof resolution === "function" ? resolution : () => (typeof resolution === "string" ? resolution : undefined)
+  const withText = (text: string) => [
+    { path, executable: false, bytes: bytesOf(mine && usesCrlf(mine.bytes) ? text.replace(/\r?\n/g, "\r\n") : text) },
+  ]
+  const asWhole = (conflict: Conflict): Merged => {
+    const choice = choose(conflict)
+    if (typeof choice === "object") return { files: choice.text.trim() ? withText(choice.text) : [], conflicts: [] }
+    const winner = choice === "theirs" ? theirs : mine
+    return { files: winner ? [winner] : [], conflicts: choice ? [] : [conflict] }
+  }
   const texts = Option.getOrUndefined(Option.all({ a: linesOf(mine), o: linesOf(base), b: linesOf(theirs) }))
   const show = (file: Version, lines?: Lines) =>
     file ? (lines?.join("\n") ?? `(${count(file.bytes.length, "byte")})`) : "(no file)"
   const whole = { path, base: show(base, texts?.o), mine: show(mine, texts?.a), theirs: show(theirs, texts?.b) }
   if (!texts) return asWhole(whole)
 
-  const withText = (text: string) => [
-    { path, executable: false, bytes: bytesOf(mine && usesCrlf(mine.bytes) ? text.replace(/\r?\n/g, "\r\n") : text) },
-  ]
   const regions = mine && theirs ? diff3Merge(texts.a, texts.o, texts.b) : undefined
   const marked = (regions?.flatMap(({ ok, conflict }) => ok ?? withMarkers(conflict)) ?? withMarkers(texts)).join("\n")
   const edited = typeof resolution === "object" ? resolution.get(marked) : undefined
   if (edited !== undefined) return { files: regions || edited.trim() ? withText(edited) : [], conflicts: [] }
   if (!regions) return asWhole({ ...whole, marked })
 
-  const lines = regions.flatMap(({ ok, conflict }) => ok ?? (resolution === "theirs" ? conflict.b : conflict.a))
-  const conflicts = regions
-    .flatMap(({ conflict }) => conflict ?? [])
-    .map(({ aIndex, o, a, b }) => ({
-      path,
-      line: aIndex + 1,
-      base: o.join("\n"),
-      mine: a.join("\n"),
-      theirs: b.join("\n"),
-      marked,
-    }))
+  const conflicts: Array<Conflict> = []
+  const lines = regions.flatMap(({ ok, conflict }) => {
+    if (ok) return ok
+    const { aIndex, o, a, b } = conflict
+    const place = { path, line: aIndex + 1, base: o.join("\n"), mine: a.join("\n"), theirs: b.join("\n"), marked }
+    const choice = choose(place)
+    if (typeof choice === "object") return choice.text === "" ? [] : [choice.text]
+    if (!choice) conflicts.push(place)
+    return choice === "theirs" ? b : a
+  })
   return { files: withText(lines.join("\n")), conflicts }
 }
 
@@ -89,7 +96,7 @@ export const mergeFiles = (
   })
   return {
     files: merged.flatMap(({ files }) => files),
-    conflicts: typeof resolution === "string" ? [] : merged.flatMap(({ conflicts }) => conflicts),
+    conflicts: merged.flatMap(({ conflicts }) => conflicts),
   }
 }
 

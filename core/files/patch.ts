@@ -7,7 +7,12 @@ import type { FileEntry } from "./file-list.js"
 const MOST_EDITS = 4000
 
 const marked = (mark: string, text: string) =>
-  text === "" ? [] : text.replace(/\n$/, "").split("\n").map((line) => `${mark}${line}\n`)
+  text === ""
+    ? []
+    : text
+        .replace(/\n$/, "")
+        .split("\n")
+        .map((line) => `${mark}${line}\n`)
 
 /** One hunk of every line, so that padding a file cannot hide a change from its reviewer. */
 const replacingAll = (old: string, next: string) => {

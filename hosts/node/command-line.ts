@@ -104,6 +104,8 @@ export const usages: Readonly<Record<OperationName, string>> = {
   teamReport: "sync",
   link: "link <names>",
   unlink: "unlink <names>",
+  links: "status --global",
+  repair: "link --global --force <names>",
   status: "status",
   agents: "agents",
   init: "init",

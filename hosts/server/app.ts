@@ -13,11 +13,12 @@ import { changes } from "./changes.js"
 import type { ServerEnv, ServerServices } from "./env.js"
 import { answerError } from "./errors.js"
 import { defaultHeaders } from "./headers.js"
+import { homeRoutes } from "./home-routes.js"
 import { openApi } from "./openapi.js"
 import { operationRoutes } from "./operation-routes.js"
 import type { ServerOptions } from "./options.js"
 import { requestLog } from "./request-log.js"
-import { runner } from "./runner.js"
+import { isAtHome, runner } from "./runner.js"
 import { runtimeRoutes } from "./runtime-routes.js"
 import { sameSite } from "./same-site.js"
 import { webApp } from "./web-app.js"
@@ -72,10 +73,15 @@ export const makeApp = Effect.fnUntraced(function* (options: ServerOptions) {
   app.get("/api/v1/openapi.json", (c) => c.body(openApi(options.version), 200, { "Content-Type": "application/json" }))
   app.get("/api/v1/whoami", (c) => {
     const { actor, scopes = ["admin"] } = c.var.caller
-    return c.json({ name: actor.who, scopes } satisfies typeof WhoAmI.Type)
+    return c.json({
+      name: actor.who,
+      scopes,
+      atHome: isAtHome(c.var.caller, options) || undefined,
+    } satisfies typeof WhoAmI.Type)
   })
   app.get("/api/v1/changes", streamChanges)
   app.all("/mcp", (c) => mcp(c.req.raw, c.var.caller))
+  app.route("/", homeRoutes(options))
   app.route("/", operationRoutes())
   app.route("/", wellKnownRoutes())
   app.route("/", webApp(options.webApp))

@@ -2,6 +2,7 @@ import * as JSONSchema from "effect/JSONSchema"
 import type * as Schema from "effect/Schema"
 import { RestoreLine } from "../../adapters/http-client/backups.js"
 import { WhoAmI } from "../../adapters/http-client/request.js"
+import { homeOperations } from "../../core/app/home-operations.js"
 import { servedOperations } from "../../core/app/served-operations.js"
 import { ErrorBody } from "./errors.js"
 
@@ -39,13 +40,15 @@ const documentOf = (version: string) => {
 
   const bytes = { "application/octet-stream": {} }
 
-  const operations = Object.entries(servedOperations).map(([name, { summary, access, input, output, errors }]) => {
-    const common = { summary, security: [{ token: [access] }], responses: responses(json(output), errors) }
-    const post = { operationId: name, ...common, requestBody: { content: json(input) } }
-    const get =
-      access === "read" ? { operationId: `${name}ByQuery`, ...common, parameters: parameters(input) } : undefined
-    return [`/api/v1/${name}`, { post, get }]
-  })
+  const operations = Object.entries({ ...servedOperations, ...homeOperations }).map(
+    ([name, { summary, access, input, output, errors }]) => {
+      const common = { summary, security: [{ token: [access] }], responses: responses(json(output), errors) }
+      const post = { operationId: name, ...common, requestBody: { content: json(input) } }
+      const get =
+        access === "read" ? { operationId: `${name}ByQuery`, ...common, parameters: parameters(input) } : undefined
+      return [`/api/v1/${name}`, { post, get }]
+    },
+  )
 
   return {
     openapi: "3.1.0",

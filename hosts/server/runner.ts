@@ -11,6 +11,10 @@ import { Registry } from "../../core/runnable/package/registry.js"
 import type { Run, ServerServices } from "./env.js"
 import type { ServerOptions } from "./options.js"
 
+/** Whether a caller is the library's own user, with every right, on a server that nobody else can reach. */
+export const isAtHome = (caller: Identity, { shared }: ServerOptions): boolean =>
+  caller.owner === undefined && may(caller, "admin") && !shared
+
 /**
  * Makes the function that runs work for a caller. The server's own services reach only the files and addresses that
  * it was told to allow. Its user, when alone with it, reaches what the command line would.
@@ -21,7 +25,7 @@ export const runner = Effect.fnUntraced(function* (options: ServerOptions) {
   const unguarded = Runtime.updateContext(guarded, Context.merge(everywhere))
 
   return (caller: Identity): Run => {
-    const atHome = caller.owner === undefined && may(caller, "admin") && !options.shared
+    const atHome = isAtHome(caller, options)
     return async (work) => {
       const exit = await Runtime.runPromiseExit(atHome ? unguarded : guarded)(
         Effect.provideService(work, Caller, caller),

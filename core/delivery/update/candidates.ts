@@ -28,6 +28,8 @@ import { reportedGone } from "./reported-gone.js"
 export interface Candidate {
   readonly tracked: Tracked
   readonly upstream: Upstream
+  /** Its files as the source gives them, before any is renamed or left out. */
+  readonly offered: Upstream["files"]
   /** A pinned plugin's skills. */
   readonly members?: ReadonlyArray<Member> | undefined
   /** What the source gave last time. */
@@ -165,7 +167,7 @@ export const findCandidates = Effect.fnUntraced(function* <R>(
             consent: tracked.pin.scripts,
           }
         : { base: stored.map(fingerprint), consent: tracked.record.scripts }
-    const candidate: Candidate = { tracked, upstream, harmless: harmlessAmong(stored), ...own }
+    const candidate: Candidate = { tracked, upstream, offered: upstream.files, harmless: harmlessAmong(stored), ...own }
     return candidate.consent === "drop" && scripts !== "keep" ? withoutNewScripts(candidate) : candidate
   })
   const isNewer = (candidate: Candidate) => {

@@ -58,7 +58,7 @@ export const rowsToUpdate = (machine: string, wanted: ReadonlyArray<Wanted>): Se
   const own = wanted.flatMap(({ candidate: { tracked, upstream } }) =>
     tracked.scope === "library" && tracked.kind !== "plugin" ? [{ skill: tracked.record, upstream }] : [],
   )
-  const isHandEdited = wanted.some(({ resolution }) => typeof resolution === "object")
+  const isHandEdited = wanted.some(({ resolution }) => resolution !== undefined && typeof resolution !== "string")
   if (isHandEdited || own.length > MOST_LOOKED_UP || (own.length > 0 && staged.plugins.length > 0)) return undefined
   const names = own.flatMap(({ skill, upstream }) => [
     skill.name,

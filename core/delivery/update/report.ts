@@ -63,6 +63,8 @@ export type Newer = typeof Newer.Type
 export const Update = Schema.Struct({
   ...Newer.fields,
   diff: Schema.String,
+  /** Stands for what the source offers, so that taking an update can be tied to what a dry run showed. */
+  sourceDigest: Schema.String,
   /** What the new version can do that the old could not. */
   gains: Schema.optional(Schema.Array(Finding)),
 })
@@ -78,4 +80,7 @@ export const ConflictingPlace = Schema.Struct({
 export type ConflictingPlace = typeof ConflictingPlace.Type
 
 /** Its diff is of what the source changed, as there is no merge to show. */
-export const Conflicted = Schema.Struct({ ...Update.fields, places: Schema.Array(ConflictingPlace) })
+export const Conflicted = Schema.Struct({
+  ...Update.fields,
+  places: Schema.Array(Schema.Struct({ ...ConflictingPlace.fields, id: Schema.String, isText: Schema.Boolean })),
+})

@@ -43,6 +43,7 @@ export const describeRevision = (sha256: Hashing, revision: Revision): Update =>
   const folders = revision.wanted.resolution === "theirs" ? (revision.editedFolders ?? []) : []
   return {
     ...describeCandidate(candidate, portably(sha256)),
+    sourceDigest: sha256.hex(JSON.stringify(candidate.offered.map(portably(sha256)))),
     gains: gainsIn(revision).findings,
     diff: [
       diffOf(sha256, candidate.tracked.name, ...versions),

@@ -5,7 +5,7 @@ import type { Severity } from "../../inspect/finding.js"
 import { withAccepted } from "../../install/accept.js"
 import type { Consent } from "../../install/consent.js"
 import { stage } from "../../install/stage.js"
-import { Sha256 } from "../../kernel/digest.js"
+import { type Hashing, Sha256 } from "../../kernel/digest.js"
 import type { Refused, SkillbookError } from "../../kernel/errors.js"
 import { changeFolders, requireSameLock } from "../apply/change-folders.js"
 import { finishWrites } from "../apply/finish-writes.js"
@@ -25,6 +25,7 @@ import { withScriptsSettled } from "./new-scripts.js"
 import type { Packages } from "./packages.js"
 import type { Explained } from "./report.js"
 import { describeRevision, hasConflicts, isReady, refusalOf, review } from "./review.js"
+import { placeId } from "./reviewed.js"
 
 export interface UpdateRequest extends Scope {
   readonly scripts?: Consent | undefined
@@ -43,6 +44,11 @@ const explained = ({ tracked }: Candidate, { message, details = [], remedies }: 
   ),
   remedies,
 })
+
+const placesOf = (sha256: Hashing, { conflicts }: Revision) => {
+  const texts = new Set(conflicts.flatMap(({ path, marked }) => (marked === undefined ? [] : [path])))
+  return distinctPlaces(conflicts).map((one) => ({ ...one, id: placeId(sha256, one), isText: texts.has(one.path) }))
+}
 
 const pinsAmong = (candidates: ReadonlyArray<Candidate>) =>
   candidates.flatMap(({ tracked }) => (tracked.scope === "project" ? [tracked.pin] : []))
@@ -110,7 +116,7 @@ export const takeUpdates = Effect.fnUntraced(function* <R>(request: UpdateReques
   )
   const result = {
     updated: dryRun ? ready.map(describe) : [],
-    conflicts: all.filter(hasConflicts).map((one) => ({ ...describe(one), places: distinctPlaces(one.conflicts) })),
+    conflicts: all.filter(hasConflicts).map((one) => ({ ...describe(one), places: placesOf(sha256, one) })),
     skipped: [...failed, ...obstructed].map(([candidate, error]) => explained(candidate, error)),
     declined: declined.filter(isReady).map(({ wanted }) => identify(wanted.candidate.tracked)),
     ...checked,

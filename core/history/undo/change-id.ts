@@ -8,7 +8,7 @@ const ChangeId = Schema.Struct({
   changeId: Schema.optional(Schema.String.annotations({ description: "The change that this made, if any, for undo" })),
 })
 
-/** Adds to an operation's answer the id of the change that it made to the library. */
+/** Adds to an operation's answer the id of the change that it made to the library, after any that finished earlier work. */
 export const withChangeId = <I, O extends object, R, IJ, OJ>(op: Operation<I, O, R, IJ, OJ>) => ({
   ...op,
   output: Schema.extend(op.output, ChangeId),
@@ -19,7 +19,9 @@ export const withChangeId = <I, O extends object, R, IJ, OJ>(op: Operation<I, O,
         Effect.tap(store.commit(commit), () => commit.events[0]?.stream === CATALOG && made.push(commit.id))
       return op.run(input).pipe(
         Effect.provideService(Store, { ...store, commit }),
-        Effect.map((output): O & typeof ChangeId.Type => (made[0] ? { ...output, changeId: made[0] } : output)),
+        Effect.map((output): O & typeof ChangeId.Type =>
+          made.length > 0 ? { ...output, changeId: made.at(-1) } : output,
+        ),
       )
     }),
 })

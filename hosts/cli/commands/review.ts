@@ -77,7 +77,9 @@ export const register = (program: Command, cli: Cli): void => {
     .option("--digest <digest>", "refuse unless it has this whole digest")
     .action((typed: string, { digest }: { digest?: string }) =>
       cli.run(call("reviewApprove", { id: typed, digest }), ({ id, proposer, steps }) =>
-        [`Approved ${id}, which ${oneLine(proposer)} proposed:`, ...steps.map(({ summary }) => indented(summary))].join("\n"),
+        [`Approved ${id}, which ${oneLine(proposer)} proposed:`, ...steps.map(({ summary }) => indented(summary))].join(
+          "\n",
+        ),
       ),
     )
 
