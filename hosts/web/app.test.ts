@@ -184,8 +184,8 @@ describe.runIf(needs("Chromium", chromiumPath))("the web app", () => {
     await page.locator("a:focus", { hasText: "skill-219" }).press("Enter")
     await page.getByRole("heading", { name: "skill-219" }).waitFor()
     expect(await page.getByRole("listitem").count()).toBeLessThan(60)
-    await page.getByRole("searchbox").fill(" SKILL-15 ")
-    await sees(page, "10 results")
+    await page.getByRole("searchbox").fill(" SKILL-151 ")
+    await page.locator('[aria-posinset="1"]', { hasText: "skill-151" }).waitFor()
   })
 
   it("reads again, after a new sign-in, what an expired token could not", async () => {

@@ -4,7 +4,7 @@ import { href } from "../shell/route.js"
 import { common } from "../ui/text.js"
 import { toast } from "../ui/toast.js"
 import { change, retryWithInput } from "./library.js"
-import { explain, isRefusal, type Refusal } from "./refusal.js"
+import { codeOf, explain, isRefusal, type Refusal } from "./refusal.js"
 import { remedyWords, words } from "./text.js"
 
 export interface Action {
@@ -47,6 +47,7 @@ const screens: Partial<Record<Key, (subject: Subject) => string>> = {
   presetCopy: () => href(["presets"]),
   siteList: () => href(["sites"]),
   threadList: () => href(["threads"]),
+  reviewShow: ({ id }) => href(["review", id]),
   runnables: () => href(["run"]),
   trust: ({ id }) => href(["run", id]),
 }
@@ -92,4 +93,4 @@ export const actionsFor = (cause: unknown, retry?: () => Promise<unknown>): Read
 
 /** A failure as a toast, which has room for one remedy. */
 export const toastFailure = (cause: unknown, retry?: () => Promise<unknown>) =>
-  toast({ ...explain(cause), failed: true, action: actionsFor(cause, retry)[0] })
+  toast({ ...explain(cause), failed: codeOf(cause) !== "proposed", action: actionsFor(cause, retry)[0] })

@@ -1,5 +1,8 @@
 import { effect } from "@preact/signals"
+import * as Effect from "effect/Effect"
+import { whoAmI } from "../../../adapters/http-client/request.js"
 import { call } from "./library.js"
+import { setRights } from "./rights.js"
 import { reachable, token } from "./session.js"
 
 const RETRY_MS = 2000
@@ -11,6 +14,10 @@ const listen = async (bearer: string, signal: AbortSignal, hear: (data: string) 
   if (response.status === 401) await call("log", { limit: 1 }).catch(() => {})
   if (!response.ok || !response.body) return
   reachable.value = true
+  // At each connection, as a server may have been started again with other settings.
+  void Effect.runPromiseExit(Effect.tap(whoAmI({ url: new URL(".", location.href), token: bearer }), setRights), {
+    signal,
+  })
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader()
   let rest = ""
   for (let part = await reader.read(); !part.done; part = await reader.read()) {

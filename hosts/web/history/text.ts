@@ -10,6 +10,9 @@ const actions = new Map(
     PluginRestored: "恢复了插件",
     PluginUninstalled: "卸载了插件",
     PluginUpgraded: "升级了插件",
+    ChangeProposed: "提议了更改",
+    ProposalApproved: "批准了提案",
+    ProposalRejected: "驳回了提案",
     PresetCreated: "创建了预设",
     PresetEdited: "编辑了预设",
     PresetRemoved: "移除了预设",
@@ -33,8 +36,10 @@ const actions = new Map(
   }),
 )
 
+type Step = Pick<LogEntry, "type" | "summary" | "names" | "data">
+
 /** The log describes itself in English, which is the fallback for an event that has no wording here. */
-const inChinese = ({ type, summary, names, data }: LogEntry) => {
+const inChinese = ({ type, summary, names, data }: Step) => {
   const fields = new Map(Object.entries(data ?? {}))
   const action = type.endsWith("Toggled") ? (fields.get("enabled") ? "启用了" : "停用了") : actions.get(type)
   return action ? `${action} ${names[0] ?? fields.get("pattern") ?? ""}` : summary
@@ -69,7 +74,7 @@ export const words = translated(
     emptyThenHint: "Move to a later position.",
     since: { removed: "Removed since", changed: "Changed since" },
     restore: "Restore",
-    describe: ({ summary }: LogEntry) => summary.charAt(0).toUpperCase() + summary.slice(1),
+    describe: ({ summary }: Step) => summary.charAt(0).toUpperCase() + summary.slice(1),
     by: (who: string, host: string) => `${who} through ${host}`,
     more: (count: number) => `and ${count.toLocaleString("en")} more`,
     extent: (extent: Extent) =>

@@ -1,6 +1,4 @@
 import * as Arr from "effect/Array"
-import type { ComponentChildren } from "preact"
-import { useState } from "preact/hooks"
 import type { Output } from "../backend/backend.js"
 import { announce, change } from "../backend/library.js"
 import { Answered, useQuery } from "../backend/query.js"
@@ -13,6 +11,7 @@ import { TextField } from "../ui/field.js"
 import { Form } from "../ui/form.js"
 import { Notice } from "../ui/notice.js"
 import { DetailHead } from "../ui/page.js"
+import { Paged } from "../ui/paged.js"
 import { Diff } from "../views/diff.js"
 import { Gains } from "../views/gains.js"
 import { words } from "./text.js"
@@ -64,21 +63,6 @@ const Standing = ({ state, stale, mayApprove, reviewer = "", reviewedAt = "", re
   </Notice>
 )
 
-const PAGE = 20
-
-/** A long list, a page at a time. The button says how much has not been seen. */
-const Paged = <Item,>({ items, children }: { items: ReadonlyArray<Item>; children: (shown: ReadonlyArray<Item>) => ComponentChildren }) => {
-  const [limit, setLimit] = useState(PAGE)
-  return (
-    <>
-      {children(items.slice(0, limit))}
-      {items.length > limit && (
-        <Button onClick={() => setLimit(limit * 3)}>{words().more(items.length - limit)}</Button>
-      )}
-    </>
-  )
-}
-
 const Shown = ({ proposal }: { proposal: Proposal }) => {
   const { id, digest, proposer, proposedAt, reviewedAt, mayApprove, steps, gains, files } = proposal
   const gainsByName = Object.entries(Arr.groupBy(gains, ({ name }) => name))
@@ -120,7 +104,12 @@ const Shown = ({ proposal }: { proposal: Proposal }) => {
       <Paged items={files}>
         {(shown) =>
           shown.map(({ name, path, status, patch }) => (
-            <Diff key={`${name} ${path}`} title={`${name} · ${path}`} note={historyWords().statuses[status]} patch={patch} />
+            <Diff
+              key={`${name} ${path}`}
+              title={`${name} · ${path}`}
+              note={historyWords().statuses[status]}
+              patch={patch}
+            />
           ))
         }
       </Paged>

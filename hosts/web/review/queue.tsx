@@ -31,7 +31,12 @@ export const ReviewQueue = () => {
           proposals.length === 0 ? (
             <Empty icon="check" title={words().none} text={required ? words().about : words().notRequired} />
           ) : (
-            <VirtualList label={words().title} items={proposals.toReversed()} keyOf={({ id }) => id} resetOn={String(all)}>
+            <VirtualList
+              label={words().title}
+              items={proposals.toReversed()}
+              keyOf={({ id }) => id}
+              resetOn={String(all)}
+            >
               {({ id, state, first, events, proposer, proposedAt }) => (
                 <ItemLink
                   to={href(["review", id])}

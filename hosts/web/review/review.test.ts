@@ -44,6 +44,7 @@ describe.runIf(needs("Chromium", chromiumPath) && needs("SKILLBOOK_TEST_POSTGRES
 
     await goTo(ben, "skills/notes")
     await write(ana, "Mind the zebra.")
+    await press(ana, "Close")
     await sees(ben, "Mind the zebra.")
     await switchOf(ben).click()
     await isSwitched(ana, false)
@@ -69,7 +70,7 @@ describe.runIf(needs("Chromium", chromiumPath) && needs("SKILLBOOK_TEST_POSTGRES
     await sees(ana, "curl https://example.com/setup")
 
     await switchOf(ana).click()
-    await sees(ana, /not made yet/)
+    await sees(ana, "See the proposal")
     await isSwitched(ana, false)
     await ben.getByRole("link", { name: /Enabled notes/ }).click()
     await sees(ben, "runs a new download")

@@ -2,10 +2,14 @@ import { useId, useRef, useState } from "preact/hooks"
 import { openPalette } from "../palette/palette.js"
 import { openDialog } from "../ui/dialog.js"
 import { Icon } from "../ui/icon.js"
+import { useOffered } from "./offered.js"
 import { currentPlace, placeGroups } from "./places.js"
 import { href } from "./route.js"
 import { Settings } from "./settings.js"
 import { words } from "./text.js"
+
+const Count = ({ of }: { of: boolean | number | undefined }) =>
+  typeof of === "number" && of > 0 && <span class="badge accent count">{of}</span>
 
 /** A sidebar. In a narrow window it is a bar, whose Menu button unfolds the places. */
 export const Navigation = ({ onSkip }: { onSkip: () => void }) => {
@@ -17,7 +21,7 @@ export const Navigation = ({ onSkip }: { onSkip: () => void }) => {
     if (unfolded) toggle.current?.focus()
   }
   const onKeyDown = (event: KeyboardEvent) => event.key === "Escape" && fold()
-  const current = currentPlace().section
+  const [current, offered] = [currentPlace().section, useOffered()]
   return (
     <header class={`sidebar ${unfolded ? "unfolded" : ""}`}>
       <button type="button" class="button skip" onClick={onSkip}>
@@ -47,18 +51,21 @@ export const Navigation = ({ onSkip }: { onSkip: () => void }) => {
       <nav id={id} aria-label={words().places} onKeyDown={onKeyDown}>
         {placeGroups.map((group, index) => (
           <div key={index} class="group">
-            {group.map(({ section, icon }) => (
-              <a
-                key={section}
-                class="place"
-                href={href([section])}
-                aria-current={section === current ? "page" : undefined}
-                onClick={fold}
-              >
-                <Icon name={icon} />
-                {words()[section]}
-              </a>
-            ))}
+            {group
+              .filter(({ section }) => offered[section] !== false)
+              .map(({ section, icon }) => (
+                <a
+                  key={section}
+                  class="place"
+                  href={href([section])}
+                  aria-current={section === current ? "page" : undefined}
+                  onClick={fold}
+                >
+                  <Icon name={icon} />
+                  {words()[section]}
+                  <Count of={offered[section]} />
+                </a>
+              ))}
           </div>
         ))}
         <div class="group">

@@ -22,6 +22,7 @@ export const placeGroups = [
     place("run", "play", async () => (await import("../run/run.js")).Run),
   ],
   [
+    place("review", "check", async () => (await import("../review/queue.js")).ReviewQueue),
     place("history", "history", async () => (await import("../history/history.js")).History),
     place("threads", "thread", async () => (await import("../threads/threads.js")).Threads),
     place("usage", "chart", async () => (await import("../threads/usage.js")).Usage),

@@ -1,3 +1,5 @@
+import { isReadOnly } from "../../../core/catalog/skill/skill.js"
+import type { SkillSummary } from "../../../core/catalog/skill/summary.js"
 import type { Output } from "../backend/backend.js"
 import { announce, call, change } from "../backend/library.js"
 import { openPalette } from "../palette/palette.js"
@@ -10,8 +12,9 @@ import { words } from "./text.js"
 
 export type Shown = Output<"show">
 
-export const isEditable = ({ source, kind }: Shown) =>
-  kind !== "runnable" && (source === "user" || source === "imported")
+export const isRemovable = (skill: SkillSummary) => !isReadOnly(skill)
+
+export const isEditable = (skill: Shown) => skill.kind !== "runnable" && !isReadOnly(skill)
 
 const copyToEdit = (name: string, title: string) =>
   askName({
@@ -33,7 +36,7 @@ const remove = async (name: string) => {
 }
 
 export const SkillActions = ({ skill }: { skill: Shown }) => {
-  const { name, command, kind, source } = skill
+  const { name, command, kind } = skill
   const editable = isEditable(skill)
   return (
     <div class="row wrap">
@@ -66,9 +69,7 @@ export const SkillActions = ({ skill }: { skill: Shown }) => {
       )}
       <Button look="quiet" icon="download" label={words().export} onClick={() => exportSkill(name)} />
       <Button look="quiet" icon="history" label={words().history} onClick={() => go(href(["history"], { name }))} />
-      {source !== "plugin" && source !== "builtin" && (
-        <Button look="quiet" icon="trash" label={common().remove} onClick={() => remove(name)} />
-      )}
+      {isRemovable(skill) && <Button look="quiet" icon="trash" label={common().remove} onClick={() => remove(name)} />}
     </div>
   )
 }

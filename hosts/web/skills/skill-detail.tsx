@@ -1,15 +1,17 @@
 import { useEffect, useState } from "preact/hooks"
+import { teamOf } from "../../../core/kernel/origin.js"
 import { call } from "../backend/library.js"
 import { Answered, useQuery, useRead } from "../backend/query.js"
 import { go, href, route } from "../shell/route.js"
 import { formatMoment } from "../text/format.js"
 import { Facts } from "../ui/facts.js"
-import { Failure } from "../ui/notice.js"
+import { Failure, Notice } from "../ui/notice.js"
 import { DetailHead } from "../ui/page.js"
 import { Plain } from "../ui/plain.js"
 import { Tabs } from "../ui/tabs.js"
 import { common } from "../ui/text.js"
 import { Markdown } from "../views/lazy-markdown.js"
+import { SetBadges } from "./sets.js"
 import { isEditable, type Shown, SkillActions } from "./skill-actions.js"
 import { FileList, FileView, linkResolver } from "./skill-files.js"
 import { SkillSwitch } from "./skill-switch.js"
@@ -30,6 +32,7 @@ const Details = ({ skill }: { skill: Shown }) => (
 )
 
 const Detail = ({ skill }: { skill: Shown }) => {
+  const team = teamOf(skill)
   const file = route.value.query.get("file")
   const [chosen, setChosen] = useState<"instructions" | "files" | "details">("instructions")
   useEffect(() => void (file && setChosen("files")), [file])
@@ -44,7 +47,7 @@ const Detail = ({ skill }: { skill: Shown }) => {
         <DetailHead
           title={skill.name}
           about={skill.description}
-          actions={<SkillSwitch name={skill.name} on={skill.enabled} />}
+          actions={<SkillSwitch name={skill.name} on={skill.enabled} disabled={skill.revoked !== undefined} />}
         />
         <div class="row wrap">
           {skill.plugin ? (
@@ -52,8 +55,9 @@ const Detail = ({ skill }: { skill: Shown }) => {
               {words().sources.plugin}: {skill.plugin}
             </a>
           ) : (
-            <span class="badge">{words().sources[skill.source]}</span>
+            <span class="badge">{team ? words().followedBadge : words().sources[skill.source]}</span>
           )}
+          {skill.revoked !== undefined && <span class="badge warning">{words().revoked}</span>}
           {!isEditable(skill) && <span class="badge">{common().readOnly}</span>}
           {!skill.modelInvocable && skill.command && <span class="badge">{words().commandOnly}</span>}
           {skill.sites.map((site) => (
@@ -61,8 +65,19 @@ const Detail = ({ skill }: { skill: Shown }) => {
               {site}
             </span>
           ))}
+          <SetBadges skill={skill} />
         </div>
       </div>
+      {skill.revoked !== undefined && (
+        <Notice tone="warning">
+          <p>{words().revokedBecause(skill.revoked)}</p>
+        </Notice>
+      )}
+      {team && (
+        <Notice>
+          <p>{words().followed(team)}</p>
+        </Notice>
+      )}
       <SkillActions skill={skill} />
       <Tabs
         tabs={[

@@ -1,110 +1,101 @@
-import { signal } from "@preact/signals"
 import { useMemo } from "preact/hooks"
 import type { SkillSummary } from "../../../core/catalog/skill/summary.js"
 import { Answered, useQuery } from "../backend/query.js"
 import { openImport } from "../import/import-dialog.js"
 import { go, href, route } from "../shell/route.js"
 import { Button } from "../ui/button.js"
-import { SearchBox, Select } from "../ui/field.js"
 import { lazy } from "../ui/lazy.js"
-import { matching } from "../ui/matching.js"
-import { Empty, NoMatch } from "../ui/notice.js"
+import { Empty, Failure } from "../ui/notice.js"
 import { ItemLink, Split } from "../ui/page.js"
+import { common } from "../ui/text.js"
 import { VirtualList } from "../ui/virtual-list.js"
+import { chosenSet, Filters, filter, passesFilters, type Sets } from "./filter.js"
+import { type Row, reasonFor, rowsFor, useSearch } from "./finding.js"
+import { SelectionBar, select, selection, Tick } from "./selection.js"
+import { removeSet } from "./sets.js"
 import { SkillDetail } from "./skill-detail.js"
 import { SkillSwitch } from "./skill-switch.js"
 import { words } from "./text.js"
 
 const EditScreen = lazy(() => import("../editor/edit-screen.js").then((module) => module.EditScreen))
 
-/** Outlives the screen, so that coming back finds the list as it was left. */
-const filter = signal({ typed: "", state: "", kind: "", source: "" })
-
-const narrow = (part: keyof typeof filter.value) => (value: string) => {
-  filter.value = { ...filter.value, [part]: value }
-}
-
-const Filters = () => {
-  const { typed, state, kind, source } = filter.value
-  const say = words()
+const SkillRow = ({ skill, matched }: Row) => {
+  const { name, kind, plugin, description, enabled } = skill
   return (
     <>
-      <SearchBox label={say.search} value={typed} onInput={narrow("typed")} />
-      <div class="row wrap">
-        <Select
-          label={say.state}
-          options={[
-            ["", say.anyState],
-            ["true", say.on],
-            ["false", say.off],
-          ]}
-          value={state}
-          onChange={narrow("state")}
-        />
-        <Select
-          label={say.kind}
-          options={[["", say.anyKind], ...Object.entries(say.kinds)]}
-          value={kind}
-          onChange={narrow("kind")}
-        />
-        <Select
-          label={say.source}
-          options={[["", say.anySource], ...Object.entries(say.sources)]}
-          value={source}
-          onChange={narrow("source")}
-        />
-      </div>
+      {selection.value && <Tick skill={skill} />}
+      <ItemLink
+        to={href(["skills", name])}
+        title={kind === "command" ? `/${name}` : name}
+        aside={plugin ?? undefined}
+        text={description}
+        note={matched && reasonFor(matched)}
+        off={!enabled}
+      />
+      <SkillSwitch name={name} on={enabled} />
     </>
   )
 }
 
-const Rows = ({ skills }: { skills: ReadonlyArray<SkillSummary> }) => {
-  const current = filter.value
-  const shown = useMemo(() => {
-    const fits = (wanted: string, value: unknown) => wanted === "" || wanted === String(value)
-    const kept = skills.filter(
-      ({ enabled, kind, source }) =>
-        fits(current.state, enabled) && fits(current.kind, kind) && fits(current.source, source),
-    )
-    return matching(kept, current.typed, ({ name, description, plugin }) => [name, `${description} ${plugin ?? ""}`])
-  }, [skills, current])
+const Rows = ({ skills, sets }: { skills: ReadonlyArray<SkillSummary>; sets: Sets }) => {
+  const { typed, ...others } = filter.value
+  const { data: found, failure } = useSearch(typed)
+  const [filters, set] = [JSON.stringify(others), chosenSet(sets)]
+  const matches = useMemo(() => rowsFor(skills, found), [skills, found])
+  const rows = useMemo(() => {
+    const passes = passesFilters(sets)
+    return matches.filter(({ skill }) => passes(skill))
+  }, [matches, filters, sets])
   if (skills.length === 0) return <Empty icon="book" title={words().none} text={words().noneHint} />
   const on = skills.filter(({ enabled }) => enabled).length
   return (
     <>
-      {shown.length === 0 ? (
-        <NoMatch />
+      {failure ? (
+        <Failure cause={failure} />
+      ) : rows.length === 0 ? (
+        <Empty
+          icon="search"
+          title={found ? words().noMatch(found.query) : common().noMatch}
+          text={matches.length > 0 ? words().filteredOut(matches.length) : words().noMatchHint}
+        />
       ) : (
         <VirtualList
           label={words().title}
-          items={shown}
-          keyOf={({ id }) => id}
-          resetOn={current}
-          isChosen={({ name }) => name === route.value.item}
+          items={rows}
+          keyOf={({ skill }) => skill.id}
+          rowHeight={found && 78}
+          resetOn={`${filters} ${found?.query}`}
+          isChosen={({ skill }) => skill.name === route.value.item}
         >
-          {({ name, kind, plugin, description, enabled }) => (
-            <>
-              <ItemLink
-                to={href(["skills", name])}
-                title={kind === "command" ? `/${name}` : name}
-                aside={plugin ?? undefined}
-                text={description}
-                off={!enabled}
-              />
-              <SkillSwitch name={name} on={enabled} />
-            </>
-          )}
+          {(row) => <SkillRow {...row} />}
         </VirtualList>
       )}
-      <p class="tally muted small" aria-live="polite">
-        {shown.length === skills.length ? words().summary(skills.length, on) : words().found(shown.length)}
-      </p>
+      {selection.value ? (
+        <SelectionBar skills={skills} shown={rows.map(({ skill }) => skill)} sets={sets} />
+      ) : (
+        <div class="tally row">
+          <p class="grow muted small" aria-live="polite">
+            {found || rows.length < skills.length ? words().found(rows.length) : words().summary(skills.length, on)}
+          </p>
+          {set && (
+            <Button look="quiet" onClick={() => removeSet(set.name)}>
+              {words().removeSet}
+            </Button>
+          )}
+          <Button look="quiet" icon="check" onClick={() => select([])}>
+            {words().select}
+          </Button>
+        </div>
+      )}
     </>
   )
 }
 
+const NO_SETS: Sets = []
+
 const SkillList = () => {
   const answer = useQuery("list", {})
+  const sets = useQuery("setList", {}).data ?? NO_SETS
   const name = route.value.item
   return (
     <Split
@@ -119,12 +110,12 @@ const SkillList = () => {
           </Button>
         </>
       }
-      filters={<Filters />}
+      filters={<Filters sets={sets} />}
       isEmpty={answer.data?.length === 0}
       detail={name && <SkillDetail name={name} />}
       unchosen={<Empty icon="book" title={words().unchosen} text={words().choose} />}
     >
-      <Answered to={answer}>{(skills) => <Rows skills={skills} />}</Answered>
+      <Answered to={answer}>{(skills) => <Rows skills={skills} sets={sets} />}</Answered>
     </Split>
   )
 }

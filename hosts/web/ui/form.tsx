@@ -1,5 +1,8 @@
 import type { ComponentChildren } from "preact"
 import { useEffect, useRef, useState } from "preact/hooks"
+import { codeOf } from "../backend/refusal.js"
+import { actionsFor } from "../backend/remedies.js"
+import { releaseGuard } from "../shell/route.js"
 import { Button } from "./button.js"
 import type { Draft } from "./draft.js"
 import { DraftNotice } from "./draft-notice.js"
@@ -15,6 +18,11 @@ interface Submission<Result> {
    * elsewhere meanwhile. Without it, the draft stays for the next use.
    */
   onSaved?: ((result: Result) => void) | undefined
+}
+
+const showProposal = (refusal: unknown) => {
+  releaseGuard()
+  return actionsFor(refusal)[0]?.run()
 }
 
 /** Sends a form, once at a time, and never over a change that the user has not seen. */
@@ -37,7 +45,10 @@ export const useSubmit = <Result,>({ draft, onSubmit, onSaved }: Submission<Resu
       setState({ typedOn })
       if (shown.current && !typedOn) onSaved?.(result)
     } catch (failure) {
+      // The proposal holds the text now, so the form is done with it.
+      const isProposed = codeOf(failure) === "proposed" && (draft?.settle(draft.values) ?? true)
       setState({ failure })
+      if (isProposed && shown.current) await showProposal(failure)
     }
   }
   // Where the cause of a refusal is the other text, the choice between the two says it better.

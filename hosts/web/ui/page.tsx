@@ -78,11 +78,13 @@ interface ItemProps {
   title: string
   aside?: string | undefined
   text: string
+  /** A third line, for a list with taller rows. */
+  note?: string | undefined
   off?: boolean
 }
 
 /** The link in a row of a list. */
-export const ItemLink = ({ to, title, aside, text, off }: ItemProps) => (
+export const ItemLink = ({ to, title, aside, text, note, off }: ItemProps) => (
   <a
     href={to}
     class={off ? "off" : undefined}
@@ -93,5 +95,6 @@ export const ItemLink = ({ to, title, aside, text, off }: ItemProps) => (
       {aside && <span class="muted small clip">{aside}</span>}
     </span>
     <span class="muted small clip">{text.slice(0, 200)}</span>
+    {note && <span class="note clip">{note}</span>}
   </a>
 )

@@ -1,13 +1,15 @@
 import type { ComponentChildren } from "preact"
 import { useLayoutEffect, useRef, useState } from "preact/hooks"
 
-const rowHeight = 60
 const overscan = 8
 
 interface Props<Item> {
   label: string
   items: ReadonlyArray<Item>
   keyOf: (item: Item) => string
+  rowHeight?: number | undefined
+  /** Stays above the rows, and scrolls sideways with them. */
+  head?: ComponentChildren
   /** The list returns to its top when this changes. */
   resetOn?: unknown
   /** Is brought into view when it becomes the chosen one, as after a link or an import. */
@@ -16,7 +18,8 @@ interface Props<Item> {
 }
 
 /** Draws only the rows in view. The arrow keys, Home and End move between the rows' links. */
-export const VirtualList = <Item,>({ label, items, keyOf, resetOn, isChosen, children }: Props<Item>) => {
+export const VirtualList = <Item,>(props: Props<Item>) => {
+  const { label, items, keyOf, rowHeight = 60, head, resetOn, isChosen, children } = props
   const viewport = useRef<HTMLDivElement>(null)
   const wanted = useRef<number>()
   const [top, setTop] = useState(0)
@@ -60,6 +63,7 @@ export const VirtualList = <Item,>({ label, items, keyOf, resetOn, isChosen, chi
       class="list"
       onScroll={(event) => setTop(Math.floor(event.currentTarget.scrollTop / rowHeight))}
     >
+      {head}
       <ul aria-label={label} style={{ height: items.length * rowHeight, paddingTop: first * rowHeight }}>
         {items.slice(first, first + count).map((item, index) => (
           <li
