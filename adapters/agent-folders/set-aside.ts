@@ -1,16 +1,20 @@
 // While `dev` has a copy at a place, what belongs there waits in a folder beside the agent's. Every other command
 // reads and writes it there, so none sees the dev copy, and what they leave is what comes back.
-import { lstatSync } from "node:fs"
+import { existsSync, lstatSync, readdirSync } from "node:fs"
 import { basename, dirname, join } from "node:path"
 import { unlessAbsent } from "./attempt.js"
 
 export const isThere = (path: string): boolean =>
   unlessAbsent(() => lstatSync(path, { throwIfNoEntry: false })) !== undefined
 
+const SUFFIX = "-before-dev"
+
+export const isAsideName = (name: string): boolean => name.startsWith(".") && name.endsWith(SUFFIX)
+
 /** Outside the agent's folder, where it would be found; and as deep, so that relative symlinks still lead somewhere. */
 export const asideOf = (place: string) => {
   const [skills, name] = [dirname(place), basename(place)]
-  const folder = join(dirname(skills), `.${basename(skills)}-before-dev`)
+  const folder = join(dirname(skills), `.${basename(skills)}${SUFFIX}`)
   return {
     folder,
     original: join(folder, name),
@@ -28,3 +32,13 @@ export const isTakenByDev = (place: string): boolean => {
 
 /** Where the content of a place is now. */
 export const beneathDev = (place: string): string => (isTakenByDev(place) ? asideOf(place).original : place)
+
+/** The entries of a folder, each with where its content is now, as they will be once dev has ended. */
+export const entriesBeneathDev = (folder: string): ReadonlyArray<readonly [name: string, path: string]> => {
+  const entries = readdirSync(folder).flatMap((name) =>
+    isAsideName(name) ? [] : [[name, join(folder, name)] as const],
+  )
+  return existsSync(asideOf(join(folder, "any")).folder)
+    ? entries.map(([name, path]) => [name, beneathDev(path)] as const).filter(([, path]) => isThere(path))
+    : entries
+}

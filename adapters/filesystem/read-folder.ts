@@ -1,11 +1,12 @@
-import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from "node:fs"
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path"
+import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs"
+import { basename, dirname, isAbsolute, relative, resolve, sep } from "node:path"
 import * as Effect from "effect/Effect"
 import { collectionLimits, type Limits, maxEntries, skillLimits, tooManyFiles } from "../../core/files/tree/limits.js"
 import { byPath, isIgnored, pathProblem } from "../../core/files/tree/path.js"
 import type { ReadCode } from "../../core/files/tree/tree.js"
 import { type Tree, type TreeFile, unsafeReasons } from "../../core/files/tree/tree.js"
 import { type Failed, Refused, reasonOf } from "../../core/kernel/errors.js"
+import { entriesBeneathDev } from "../agent-folders/set-aside.js"
 import { readListedFile, unreadable } from "./read-file.js"
 
 export interface FolderOptions {
@@ -47,13 +48,13 @@ const listFolder = (folder: string, { only, limits = collectionLimits }: FolderO
 
   const enter = (real: string, path: string, depth: number, linked: boolean): string | undefined => {
     if (entered.has(real)) return unsafeReasons.loop
-    const names = readdirSync(real)
+    const children = entriesBeneathDev(real)
     entered.add(real)
-    for (const name of names) {
+    for (const [name, at] of children) {
       if (depth < wanted.length ? name !== wanted[depth] : isIgnored(name)) continue
       const child = path ? `${path}/${name}` : name
       try {
-        const reason = pathProblem(child) ?? visit(join(real, name), child, depth + 1, linked)
+        const reason = pathProblem(child) ?? visit(at, child, depth + 1, linked)
         if (reason) unsafe.push({ path: child, reason })
       } catch (cause) {
         if (cause instanceof Refused) throw cause

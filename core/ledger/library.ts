@@ -27,6 +27,8 @@ export interface Reading {
   /** Those of the given blobs that exist. */
   readonly blobs: (digests: ReadonlyArray<Digest>) => Effect.Effect<ReadonlyMap<Digest, Uint8Array>, Failed>
   readonly erased: Effect.Effect<ReadonlySet<Digest>, Failed>
+  /** Set where a host's own content hides stored rows. Whatever is derived and saved must be read from this. */
+  readonly beneath?: Reading
 }
 
 /** Reads the library. Each read checks the catalog's head, so another process's change shows at once. */

@@ -17,11 +17,13 @@ const stamp = Effect.orElseSucceed(
 
 export const withDevOverlay = Effect.fnUntraced(function* (client: Client["Type"]) {
   const services = yield* Effect.context<Store | Sha256>()
+  const beneath = yield* Library
   let latest: { readonly stamp: string; readonly library: Reading } | undefined
   const libraryAt = Effect.fnUntraced(function* (stamp: string) {
     if (latest?.stamp === stamp) return latest.library
     const layer = libraryLayer(domains, overlayOf(readServed(listSessions(skillbookHome()))))
-    latest = { stamp, library: yield* Library.pipe(Effect.provide(layer), Effect.provide(services)) }
+    const library = yield* Library.pipe(Effect.provide(layer), Effect.provide(services))
+    latest = { stamp, library: { ...library, beneath } }
     return latest.library
   })
   const overlaid: Client["Type"] = {

@@ -43,12 +43,21 @@ describe("validate", () => {
       "[Style](references/style%20guide.md#tone), [again](<references/style guide.md>), [shared](../../SHARED.md)",
       "[Site](https://example.com/a.md), [top](#top), [yours](path/to/file.md), `[code](gone.md)`",
       "Run scripts/build.py, then use the `tag-release` skill or other:thing.",
+      "Use the `pdf` skill (npx skills add acme/pdf).",
       "Save the result as assets/out.png.",
       "<!-- [Old](old.md) -->",
       "```md\n[Sample](sample.md)\n```",
     ].join("\n")
     const text = entry(body, "description: 根据提交记录撰写发布说明，在需要更新日志时使用\nversion: 1\nmode: fast\n")
     for (const within of ["", "skills/notes"]) expect(await problemsIn(text, { within })).toEqual([])
+  })
+
+  it("knows the skills of a plugin that is installed in the repository, in two agents' folders", async () => {
+    const skills = { one: entry("Run kit2:two.", DESCRIPTION, "one"), two: entry("Steps.", DESCRIPTION, "two") }
+    const files = { ".claude/skills/kit2/.claude-plugin/plugin.json": '{"name": "kit2"}' }
+    for (const folder of [".agents/skills", ".claude/skills/kit2/skills"])
+      for (const [name, text] of Object.entries(skills)) files[`${folder}/${name}/SKILL.md`] = text
+    expect(await problemsIn(entry(), { files })).toEqual([])
   })
 
   it("follows the links of a skill's other files from where those are", async () => {

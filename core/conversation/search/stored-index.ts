@@ -14,7 +14,7 @@ import { textOf } from "../../kernel/text.js"
 import { isUnknown } from "../../ledger/events/definition.js"
 import { idOf, keysWritten } from "../../ledger/events/event-index.js"
 import { currentReader, eventsBetween } from "../../ledger/events/find-events.js"
-import { currentCatalog, readCatalog, readContent } from "../../ledger/library.js"
+import { currentCatalog, Library, readCatalog, readContent } from "../../ledger/library.js"
 import { saveDerived } from "../../ledger/read/stream-rows.js"
 import { FROM_CONTENT } from "../../ledger/rows/indexes.js"
 import { CATALOG } from "../../ledger/rows/rows.js"
@@ -196,12 +196,15 @@ const storedIndex = Effect.gen(function* () {
   const made = index ? yield* catchUp(head, state, index) : yield* makeWhole(head)
   cache.unsaved = made.isUnsaved ? { hash: head.hash, base: state?.base, index: made.index } : undefined
   return made.index
-})
+}).pipe(Effect.updateService(Library, (library) => library.beneath ?? library))
+
+/** How the ids of skills that no store holds begin. */
+const UNSTORED = ["builtin:", "dev:"]
 
 /** Hosts that share a store may have different builtins, so those are indexed in memory. */
 const builtinSegments = Effect.gen(function* () {
-  const catalog = yield* readCatalog(selecting(skills.startingWith("builtin:")))
-  const [builtins, cache] = [catalog.startingWith(skills, "builtin:"), yield* held]
+  const catalog = yield* readCatalog(selecting(...UNSTORED.map((start) => skills.startingWith(start))))
+  const [builtins, cache] = [UNSTORED.flatMap((start) => catalog.startingWith(skills, start)), yield* held]
   const key = builtins.map(({ digest }) => digest).join()
   if (cache.builtins?.key !== key) cache.builtins = { key, segments: yield* segmentsOf(builtins) }
   return cache.builtins.segments

@@ -16,10 +16,15 @@ export const mayHaveDeadEnds = (path: string): boolean =>
   /\.md$/i.test(path) && !/(?:^|\/)(?:assets|examples?|evals|tests?|fixtures)\/|template/i.test(path)
 
 /** Gives a check of one file of a skill for links, paths and names that lead nowhere. `names` are the skills', by folder. */
-export const deadEndsIn = (source: OpenSource, { listing, offers }: Survey, names: ReadonlyMap<string, string>) => {
+export const deadEndsIn = (
+  source: OpenSource,
+  { listing, offers, skills }: Survey,
+  names: ReadonlyMap<string, string>,
+) => {
   const plugins = offers.filter((offer) => offer.kind === "ecosystem" || offer.kind === "declared")
   const partsIn = (root: string) => [
     ...[...names].flatMap(([folder, name]) => (isWithin(root, folder) ? [name, lastPart(folder)] : [])),
+    ...skills.flatMap(({ path }) => (isWithin(root, path) ? lastPart(path) : [])),
     ...listing
       .filesUnder(root)
       .flatMap(({ path }) => /(?:^|\/)(?:commands|agents)\/([^/]+)\.md$/.exec(path)?.[1] ?? []),
@@ -41,7 +46,7 @@ export const deadEndsIn = (source: OpenSource, { listing, offers }: Survey, name
     if (id !== undefined && !plugin) return undefined
     const candidates = plugin ? new Set(partsIn(plugin.path)) : known
     if (candidates.has(name) || (!plugin && (yield* isOnDisk(join(folder, `../${name}/SKILL.md`))))) return undefined
-    const advice = didYouMean(name, candidates) || " Add it, or say where to get it."
+    const advice = didYouMean(name, candidates) || " Add it, or give its URL or install command on this line."
     return ["absent-skill", `The skill "${target}" is not among those here.${advice}`] as const
   })
 

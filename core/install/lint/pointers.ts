@@ -26,6 +26,8 @@ const isExample = /\be\.g\.|\bfor (?:example|instance)\b|\bexamples?\W{0,4}:|\bs
 const mayBeAbsent =
   /\b(?:creat|generat|writ|sav|add|mov|put|extract|output)(?:e|es|ed|s|ing)?\b|\bif\b.*\b(?:exists?|present|available|installed|has|have)\b/i
 
+const saysWhere = /\bhttps?:\/\/|\b(?:skillbook|skills) add\b|\bplugin install\b/
+
 const linksIn = (line: string) => {
   const prose = line.replace(/(`{1,3})[^`]*\1/g, "code")
   return [...prose.matchAll(inlineLink), ...prose.matchAll(linkDefinition)]
@@ -64,7 +66,7 @@ export function* pointersIn(markdown: string): Generator<Pointer> {
     const found = [
       ["link", fence ? [] : linksIn(line)],
       ["file", isSure ? filesIn(line, fence !== undefined) : []],
-      ["skill", isSure && !fence ? skillsIn(line) : []],
+      ["skill", isSure && !fence && !saysWhere.test(line) ? skillsIn(line) : []],
     ] as const
     for (const [kind, targets] of found) {
       for (const whole of targets) {

@@ -7,7 +7,7 @@ import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import * as Queue from "effect/Queue"
 import { confined, realPath } from "../../../adapters/agent-folders/places.js"
-import { asideOf } from "../../../adapters/agent-folders/set-aside.js"
+import { isAsideName } from "../../../adapters/agent-folders/set-aside.js"
 import { openSession } from "../../../adapters/dev-session/session.js"
 import { readFolder } from "../../../adapters/filesystem/read-folder.js"
 import { memoryStore } from "../../../adapters/memory/store.js"
@@ -47,7 +47,9 @@ const savesIn = Effect.fnUntraced(function* (cli: Cli, root: string, isOutput: (
   const saves = yield* Queue.sliding<void>(1)
   const ignored = (path: string) => {
     const inside = relative(root, path).replaceAll(sep, "/")
-    return inside.split("/").some(isIgnored) || isEditorsOwn(inside) || isOutput(inside)
+    return (
+      inside.split("/").some((name) => isIgnored(name) || isAsideName(name)) || isEditorsOwn(inside) || isOutput(inside)
+    )
   }
   const watcher = yield* Effect.acquireRelease(
     Effect.sync(() => watch(root, { ignored, ignoreInitial: true, followSymlinks: false })),
@@ -77,13 +79,10 @@ const startGuard = (session: string) =>
 /** Agents' folders inside the author's are where dev writes, and so no part of its source. */
 const outputsIn = (root: string, folders: FoldersByKind, tree: Tree) => {
   const addresses = [...folders.skill, ...folders.plugin].map((folder) => realPath(addressOf(folder)))
-  const inside = (paths: ReadonlyArray<string>) => paths.flatMap((path) => below(root, realPath(path)) || [])
-  const [own, aside] = [inside(addresses), inside(addresses.map((folder) => asideOf(join(folder, "any")).folder))]
-  const hasOthers = tree.files.some(
-    ({ path }) => isEntry(lastPart(path)) && ![...own, ...aside].some((one) => isInside(one, path)),
-  )
+  const own = addresses.flatMap((path) => below(root, path) || [])
+  const hasOthers = tree.files.some(({ path }) => isEntry(lastPart(path)) && !own.some((one) => isInside(one, path)))
   // Unless that is where the author keeps the skills. A visible one, such as `skills`, is always theirs.
-  const outputs = [...aside, ...(hasOthers ? own.filter((folder) => folder.startsWith(".")) : [])]
+  const outputs = hasOthers ? own.filter((folder) => folder.startsWith(".")) : []
   return (path: string) => outputs.some((folder) => isInside(folder, path))
 }
 

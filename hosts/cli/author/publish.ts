@@ -158,7 +158,7 @@ const publish = Effect.fnUntraced(function* (typed: string, { out, url, key, rot
   const root = yield* authorsFolder(typed)
   const site = out === undefined ? undefined : join(out, WELL_KNOWN)
   const isSource = ({ path }: { readonly path: string }) =>
-    !isEditorsOwn(path) && !`/${path}`.includes(`${WELL_KNOWN}/`) && !/(?:^|\/)\.[^/]+-before-dev\//.test(path)
+    !isEditorsOwn(path) && !`/${path}`.includes(`${WELL_KNOWN}/`)
   const read = yield* readFolder(root)
   const tree = { ...read, files: read.files.filter(isSource), unsafe: read.unsafe.filter(isSource) }
   const source = { tree, origin: originOf({ kind: "path", location: root }), lone: false, warnings: [] }

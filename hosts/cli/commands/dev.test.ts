@@ -39,6 +39,8 @@ describe.runIf(process.platform !== "win32")("dev", () => {
     const served = () => mcp.text("read_skill_file", { name: "notes", path: "SKILL.md" })
     const dev = await startDev(user, source, ...forClaude)
     expect(await served()).toContain("First draft.")
+    expect(await mcp.text("search_skills", { query: "first draft" })).toContain("notes")
+    expect(await user.json(["search", "released"])).toMatchObject([{ name: "notes" }])
 
     await soon(() => expect(mcp.changed).toContain("tools"))
     mcp.changed.clear()
@@ -52,7 +54,7 @@ describe.runIf(process.platform !== "win32")("dev", () => {
     await soon(() => expect(dev.said()).toMatch(/notes\/SKILL.md:1: error/))
     await soon(() => expect(readdirSync(skills)).toEqual(["extra", "notes"]))
     expect([await served(), read(skills, "notes/SKILL.md")]).toEqual(Array(2).fill(skillText("notes", "Second draft.")))
-    expect(await mcp.text("search_skills", { query: "extra" })).toContain("extra")
+    expect(await mcp.text("search_skills", { query: "zebras" })).toContain("extra")
 
     write(source, "notes/SKILL.md", skillText("memos"))
     rmSync(join(source, "extra"), { recursive: true })
@@ -125,6 +127,7 @@ describe.runIf(process.platform !== "win32")("dev", () => {
     await soon(() => expect(dev.said()).toContain("serving notes"))
     write(user.cwd, "guide.md", "Guide.")
     await soon(() => expect(dev.said()).toContain("updated notes"))
+    expect((await user.json(["validate", "."])).checked).toBe(1)
     write(user.cwd, "run.sh", "#!/bin/sh\n")
     await soon(() => expect(dev.said()).toContain("policy"))
     expect(Object.keys(snapshot(join(user.cwd, ".claude/skills")))).toEqual(["notes/SKILL.md", "notes/guide.md"])

@@ -10,7 +10,7 @@ const mentionDev = Effect.gen(function* () {
   const { readServed } = yield* Effect.promise(() => import("../../../adapters/dev-session/served.js"))
   for (const { source } of readServed(sessions))
     yield* Effect.logWarning(
-      `dev is serving ${source}, and agents see that until it ends. This is about what they get back.`,
+      `dev is serving ${source} to agents. This command saw their folders as they will be when it ends.`,
     )
 })
 
