@@ -3,7 +3,7 @@ import * as Layer from "effect/Layer"
 import * as ParseResult from "effect/ParseResult"
 import * as Schema from "effect/Schema"
 import { Failed } from "../../core/kernel/errors.js"
-import { type TeamServer, TeamServers } from "../../core/sync/follow/upstream.js"
+import { type TeamServer, TeamServers } from "../../core/sync/follow/port.js"
 import { serverAccess, serverUrl } from "../filesystem/logins.js"
 import { addressOf, request } from "./request.js"
 

@@ -10,6 +10,7 @@ import { unlink } from "../delivery/unlink.js"
 import { track } from "../delivery/update/track.js"
 import { withChangeId } from "../history/undo/change-id.js"
 import { follow, unfollow } from "../sync/follow/operations.js"
+import { refreshTeams } from "../sync/follow/refresh-teams.js"
 import { syncForget, syncStatus } from "../sync/status.js"
 import { sync } from "../sync/sync.js"
 import { checkInstall, status } from "./policy/check-install.js"
@@ -36,6 +37,7 @@ export const folderOperations = {
   track,
   follow,
   unfollow,
+  refreshTeams,
   sync,
   syncStatus,
   syncForget,

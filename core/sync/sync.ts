@@ -10,10 +10,12 @@ import { Failed, Misused, remedy, retryWith, Warning } from "../kernel/errors.js
 import { operation } from "../kernel/operation.js"
 import { count } from "../kernel/text.js"
 import { change } from "../ledger/change.js"
-import { readView } from "../ledger/library.js"
+import { readCatalog, readView } from "../ledger/library.js"
+import { selecting } from "../ledger/rows/selection.js"
 import { SyncChange } from "./changes.js"
 import { LibrarySynced, SyncPushed, type SyncState } from "./events.js"
 import { adoptFolderEdits, editedInFolders } from "./folder-edits.js"
+import { teams } from "./follow/tables.js"
 import { SyncConflict } from "./merge/conflict.js"
 import type { Machine, SyncPlan } from "./plan.js"
 import { eventsSince, isPushed, ownState, stateIn, versionOf } from "./position.js"
@@ -133,6 +135,13 @@ interface Options {
 export const syncWith = Effect.fn("syncWith")(function* (url: string, { dryRun, allowSecrets }: Options) {
   const repository = yield* (yield* Repositories).open(url)
   const { location: remote } = repository
+  if ((yield* readCatalog(selecting(teams.row(remote)))).get(teams, remote)) {
+    return yield* new Misused({
+      code: "usage",
+      message: `You follow ${remote}. Syncing with it would send it your own skills.`,
+      remedies: [remedy("only refresh it", "refreshTeams"), remedy("stop following it", "unfollow", { url: remote })],
+    })
+  }
   const [incoming, conflicts, warnings] = [[] as SyncChange[], [] as SyncConflict[], [] as Warning[]]
   const report = (outgoing: ReadonlyArray<SyncChange>): SyncReport => ({
     ...{ remote, received: incoming.length, sent: outgoing.length, incoming, outgoing, conflicts, dryRun },

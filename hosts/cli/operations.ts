@@ -5,7 +5,7 @@ import type { Services } from "../../core/app/services.js"
 import type { AgentFolders } from "../../core/delivery/port.js"
 import type { AnyOperation } from "../../core/kernel/operation.js"
 import type { SourceHistory } from "../../core/source/history.js"
-import type { TeamServers } from "../../core/sync/follow/upstream.js"
+import type { TeamServers } from "../../core/sync/follow/port.js"
 import type { Repositories } from "../../core/sync/repository.js"
 import { skillbookHome } from "../node/home.js"
 
@@ -133,6 +133,7 @@ const loaders: Readonly<Record<OperationName, () => Promise<AnyOperation<Service
   where: async () => onDisk((await import("../../core/app/where.js")).whereWithFolders),
   follow: async () => withTeams((await import("../../core/sync/follow/operations.js")).follow),
   unfollow: async () => withTeams((await import("../../core/sync/follow/operations.js")).unfollow),
+  refreshTeams: async () => withTeams((await import("../../core/sync/follow/refresh-teams.js")).refreshTeams),
   teamHead: async () => (await import("../../core/sync/follow/publish.js")).teamHead,
   teamSnapshot: async () => (await import("../../core/sync/follow/publish.js")).teamSnapshot,
   teamContent: async () => (await import("../../core/sync/follow/publish.js")).teamContent,

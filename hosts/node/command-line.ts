@@ -98,6 +98,7 @@ export const usages: Readonly<Record<OperationName, string>> = {
   where: "where <name>",
   follow: "follow <url>",
   unfollow: "unfollow <url>",
+  refreshTeams: "sync",
   teamHead: "sync",
   teamSnapshot: "sync",
   teamContent: "sync",

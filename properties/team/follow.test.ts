@@ -41,7 +41,9 @@ describe.each(["server", "git"])("following a %s", (kind) => {
     await lead.must("remove", { name: "gone" })
     await lead.must("add", { source: kit() })
     await lead.must("disable", { name: "paint" })
-    expect(changes(await team.refresh())).toEqual(["added kit", "disabled off", "removed gone", "updated pdf"])
+    const expected = ["added kit", "disabled off", "removed gone", "updated pdf"]
+    expect([changes(await team.refresh({ dryRun: true })), snapshot(team.skills)]).toEqual([expected, before])
+    expect(changes(await team.refresh())).toEqual(expected)
     expect(folders(team)).toEqual(["kit", "notes", "pdf"])
     expect(read(team.skills, "pdf/SKILL.md")).toContain("Newer.")
     expect(await indexed(me)).toEqual(["draw", "notes", "pdf"])

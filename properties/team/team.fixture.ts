@@ -11,9 +11,10 @@ import { Failed } from "../../core/kernel/errors.js"
 import { perform, performJson } from "../../core/kernel/operation.js"
 import { Gate } from "../../core/ledger/gate.js"
 import { currentCatalog } from "../../core/ledger/library.js"
-import { follow, refreshFollowed, unfollow } from "../../core/sync/follow/operations.js"
+import { follow, unfollow } from "../../core/sync/follow/operations.js"
+import { TeamServers } from "../../core/sync/follow/port.js"
+import { refreshTeams } from "../../core/sync/follow/refresh-teams.js"
 import { teamOperations } from "../../core/sync/follow/served.js"
-import { TeamServers } from "../../core/sync/follow/upstream.js"
 import { snapshotOf } from "../../core/sync/snapshot/from-library.js"
 import { filesOf } from "../../core/sync/snapshot/to-files.js"
 import { newWorld } from "../policy/world.fixture.js"
@@ -71,8 +72,8 @@ export const newTeam = (kind: "server" | "git") => {
   return Object.assign(team, {
     ...{ lead, me, url, repository, skills: join(me.home, ".claude/skills") },
     follow: (more = {}) => run(perform(follow, { url, agents: ["claude-code"], computer: "laptop", ...more })),
-    refresh: async () => (await run(refreshFollowed)).followed[0],
-    refreshAll: () => run(refreshFollowed),
+    refresh: async (input = {}) => (await run(perform(refreshTeams, input))).followed[0],
+    refreshAll: () => run(perform(refreshTeams, {})),
     unfollow: () => run(perform(unfollow, {})),
     ownSnapshot: () => run(Effect.flatMap(currentCatalog, snapshotOf)),
   })

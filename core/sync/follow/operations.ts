@@ -9,39 +9,25 @@ import { skills } from "../../catalog/skill/tables.js"
 import { destinationOf, installedAgents, Names } from "../../delivery/agents/destination.js"
 import { changeKeepingEdits } from "../../delivery/keep-edits.js"
 import { AgentFolders } from "../../delivery/port.js"
-import { parsePolicy } from "../../inspect/policy/policy.js"
-import { isUsersPolicy, PolicyFiles } from "../../inspect/policy/policy-files.js"
-import { revokedBy } from "../../inspect/policy/revoked.js"
 import { Sha256 } from "../../kernel/digest.js"
-import {
-  DeniedCode,
-  ErrorData,
-  errorData,
-  Misused,
-  NotFound,
-  NotFoundCode,
-  RefusedCode,
-  remedy,
-  type SkillbookError,
-} from "../../kernel/errors.js"
+import { Misused, NotFound, remedy, type SkillbookError } from "../../kernel/errors.js"
 import { operation } from "../../kernel/operation.js"
 import { teamOf } from "../../kernel/origin.js"
 import { passGate } from "../../ledger/gate.js"
-import { currentCatalog, readCatalog } from "../../ledger/library.js"
+import { currentCatalog, readView } from "../../ledger/library.js"
 import { evolve } from "../../ledger/rows/project.js"
 import type { Catalog } from "../../ledger/rows/rows.js"
-import { selecting } from "../../ledger/rows/selection.js"
+import { ownState, stateIn } from "../position.js"
 import { decideRemovals, decideRevocations, membersWith } from "./decide.js"
 import { TeamUnfollowed } from "./events.js"
 import { heldBlob } from "./followers.js"
 import { heldFrom, reportOf } from "./held.js"
+import { TeamServers } from "./port.js"
 import { decideTeamLinks, takeOffered } from "./refresh.js"
-import { Refreshed, refreshedBy } from "./summary.js"
+import { errors, Refreshed } from "./refreshed.js"
+import { refreshedBy } from "./summary.js"
 import { type Team, teams } from "./tables.js"
-import { openUpstream, TeamServers, type Upstream } from "./upstream.js"
-
-/** A followed server may answer with any error. */
-const errors = [...RefusedCode.literals, ...NotFoundCode.literals, ...DeniedCode.literals]
+import { openUpstream, type Upstream } from "./upstream.js"
 
 const followerId = Effect.flatMap(AgentFolders, (disk) => disk.enrol)
 
@@ -56,46 +42,15 @@ const report = Effect.fnUntraced(function* ({ url, reporting }: Upstream, comput
   return yield* Effect.catchAll(Effect.as(reporting.report(computer, held), []), notReported(url))
 })
 
-const unchanged = ({ url }: Team): Refreshed => ({ url, changes: [], heldBack: [], warnings: [] })
-
-const refreshTeam = Effect.fn("refreshTeam")(function* (team: Team) {
+/** With nothing new, this is one request and no change. */
+export const refreshTeam = Effect.fn("refreshTeam")(function* (team: Team, dryRun: boolean) {
   const upstream = yield* openUpstream(team, yield* followerId)
-  const result = upstream.head === team.head ? unchanged(team) : yield* takeOffered(team, yield* upstream.read, false)
-  return { ...result, warnings: [...result.warnings, ...(yield* report(upstream, team.computer))] }
+  const result: Refreshed =
+    upstream.head === team.head
+      ? { url: team.url, changes: [], heldBack: [], warnings: [] }
+      : yield* takeOffered(team, yield* upstream.read, { dryRun })
+  return dryRun ? result : { ...result, warnings: [...result.warnings, ...(yield* report(upstream, team.computer))] }
 }, Effect.scoped)
-
-/** A policy file changes without an event, so this is when what it revokes leaves the user's folders. */
-const switchOffRevoked = Effect.gen(function* () {
-  const found = (yield* (yield* PolicyFiles).find([], { quick: true })).filter(isUsersPolicy)
-  const policies = Arr.getRights(found.map(parsePolicy))
-  if (policies.every(({ revoked }) => revoked.length === 0)) return { warnings: [] }
-  return yield* changeKeepingEdits(({ catalog }) =>
-    Effect.map(revokedBy(policies, catalog), (revoked) => ({
-      facts: revoked.flatMap(({ member }) => decideToggleMember(catalog, member, false)),
-      result: {
-        warnings: revoked.map(({ member, file, reason }) => ({
-          code: "revoked",
-          message: `${member.name} is now switched off. By ${file}, ${reason}`,
-        })),
-      },
-    })),
-  )
-})
-
-export const Followed = Schema.Struct({
-  ...Refreshed.fields,
-  /** Why it could not be refreshed. What the library has of it stays as it was. */
-  error: Schema.optional(ErrorData),
-})
-
-/** Refreshes every team. One that fails does not stop the others. */
-export const refreshFollowed = Effect.gen(function* () {
-  const all = (yield* readCatalog(selecting(teams.all))).all(teams).values()
-  const followed = yield* Effect.forEach(all, (team) =>
-    Effect.catchAll(refreshTeam(team), (error) => Effect.succeed({ ...unchanged(team), error: errorData(error) })),
-  )
-  return { followed, ...(yield* switchOffRevoked) }
-})
 
 const sameAddress = (a: string, b: string) => a.replace(/\/+$/, "") === b.replace(/\/+$/, "")
 
@@ -127,6 +82,13 @@ export const follow = operation({
     const id = yield* followerId
     const upstream = yield* openUpstream({ url: input.url, kind }, id)
     const { url } = upstream
+    if (stateIn(yield* readView({ catalog: ownState }))?.remote === url) {
+      return yield* new Misused({
+        code: "usage",
+        message: `This library syncs with ${url}, so it has those skills already.`,
+        remedies: [remedy("stop syncing with it", "syncForget")],
+      })
+    }
     const previous = followed.get(url)
     const installed = (yield* installedAgents).flatMap(({ id, user }) => (user ? [id] : []))
     const settings: Team = {
@@ -134,7 +96,7 @@ export const follow = operation({
       agents: named.length > 0 ? named : (previous?.agents ?? installed),
       scripts: input.scripts ?? previous?.scripts,
     }
-    const result = yield* takeOffered(settings, yield* upstream.read, true)
+    const result = yield* takeOffered(settings, yield* upstream.read, { ask: true })
     const { agents, scripts, policy, computer } = (yield* currentCatalog).get(teams, url) ?? settings
     return {
       ...{ ...result, agents, scripts, hasPolicy: policy !== undefined },

@@ -1,4 +1,5 @@
 import * as Arr from "effect/Array"
+import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { revocationOf } from "../../catalog/revocation/find.js"
@@ -20,6 +21,7 @@ import { Failed } from "../../kernel/errors.js"
 import type { Fact } from "../../ledger/events/definition.js"
 import { passGate } from "../../ledger/gate.js"
 import { currentCatalog } from "../../ledger/library.js"
+import type { View } from "../../ledger/read/view.js"
 import { evolve } from "../../ledger/rows/project.js"
 import type { Catalog } from "../../ledger/rows/rows.js"
 import { revocationRecords } from "../snapshot/records.js"
@@ -155,7 +157,11 @@ const decideAllowed = Effect.fnUntraced(function* (
 })
 
 /** Brings the library and the user's folders to what a team offers, as one change. `settings` may be new. */
-export const takeOffered = Effect.fnUntraced(function* (settings: Team, offered: Offered, ask: boolean) {
+export const takeOffered = Effect.fnUntraced(function* (
+  settings: Team,
+  offered: Offered,
+  { ask = false, dryRun = false }: { readonly ask?: boolean; readonly dryRun?: boolean },
+) {
   const [seen, sha256] = [yield* currentCatalog, yield* Sha256]
   const policy = offered.policy ? [blobOf(sha256, offered.policy)] : []
   const [broken] = Arr.getLefts(yield* withPendingBlobs(policy, teamPolicy({ ...settings, policy: policy[0]?.digest })))
@@ -164,24 +170,24 @@ export const takeOffered = Effect.fnUntraced(function* (settings: Team, offered:
   const team = { ...settings, scripts, head: offered.head, policy: broken ? settings.policy : policy[0]?.digest }
   if (broken) heldBack.set("all that is new", broken.message.replace(/\n.*/s, ""))
 
-  return yield* changeKeepingEdits(
-    Effect.fnUntraced(function* ({ catalog }, now) {
-      if (!sameValue(catalog.get(teams, team.url), seen.get(teams, team.url))) {
-        return yield* new Failed({
-          code: "busy",
-          message: `Another Skillbook has just refreshed ${team.url}. Try again.`,
-        })
-      }
-      const refreshing = { team, offered, heldBack, now, staged: broken ? { skills: [], plugins: [] } : staged }
-      const { facts, blobs, after, missing } = yield* decideAllowed(catalog, refreshing, broken ? [] : policy)
-      const notTaken = Array.from(missing, ([folder, reason]) => ({ name: lastPart(folder), reason }))
-      const result = yield* withPendingBlobs(blobs, refreshedBy(team, catalog, after, notTaken))
-      const came = result.changes.some(({ change }) => change === "added" || change === "updated")
-      return {
-        facts,
-        blobs,
-        result: { ...result, warnings: [...result.warnings, ...warnings, ...(came ? findings : [])] },
-      }
-    }),
-  )
+  const decide = Effect.fnUntraced(function* ({ catalog }: Pick<View, "catalog">, now: string) {
+    if (!sameValue(catalog.get(teams, team.url), seen.get(teams, team.url))) {
+      return yield* new Failed({
+        code: "busy",
+        message: `Another Skillbook has just refreshed ${team.url}. Try again.`,
+      })
+    }
+    const refreshing = { team, offered, heldBack, now, staged: broken ? { skills: [], plugins: [] } : staged }
+    const { facts, blobs, after, missing } = yield* decideAllowed(catalog, refreshing, broken ? [] : policy)
+    const notTaken = Array.from(missing, ([folder, reason]) => ({ name: lastPart(folder), reason }))
+    const result = yield* withPendingBlobs(blobs, refreshedBy(team, catalog, after, notTaken))
+    const came = result.changes.some(({ change }) => change === "added" || change === "updated")
+    return {
+      facts,
+      blobs,
+      result: { ...result, warnings: [...result.warnings, ...warnings, ...(came ? findings : [])] },
+    }
+  })
+  if (!dryRun) return yield* changeKeepingEdits(decide)
+  return (yield* decide({ catalog: seen }, new Date(yield* Clock.currentTimeMillis).toISOString())).result
 })

@@ -1,33 +1,15 @@
 import * as Effect from "effect/Effect"
-import * as Schema from "effect/Schema"
 import { plugins } from "../../catalog/plugin/tables.js"
 import { readReason, revocationOf } from "../../catalog/revocation/find.js"
 import { type Member, pluginMember, skillMember } from "../../catalog/set/members.js"
 import { isPluginOn, isSwitchedOn, skills } from "../../catalog/skill/tables.js"
 import { isAgreed } from "../../delivery/forms/agreement.js"
 import { bundleOf, pluginSubject } from "../../delivery/plan/subject.js"
-import { remedy, Warning } from "../../kernel/errors.js"
+import { remedy, type Warning } from "../../kernel/errors.js"
 import type { Catalog } from "../../ledger/rows/rows.js"
 import { heldFrom } from "./held.js"
+import type { Changed, Refreshed } from "./refreshed.js"
 import type { Team } from "./tables.js"
-
-const Changed = Schema.Struct({
-  name: Schema.String,
-  kind: Schema.Literal("skill", "plugin"),
-  change: Schema.Literal("added", "updated", "removed", "disabled", "enabled", "revoked"),
-  reason: Schema.optional(Schema.String),
-})
-type Changed = typeof Changed.Type
-
-/** What following, refreshing or leaving one team did. */
-export const Refreshed = Schema.Struct({
-  url: Schema.String,
-  changes: Schema.Array(Changed),
-  /** What the team offers and this library has not taken. */
-  heldBack: Schema.Array(Schema.Struct({ name: Schema.String, reason: Schema.String })),
-  warnings: Schema.Array(Warning),
-})
-export type Refreshed = typeof Refreshed.Type
 
 const isOn = (catalog: Catalog, member: Member) =>
   member.kind === "skill" ? isSwitchedOn(catalog, member.record) : isPluginOn(catalog, member.id)

@@ -1,6 +1,5 @@
 // A followed library, whether it is behind a server or in a git repository.
 import * as Arr from "effect/Array"
-import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Schema from "effect/Schema"
@@ -8,7 +7,7 @@ import { isPlainPath } from "../../delivery/paths.js"
 import { FileEntry } from "../../files/file-list.js"
 import { collectionLimits, overLimits } from "../../files/tree/limits.js"
 import { type Digest, digestOf, Sha256 } from "../../kernel/digest.js"
-import { Failed, NotFound, type SkillbookError } from "../../kernel/errors.js"
+import { Failed, NotFound } from "../../kernel/errors.js"
 import { textOf } from "../../kernel/text.js"
 import { readBlobs } from "../../ledger/library.js"
 import { Repositories } from "../repository.js"
@@ -16,26 +15,9 @@ import { loadFolders, readSnapshot, type SnapshotFiles } from "../snapshot/from-
 import type { Snapshot } from "../snapshot/snapshot.js"
 import { foldersOf } from "../snapshot/to-files.js"
 import { teamReport } from "./followers.js"
+import { type TeamServer, TeamServers } from "./port.js"
 import { MOST_BYTES, teamContent, teamHead, teamSnapshot } from "./publish.js"
 import type { Held, Team } from "./tables.js"
-
-export interface TeamServer {
-  /** Its address in one spelling. */
-  readonly location: string
-  readonly call: <I, IJ, O, OJ>(
-    name: string,
-    schemas: { readonly input: Schema.Schema<I, IJ>; readonly output: Schema.Schema<O, OJ> },
-    input: I,
-  ) => Effect.Effect<O, SkillbookError>
-}
-
-export interface Reaching {
-  /** Whether a Skillbook server answers there. It sends no token. */
-  readonly isServer: (url: string) => Effect.Effect<boolean>
-  readonly open: (url: string) => Effect.Effect<TeamServer, SkillbookError>
-}
-
-export class TeamServers extends Context.Tag("skillbook/TeamServers")<TeamServers, Reaching>() {}
 
 /** The blobs that the library holds, and the rest from the server. Each goes by its own hash. */
 const fetchMissing = Effect.fnUntraced(function* (

@@ -7,6 +7,7 @@ import type { SyncConflict } from "../../../core/sync/merge/conflict.js"
 import { confirm } from "../ask.js"
 import type { Cli } from "../cli.js"
 import { examples } from "../options.js"
+import { printRefreshed } from "../team-lines.js"
 import { inertData, paint } from "../terminal.js"
 
 interface Options {
@@ -85,10 +86,43 @@ const sync = Effect.fnUntraced(function* (cli: Cli, url: string | undefined, opt
   return yield* call("sync", { url, dryRun, allowSecrets })
 })
 
+/** Teams come first, so that no trouble with the user's own repository holds back a revocation. */
+const syncAll = Effect.fnUntraced(function* (cli: Cli, url: string | undefined, options: Options) {
+  const { dryRun } = options
+  const { followed, warnings } = yield* call("refreshTeams", { dryRun })
+  cli.warn(inertData(warnings))
+  for (const team of inertData(followed)) printRefreshed(cli, team, dryRun)
+  const error = followed.find(({ error }) => error)?.error
+  if (error) cli.exitWith(1)
+  const mayHaveNone = followed.length + warnings.length > 0 && url === undefined
+  const own = yield* Effect.catchIf(
+    sync(cli, url, options),
+    ({ code }) => code === "usage" && mayHaveNone,
+    () =>
+      Effect.succeed({
+        remote: null,
+        received: 0,
+        sent: 0,
+        incoming: [],
+        outgoing: [],
+        conflicts: [],
+        warnings: [],
+        dryRun,
+      }),
+  )
+  return {
+    ...own,
+    received: own.received + followed.flatMap(({ changes }) => changes).length,
+    followed,
+    policyWarnings: warnings,
+    error,
+  }
+})
+
 export const register = (program: Command, cli: Cli): void => {
   program
     .command("sync [git-url]")
-    .description("keep one library on all your machines, through a git repository")
+    .description("keep one library on all your machines, through a git repository, and refresh what you follow")
     .option("--dry-run", "show what would come and go, and change nothing")
     .option("--allow-secrets", "send what looks like a secret")
     .option("-y, --yes", "do not ask before the first push")
@@ -102,6 +136,8 @@ export const register = (program: Command, cli: Cli): void => {
           remote ? `No longer syncing with ${remote}.` : "This library syncs with no repository.",
         )
       }
-      return cli[options.dryRun ? "preview" : "run"](sync(cli, url, options), (report) => render(cli, report))
+      return cli[options.dryRun ? "preview" : "run"](syncAll(cli, url, options), (report) =>
+        report.remote === null ? undefined : render(cli, report),
+      )
     })
 }
