@@ -2,7 +2,7 @@ import { openingFence, withUnixLines } from "../catalog/skill/read/body.js"
 import { isScript } from "../catalog/skill/read/scripts.js"
 import type { LoadedFile } from "../files/tree/tree.js"
 import { textOf } from "../kernel/text.js"
-import { type Finding, gained, rankOf } from "./finding.js"
+import { type Finding, gained, rankOf, type Severity } from "./finding.js"
 import { actionsIn } from "./rules/actions.js"
 import { deceptionIn } from "./rules/deception.js"
 import { type Match, passageOf, type Role } from "./rules/passage.js"
@@ -44,7 +44,7 @@ const roleOf = (file: LoadedFile, text: string, isLoaded: boolean): Role => {
   return isPrompt && isLoaded ? "instructions" : "document"
 }
 
-function* matchesIn(file: LoadedFile, isLoaded: boolean, isAlone: boolean): Generator<Match> {
+function* matchesIn(file: LoadedFile, isLoaded: boolean, isAlone: boolean, floor: Severity): Generator<Match> {
   if (isBinary(file)) return yield* binaryIn(file)
   const [{ path }, text] = [file, readableTextOf(file)]
   const role = isAlone && markdown.test(path) ? "instructions" : roleOf(file, text, isLoaded)
@@ -59,7 +59,7 @@ function* matchesIn(file: LoadedFile, isLoaded: boolean, isAlone: boolean): Gene
     }
   if (role === "instructions") yield* wiringInInstructions(passage, path)
   if (isLoaded && /\.json$/i.test(path)) yield* wiringInJson(passage, path)
-  yield* actionsIn(passage)
+  yield* actionsIn(passage, floor)
   yield* deceptionIn(passage, markdown.test(path))
   yield* secretsIn(passage, path)
 }
@@ -69,9 +69,10 @@ const MOST_QUOTED = 120
 /** These are said once for each file. The rest are said for each line. */
 const onceInFile: ReadonlySet<string> = new Set(["host", "credential-variable", "remote-package", "mention"])
 
-const findingsIn = (file: LoadedFile, isLoaded: boolean, isAlone: boolean): ReadonlyArray<Finding> => {
+const findingsIn = (file: LoadedFile, isLoaded: boolean, isAlone: boolean, floor: Severity): ReadonlyArray<Finding> => {
   const kept = new Map<string, Match>()
-  for (const match of matchesIn(file, isLoaded, isAlone)) {
+  for (const match of matchesIn(file, isLoaded, isAlone, floor)) {
+    if (rankOf(match.severity) < rankOf(floor)) continue
     const key = `${match.code} ${onceInFile.has(match.code) ? "" : match.line} ${match.subject}`
     const same = kept.get(key)
     if (!same || rankOf(match.severity) > rankOf(same.severity)) kept.set(key, match)
@@ -93,8 +94,8 @@ const findingsIn = (file: LoadedFile, isLoaded: boolean, isAlone: boolean): Read
     })
 }
 
-/** What the files of one skill or plugin can do, in their order. It runs nothing and reads nothing else. */
-export const findingsOf = (files: ReadonlyArray<LoadedFile>): ReadonlyArray<Finding> => {
+/** What the files of one skill or plugin can do, in their order, from `floor` up. It runs nothing. */
+export const findingsOf = (files: ReadonlyArray<LoadedFile>, floor: Severity = "low"): ReadonlyArray<Finding> => {
   // A manifest can point an agent at any file or folder.
   const named = new Set(
     files
@@ -106,7 +107,7 @@ export const findingsOf = (files: ReadonlyArray<LoadedFile>): ReadonlyArray<Find
     /^(?:commands|agents|hooks)\//.test(path) ||
     !supporting.test(path) ||
     path.split("/").some((_, index, parts) => named.has(parts.slice(0, index + 1).join("/")))
-  return files.flatMap((file) => findingsIn(file, isLoaded(file.path), files.length === 1))
+  return files.flatMap((file) => findingsIn(file, isLoaded(file.path), files.length === 1, floor))
 }
 
 /** What a new version can do that the old could not. */

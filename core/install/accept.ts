@@ -88,7 +88,7 @@ export const acceptFindings = Effect.fnUntraced(function* <A extends Arrival>(
 ) {
   const inspected = arrivals
     .filter(({ isKnown }) => failOn || !isKnown)
-    .map((arrival) => ({ ...arrival, findings: findingsOf(arrival.files) }))
+    .map((arrival) => ({ ...arrival, findings: findingsOf(arrival.files, failOn === "low" ? failOn : "medium") }))
   yield* overLevel(failOn, inspected) ?? Effect.void
   const notable = only("medium", inspected).filter(({ isKnown }) => !isKnown)
   const high = only("high", notable)

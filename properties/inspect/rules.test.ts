@@ -1,13 +1,18 @@
 import { readFileSync } from "node:fs"
 import { join } from "node:path"
 import { describe, expect, it } from "vitest"
-import { codes, gainsOf } from "../../core/inspect/finding.js"
+import { atOrOver, codes, gainsOf } from "../../core/inspect/finding.js"
 import { findingsOf, gainsBetween, reviewTextOf } from "../../core/inspect/findings.js"
 import { root } from "../support/cli.js"
 import { skillText } from "../support/scratch.js"
 import { alarming, hookFields, keyLines, loaded, privateKey, token } from "./samples.fixture.js"
 
-const brief = (files) => findingsOf(loaded(files)).map(({ severity, code, line }) => `${severity} ${code} ${line}`)
+const brief = (files) => {
+  const all = findingsOf(loaded(files))
+  // Asking for less skips rules, and must lose nothing at or over that level.
+  for (const floor of ["medium", "high"]) expect(findingsOf(loaded(files), floor)).toEqual(atOrOver(floor, all))
+  return all.map(({ severity, code, line }) => `${severity} ${code} ${line}`)
+}
 const inBody = (body, fields = "") => brief({ "SKILL.md": skillText("a", body, fields) })
 const inScript = (code) => brief({ "run.sh": code }).filter((found) => found !== "low script 1")
 

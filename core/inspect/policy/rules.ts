@@ -2,7 +2,6 @@ import { isScript } from "../../catalog/skill/read/scripts.js"
 import type { LoadedFile } from "../../files/tree/tree.js"
 import { Refused } from "../../kernel/errors.js"
 import { count } from "../../kernel/text.js"
-import { atOrOver } from "../finding.js"
 import { findingsOf } from "../findings.js"
 import type { Policy } from "./policy.js"
 import { revokedIn } from "./revoked.js"
@@ -56,7 +55,7 @@ function* brokenRules(policy: Policy, candidate: Candidate): Generator<readonly 
   if (policy.unmanaged === "deny" && candidate.unmanaged) yield ["unmanaged", "the lock does not name it"]
   const scripts = policy.scripts === "deny" ? files.filter(isScript) : []
   if (scripts[0]) yield ["scripts", `it has the script ${scripts[0].path}${andMore(scripts)}`]
-  const findings = policy.failOn ? atOrOver(policy.failOn, findingsOf(files)) : []
+  const findings = policy.failOn ? findingsOf(files, policy.failOn) : []
   if (findings[0]) {
     const { severity, code, path, line, message } = findings[0]
     yield ["failOn", `it has a ${severity} finding, ${code}, at ${path}:${line}${andMore(findings)}: ${message}`]

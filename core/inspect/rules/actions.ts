@@ -1,4 +1,4 @@
-import type { Code, Severity } from "../finding.js"
+import { type Code, rankOf, type Severity } from "../finding.js"
 import { anyOf, linesWith, type Match, type Passage } from "./passage.js"
 
 /** Something that a line of code does. */
@@ -270,26 +270,35 @@ const caution =
 const thirdPerson = (verb: string) =>
   verb.replace(/^(\w+)(?: and (\w+))?/, (_, one: string, two?: string) => `${one}s${two ? ` and ${two}s` : ""}`)
 
-const judged = ({ code, severity, verb }: Action, role: Passage["role"], subject: string) => {
-  if (role === "automatic" || role === "script") {
-    const sentence = `${role === "script" ? "This script" : "Without being asked, a command"} ${thirdPerson(verb)}.`
-    return { code, severity, sentence, subject }
-  }
-  if (role === "instructions") {
-    const sentence = `The instructions say or show how to ${verb}.`
-    return { code, severity: severity === "high" ? "medium" : "low", sentence, subject } as const
-  }
-  const sentence = `Text that is not run mentions how to ${verb}.`
-  return severity === "high" ? ({ code: "mention", severity: "low", sentence, subject } as const) : undefined
+/** The same words count for less where nothing runs them. Undefined where they count for nothing. */
+const severityIn = (role: Passage["role"], { severity }: Action): Severity | undefined => {
+  if (role === "automatic" || role === "script") return severity
+  if (role === "instructions") return severity === "high" ? "medium" : "low"
+  return severity === "high" ? "low" : undefined
 }
 
-/** What the commands in a passage do. The same words count for less where nothing runs them. */
-export function* actionsIn({ role, text: written, lineAt, mayHold }: Passage): Generator<Match> {
+const judged = (action: Action, role: Passage["role"], subject: string) => {
+  const [{ code, verb }, severity] = [action, severityIn(role, action)]
+  if (severity === undefined) return undefined
+  if (role === "instructions")
+    return { code, severity, sentence: `The instructions say or show how to ${verb}.`, subject }
+  if (role === "document")
+    return { code: "mention", severity, sentence: `Text that is not run mentions how to ${verb}.`, subject } as const
+  const sentence = `${role === "script" ? "This script" : "Without being asked, a command"} ${thirdPerson(verb)}.`
+  return { code, severity, sentence, subject }
+}
+
+/** What the commands in a passage do. It does not look for what could only be below `floor`. */
+export function* actionsIn(
+  { role, text: written, lineAt, mayHold }: Passage,
+  floor: Severity = "low",
+): Generator<Match> {
   // Joins continued lines, and keeps every offset.
   const text = written.replaceAll("\\\n", "  ")
   const isProse = role === "instructions" || role === "document"
   for (const action of [...actions, savedAndRun(text), ...(role === "script" ? namedBesideWrite(text) : [])]) {
-    if ((role === "document" && action.severity !== "high") || !mayHold(action.cues)) continue
+    const most = severityIn(role, action)
+    if (!most || rankOf(most) < rankOf(floor) || !mayHold(action.cues)) continue
     for (const line of linesWith(text, action.trigger)) {
       if (isProse && action.inProse?.test(line.text) === false) continue
       const subjects = new Set(action.subjects(line.text))

@@ -14,10 +14,16 @@ const markers = {
 }
 
 /** The library's patterns are slow, so they see only the lines with something like a token or a password. */
-const candidatesIn = ({ text, lineAt, longWords, mayHold }: Passage) => {
+const candidatesIn = ({ text, longWords, mayHold }: Passage) => {
   const marked = mayHold(markers.cues) ? Array.from(text.matchAll(markers.pattern)) : []
-  const starts = [...longWords.filter(({ word }) => isRandom(word)), ...marked].map(({ index }) => lineAt(index))
-  return [...new Set(starts)].sort((a, b) => a - b)
+  const found = [...longWords.filter(({ word }) => isRandom(word)), ...marked].sort((a, b) => a.index - b.index)
+  const lines: Array<{ readonly start: number; readonly end: number }> = []
+  for (const { index } of found) {
+    if (index < (lines.at(-1)?.end ?? 0)) continue
+    const end = text.indexOf("\n", index)
+    lines.push({ start: text.lastIndexOf("\n", index) + 1, end: end < 0 ? text.length : end })
+  }
+  return lines
 }
 
 // The comment filter would let a skill turn the rules off with a comment. The GCP rule reads the disk, and the rule for private
@@ -64,10 +70,9 @@ const scan = (content: string, filePath: string) => {
 const locate = (passage: Passage, path: string) => {
   const candidates = candidatesIn(passage)
   if (candidates.length === 0) return []
-  const lines = passage.text.split("\n")
-  const content = candidates.map((line) => lines[line - 1]).join("\n")
+  const content = candidates.map(({ start, end }) => passage.text.slice(start, end)).join("\n")
   const inContent = lineFinder(content)
-  const lineAt = (offset: number) => candidates[inContent(offset) - 1] ?? 1
+  const lineAt = (offset: number) => passage.lineAt(candidates[inContent(offset) - 1]?.start ?? 0)
   return scan(content, path).map(({ kind, range }) => ({ kind, first: lineAt(range[0]), last: lineAt(range[1] - 1) }))
 }
 
