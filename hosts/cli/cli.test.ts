@@ -8,6 +8,7 @@ import { scratch, skillText } from "../../properties/support/scratch.js"
 import { Cli } from "./cli.js"
 import { groups } from "./groups.js"
 import { buildProgram } from "./program.js"
+import { ALL_COMMANDS, DAILY, TOPICS } from "./topics.js"
 
 const withSkill = async (text = skillText("notes"), files = {}) => {
   const user = newUser()
@@ -42,6 +43,24 @@ describe("every command", () => {
         expect(help, command.name()).toContain("Examples:")
       }
     }
+  })
+
+  it("is in one topic of the help, and the overview has the everyday ones", async () => {
+    expect(ALL_COMMANDS.toSorted()).toEqual(groups.flatMap(({ commands }) => commands).sort())
+    expect(Object.keys(TOPICS).filter((topic) => ALL_COMMANDS.includes(topic))).toEqual([])
+    const user = newUser()
+    const help = async (...words) => (await user.run(words)).stdout
+    const commandsIn = (text) => ALL_COMMANDS.filter((name) => new RegExp(`^  ${name} `, "m").test(text))
+    const overview = await help("--help")
+    expect(commandsIn(overview)).toHaveLength(DAILY.length)
+    expect([await help(), await help("help")]).toEqual([overview, overview])
+    expect(commandsIn(await help("help", "--all"))).toEqual(ALL_COMMANDS)
+    expect(commandsIn(await help("help", "sharing"))).toEqual(TOPICS.sharing.commands)
+    expect(await help("help", "plugin", "pack")).toBe(await help("plugin", "pack", "--help"))
+    expect(await user.run(["help", "shering"])).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('"sharing"'),
+    })
   })
 
   it("fails with one JSON document and the status of its kind", async () => {

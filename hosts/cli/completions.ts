@@ -1,4 +1,5 @@
 import type { Command } from "commander"
+import { ALL_COMMANDS } from "./topics.js"
 
 /** The shells keep no list of their own: each asks `skillbook completion --words` about the words typed so far. */
 export const scripts = {
@@ -47,7 +48,10 @@ export const candidates = (program: Command, before: ReadonlyArray<string>, typi
     }
   const [argument] = command.registeredArguments
   return {
-    words: [...command.commands.map((sub) => sub.name()), ...(argument?.argChoices ?? [])],
+    words:
+      command === program
+        ? ALL_COMMANDS
+        : [...command.commands.map((sub) => sub.name()), ...(argument?.argChoices ?? [])],
     skills: command.parent === program && command.name() !== "new" && /^names?$/.test(argument?.name() ?? ""),
   }
 }

@@ -3,7 +3,7 @@ import { Misused } from "../../core/kernel/errors.js"
 import { version } from "../node/version.js"
 import { Cli } from "./cli.js"
 import { groups } from "./groups.js"
-import { examples } from "./options.js"
+import { overview } from "./help.js"
 
 /** The first word that is neither an option nor the value of --store. */
 const commandIn = (args: ReadonlyArray<string>) =>
@@ -12,7 +12,7 @@ const commandIn = (args: ReadonlyArray<string>) =>
 /** The program with the commands of one group, or of all. */
 export const buildProgram = async (cli: Cli, wanted?: string): Promise<Command> => {
   const program = new Command("skillbook")
-    .description("A library of agent skills and plugins that keeps every change.")
+    .description("Installs skills and plugins for all your agents, and keeps every change.")
     .version(version)
     .option("--json", "print one JSON document, and never prompt")
     .option("--store <file|url>", "another SQLite file, a postgres:// URL, or a server's URL")
@@ -20,16 +20,13 @@ export const buildProgram = async (cli: Cli, wanted?: string): Promise<Command> 
     .configureOutput({ outputError: () => {} })
     .exitOverride()
     .hook("preAction", (self) => cli.configure(self.opts()))
-    .addHelpText(
-      "after",
-      examples("add obra/superpowers", "add ./my-skill -a claude-code", "mcp --setup claude-code", "log", "undo"),
-    )
+    .helpCommand(false)
+  program.helpInformation = () => overview(program)
   const own = groups.filter(({ commands }) => wanted !== undefined && commands.includes(wanted))
-  for (const { heading, load } of own.length > 0 ? own : groups) {
-    program.commandsGroup(heading)
+  for (const { load } of own.length > 0 ? own : groups) {
     ;(await load()).register(program, cli, (command) => buildProgram(cli, command))
   }
-  return program.helpCommand("help [command]", "show the help of a command")
+  return program
 }
 
 /** An option of several values takes every word after it, an argument included. */
@@ -45,7 +42,7 @@ export const runProgram = async (args: ReadonlyArray<string>): Promise<void> => 
   const command = commandIn(args)
   let program: Command | undefined
   try {
-    program = await buildProgram(cli, command)
+    program = await buildProgram(cli, command ?? "help")
     await program.parseAsync(args.length === 0 ? ["--help"] : args, { from: "user" })
   } catch (error) {
     if (!(error instanceof CommanderError)) return cli.crash(error)

@@ -2,7 +2,7 @@ import truncatedWidth from "fast-string-truncated-width"
 import { paint } from "./terminal.js"
 
 const GAP = 2
-const NARROWEST = 12
+const NARROWEST = 8
 
 /** One column to a character. */
 const PLAIN = /^[ -~]*$/

@@ -34,7 +34,7 @@ const withNext = (recent: number, code: number) => ((recent << 7) | ((code | 32)
 const slotOf = (recent: number) => Math.imul(recent, 0x9e3779b1) >>> 16
 
 /** One pass notes which four-character sequences occur, so that most rules never have to read most files. */
-export const passageOf = (role: Role, text: string, lineAt = lineFinder(text)): Passage => {
+const survey = (text: string) => {
   const seen = new Int32Array(2048)
   const longWords: Array<Passage["longWords"][number]> = []
   for (let index = 0, recent = 0, run = 0; index <= text.length; index++) {
@@ -46,6 +46,11 @@ export const passageOf = (role: Role, text: string, lineAt = lineFinder(text)): 
     if (run >= 20 && !continues) longWords.push({ word: text.slice(index - run, index), index: index - run })
     run = (run + 1) * continues
   }
+  return { seen, longWords }
+}
+
+export const passageOf = (role: Role, text: string, lineAt = lineFinder(text)): Passage => {
+  const { seen, longWords } = survey(text)
   const mayHoldOne = (cue: string) => {
     if (cue.length < 4) return text.includes(cue)
     for (let index = 0, recent = 0; index < cue.length; index++) {

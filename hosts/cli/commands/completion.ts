@@ -11,7 +11,7 @@ type Build = (command: string | undefined) => Promise<Command>
 const complete = async (cli: Cli, build: Build, typed: ReadonlyArray<string>) => {
   const typing = typed.at(-1) ?? ""
   const before = typed.slice(0, -1)
-  const { words, skills } = candidates(await build(before[0]), before, typing)
+  const { words, skills } = candidates(await build(before[0] ?? "help"), before, typing)
   const render = startingWith(typing)
   if (!skills) return cli.runAlone(Effect.succeed(words), render)
   return cli.run(
