@@ -1,3 +1,4 @@
+import { Dexie } from "dexie"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type { Failed } from "../../core/kernel/errors.js"
@@ -37,3 +38,15 @@ const open = Effect.fnUntraced(function* (name: string, options: DexieStoreOptio
 /** A library in the browser's IndexedDB, which all tabs and workers of one origin may share. */
 export const dexieStore = (name: string, options: DexieStoreOptions = {}): Layer.Layer<Store, Failed> =>
   Layer.scoped(Store, open(name, options))
+
+/** Empties a library in one transaction. Whoever has it open must open it again. */
+export const eraseDexieStore = async (name: string, options: DexieStoreOptions = {}): Promise<void> => {
+  const db = new Database(name, options)
+  try {
+    await db.transaction("rw", db.tables, () => Dexie.Promise.all(db.tables.map((table) => table.clear())))
+  } catch (cause) {
+    throw failureOf(name, cause)
+  } finally {
+    db.close()
+  }
+}

@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals"
 import { common } from "../ui/text.js"
 import { toast } from "../ui/toast.js"
-import type { Backend, Input, Name, Output } from "./backend.js"
+import type { Backend, Backups, Input, Name, Output } from "./backend.js"
 
 let backend: Backend | undefined
 
@@ -16,6 +16,12 @@ const refresh = () => {
 export const connect = (chosen: Backend) => {
   backend = chosen
   chosen.follow(refresh)
+}
+
+/** Runs work on the library's backups, after which anything may have changed. */
+export const withBackups = async <Result>(work: (backups: Backups) => Promise<Result>) => {
+  if (!backend) throw new Error("connect() must come before any call")
+  return work(await backend.backups()).finally(refresh)
 }
 
 export const isServed = () => backend?.kind === "server"

@@ -1,23 +1,35 @@
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import { httpClient } from "../../../adapters/http-client/client.js"
+import type { ServerAccess } from "../../../adapters/http-client/request.js"
 import { findIn } from "../../../core/app/client.js"
 import { servedOperations } from "../../../core/app/served-operations.js"
+import type { SkillbookError } from "../../../core/kernel/errors.js"
+import { Progress } from "../../../core/kernel/progress.js"
 import type { Backend } from "./backend.js"
 import { followServer } from "./server-changes.js"
 import { refuseToken, token } from "./session.js"
+
+const send = async <A>(request: (server: ServerAccess) => Effect.Effect<A, SkillbookError>, otherToken?: string) => {
+  const sent = otherToken ?? token.peek() ?? ""
+  const answer = await Effect.runPromise(Effect.either(request({ url: new URL(".", location.href), token: sent })))
+  if (Either.isRight(answer)) return answer.right
+  if (answer.left.code === "unauthenticated") refuseToken(sent, answer.left)
+  throw answer.left
+}
 
 /** The library behind `skillbook serve`, which served this page. */
 export const serverBackend = (): Backend => ({
   kind: "server",
   follow: followServer,
-  call: async (name, input, other) => {
-    const url = new URL(".", location.href)
-    const sent = other ?? token.peek() ?? ""
-    const client = httpClient({ url, token: sent, find: findIn<unknown>(servedOperations) })
-    const answer = await Effect.runPromise(Effect.either(client.call(name, input)))
-    if (Either.isRight(answer)) return answer.right
-    if (answer.left.code === "unauthenticated") refuseToken(sent, answer.left)
-    throw answer.left
+  call: (name, input, other) =>
+    send((server) => httpClient({ ...server, find: findIn<unknown>(servedOperations) }).call(name, input), other),
+  backups: async () => {
+    const { downloadBackup, uploadBackup } = await import("../../../adapters/http-client/backups.js")
+    return {
+      save: (write) => send((server) => downloadBackup(server, (bytes) => Effect.sync(() => write(bytes)))),
+      restore: (file, report) =>
+        send((server) => Effect.provideService(uploadBackup(server, file), Progress, { report })),
+    }
   },
 })
