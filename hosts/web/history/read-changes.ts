@@ -21,15 +21,16 @@ const newestChanges = async (name: string | undefined, count: number) => {
   }
 }
 
-/** The same, with the ids of those that stand undone: an undo that was itself undone counts for nothing. */
+/** The same, with the ids of the undos, and of the changes that stand undone: an undo that was undone does not count. */
 export const readChanges = async (name: string | undefined, count: number) => {
   const { changes, more } = await newestChanges(name, count)
-  const since = (changes.at(-1)?.[0].position ?? 1) - 1
+  const since = (changes.at(-1)?.[0].start ?? 1) - 1
   // One skill's events leave out those that say what was undone.
   const undos = await call("log", { library: true, type: "ChangeUndone", since, limit: 0 })
   const undone = new Set<unknown>()
   for (const { change, data } of undos.toReversed()) {
     if (!undone.has(change)) undone.add(new Map(Object.entries(data ?? {})).get("change"))
   }
-  return { changes, more, undone }
+  const [latest] = await call("log", { library: true, limit: 1 })
+  return { changes, more, undone, undos: new Set(undos.map(({ change }) => change)), latest: latest?.position }
 }

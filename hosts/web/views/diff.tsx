@@ -8,8 +8,16 @@ const page = 400
 
 const tagOf = (line: string) => (line.startsWith("+") ? "ins" : line.startsWith("-") ? "del" : "span")
 
+interface Props {
+  title: string
+  note?: string | undefined
+  patch: string
+  /** Starts as its title alone, for one of many. */
+  folded?: boolean
+}
+
 /** One file's unified diff, from its first hunk on. */
-export const Diff = ({ title, note, patch }: { title: string; note?: string | undefined; patch: string }) => {
+export const Diff = ({ title, note, patch, folded = false }: Props) => {
   const [limit, setLimit] = useState(page)
   const all = patch.trimEnd().split("\n")
   const lines = all
@@ -21,11 +29,11 @@ export const Diff = ({ title, note, patch }: { title: string; note?: string | un
     )
     .filter(Boolean)
   return (
-    <figure class="card diff">
-      <figcaption class="row">
+    <details class="card diff" open={!folded}>
+      <summary class="row">
         <code class="grow clip">{title}</code>
         {note && <span class="muted small">{note}</span>}
-      </figcaption>
+      </summary>
       <pre {...focusable}>
         {lines
           .slice(0, limit)
@@ -42,6 +50,6 @@ export const Diff = ({ title, note, patch }: { title: string; note?: string | un
           {common().showMore}
         </Button>
       )}
-    </figure>
+    </details>
   )
 }
