@@ -21,6 +21,10 @@ export const words = translated(
     indexSize: "Characters in the index",
     listed: "Skills in the index",
     omitted: "Left to search",
+    notListed: "Not listed",
+    full: (budget: number) =>
+      `The index is full at ${budget.toLocaleString("en")} characters. A skill that is not listed costs nothing, and switching off one that is makes room for another.`,
+    byAgent: (days: number) => `Uses by agent in the last ${days} days`,
     unused: "Unused",
     unobserved: "Linked, no use recorded",
     used: "Used",
@@ -51,6 +55,10 @@ export const words = translated(
     indexSize: "索引字符数",
     listed: "索引中的技能",
     omitted: "仅可搜索",
+    notListed: "未列入",
+    full: (budget) =>
+      `索引已达 ${budget.toLocaleString("zh-CN")} 个字符的上限。未列入的技能没有开销；停用已列入的技能，会把位置让给其他技能。`,
+    byAgent: (days) => `最近 ${days} 天各智能体的使用次数`,
     unused: "未使用",
     unobserved: "已链接，无使用记录",
     used: "使用过",

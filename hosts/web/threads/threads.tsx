@@ -5,7 +5,7 @@ import { href, route } from "../shell/route.js"
 import { formatMoment } from "../text/format.js"
 import { SearchBox } from "../ui/field.js"
 import { matching } from "../ui/matching.js"
-import { Empty } from "../ui/notice.js"
+import { Empty, NoMatch } from "../ui/notice.js"
 import { DetailHead, ItemLink, Split } from "../ui/page.js"
 import { Plain } from "../ui/plain.js"
 import { common } from "../ui/text.js"
@@ -52,6 +52,7 @@ const Replay = ({ thread }: { thread: string }) => (
 export const Threads = () => {
   const [typed, setTyped] = useState("")
   const answer = useQuery("threadList", { limit: MOST_THREADS })
+  const found = matching(answer.data ?? [], typed, ({ id, used }) => [id, used.join(" ")])
   const thread = route.value.item
   return (
     <Split
@@ -65,19 +66,16 @@ export const Threads = () => {
         {(threads) =>
           threads.length === 0 ? (
             <Empty icon="thread" title={words().none} text={words().noneHint} />
+          ) : found.length === 0 ? (
+            <NoMatch />
           ) : (
-            <VirtualList
-              label={words().title}
-              items={matching(threads, typed, ({ id, loaded }) => [id, loaded.join(" ")])}
-              keyOf={({ id }) => id}
-              resetOn={typed}
-            >
-              {({ id, loaded, events, updatedAt }) => (
+            <VirtualList label={words().title} items={found} keyOf={({ id }) => id} resetOn={typed}>
+              {({ id, used, events, updatedAt }) => (
                 <ItemLink
                   to={href(["threads", id])}
                   title={id}
                   aside={formatMoment(updatedAt)}
-                  text={loaded.join(", ") || words().events(events)}
+                  text={used.join(", ") || words().events(events)}
                 />
               )}
             </VirtualList>

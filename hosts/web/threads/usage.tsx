@@ -6,12 +6,13 @@ import { SkillSwitch } from "../skills/skill-switch.js"
 import { formatMoment, formatNumber } from "../text/format.js"
 import { Button } from "../ui/button.js"
 import { Select } from "../ui/field.js"
-import { Empty } from "../ui/notice.js"
+import { Empty, Notice } from "../ui/notice.js"
 import { Page } from "../ui/page.js"
 import { Scrolls } from "../ui/plain.js"
 import { common } from "../ui/text.js"
 import { Chart, type Configuration } from "../views/chart.js"
 import { words } from "./text.js"
+import { UseByAgent } from "./use-by-agent.js"
 
 type Stats = Output<"stats">
 type Row = Stats["skills"][number]
@@ -20,11 +21,11 @@ const PAGE = 25
 
 const usesOf = ({ loads, commands, calls }: Row) => loads + commands + calls
 
-/** An agent may be using a linked skill unseen, so it is not called unused. */
-const isUnused = (row: Row) => usesOf(row) === 0 && row.observed
+/** An agent may be using a linked skill unseen. What is off, or a command, is in no model's index. */
+const isUnused = (row: Row) => usesOf(row) === 0 && row.observed && row.enabled && row.kind !== "command"
 
 const scatter = (skills: Stats["skills"], colour: (series: number) => string): Configuration => {
-  const costly = skills.filter(({ enabled, indexChars }) => enabled && indexChars > 0)
+  const costly = skills.filter(({ listed }) => listed)
   const groups = [
     costly.filter((row) => usesOf(row) > 0),
     costly.filter(isUnused),
@@ -41,7 +42,7 @@ const scatter = (skills: Stats["skills"], colour: (series: number) => string): C
     data: {
       datasets: groups.map((rows, index) => ({
         label: [words().used, words().unused, words().unobserved][index],
-        data: rows.map((row) => ({ x: row.indexChars, y: usesOf(row) })),
+        data: rows.map((row) => ({ x: row.listedChars, y: usesOf(row) })),
         backgroundColor: colour(index === 1 ? -1 : index),
         borderWidth: 0,
         pointRadius: index === 0 ? 5 : 3,
@@ -57,12 +58,14 @@ const scatter = (skills: Stats["skills"], colour: (series: number) => string): C
   }
 }
 
-const Figures = ({ stats: { index, skills } }: { stats: Stats }) => {
+const Figures = ({ stats: { index, skills, days } }: { stats: Stats }) => {
   const [order, setOrder] = useState<"used" | "costly">("used")
   const [limit, setLimit] = useState(PAGE)
   const configure = useCallback((colour: (series: number) => string) => scatter(skills, colour), [skills])
   const rows = skills.toSorted(
-    (a, b) => (order === "used" ? -1 : 1) * (usesOf(a) - usesOf(b)) || b.indexChars - a.indexChars,
+    (a, b) =>
+      (order === "used" ? usesOf(b) - usesOf(a) : Number(b.listed) - Number(a.listed) || usesOf(a) - usesOf(b)) ||
+      b.listedChars - a.listedChars,
   )
   const figures = [
     [words().indexSize, index.chars],
@@ -80,6 +83,8 @@ const Figures = ({ stats: { index, skills } }: { stats: Stats }) => {
           </div>
         ))}
       </dl>
+      {index.omitted > 0 && <Notice>{words().full(index.budget)}</Notice>}
+      <UseByAgent days={days} />
       <div class="card padded">
         <Chart label={words().chart} configure={configure} />
       </div>
@@ -114,7 +119,13 @@ const Figures = ({ stats: { index, skills } }: { stats: Stats }) => {
                   </a>
                 </td>
                 <td class="number">{formatNumber(usesOf(row))}</td>
-                <td class="number">{formatNumber(row.indexChars)}</td>
+                <td class="number">
+                  {row.listed ? (
+                    formatNumber(row.listedChars)
+                  ) : (
+                    <span class="muted">{row.indexChars > 0 ? words().notListed : "–"}</span>
+                  )}
+                </td>
                 <td class="muted">
                   {row.lastUsedAt ? formatMoment(row.lastUsedAt) : row.observed ? "–" : words().unobserved}
                 </td>
