@@ -89,6 +89,12 @@ it.runIf(equipped)("reads a table as spreadsheets save it, and asks rather than 
   expect(await meanOf("name;n\na;1.234")).toMatch(/Line 2: "1.234" could be 1.234 or 1234/)
   expect(await meanOf("name;n\na;1.234", { decimal: "," })).toBe(1234)
   expect(await meanOf("n\n1\n2\n3O")).toMatch(/Line 4: "3O" in column n is not a number/)
+  expect(await meanOf('n,note\n1,"open\n2,b\n3,c')).toMatch(/Line 2 has a quotation mark that is not closed/)
+  const { data } = await library.invoke({ skill: "demo/csv-stats", input: { csv: "n,n\n1,2" } })
+  expect(data.columns).toMatchObject([
+    { name: "n (column 1)", mean: 1 },
+    { name: "n (column 2)", mean: 2 },
+  ])
 })
 
 it("ends a call at Ctrl-C, and logs that", async () => {

@@ -19,25 +19,35 @@ class Unreadable(Exception):
     pass
 
 
-def rows_of(text, delimiter):
+def rows_of(text, delimiter, strict=False):
     """The rows that hold anything, each with its line."""
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
-    rows = ((reader.line_num, [cell.strip() for cell in row]) for row in reader)
+    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True, strict=strict)
+    rows, line = [], 0
+    try:
+        for row in reader:
+            line = reader.line_num
+            rows.append((line, [cell.strip() for cell in row]))
+    except csv.Error as problem:
+        raise Unreadable(f"Line {line + 1} has a quotation mark that is not closed properly ({problem}).")
     return [(line, cells) for line, cells in rows if any(cells)]
 
 
 def read_table(text):
     """The column names, the rows below them, and the delimiter that splits the first row most."""
-    tables = {delimiter: rows_of(text.lstrip("\ufeff"), delimiter) for delimiter in ",;\t|"}
-    if len(tables[","]) < 2:
-        raise Unreadable("The table needs a row of column names and at least one row of values.")
+    text = re.sub(r'" +(?=[,;\t|\r\n]|$)', '"', text.lstrip("\ufeff"))
+    tables = {delimiter: rows_of(text, delimiter) for delimiter in ",;\t|"}
     delimiter = max(tables, key=lambda d: len(tables[d][0][1]) if tables[d] else 0)
-    (first, names), *rows = tables[delimiter]
+    table = rows_of(text, delimiter, strict=True)
+    if len(table) < 2:
+        raise Unreadable("The table needs a row of column names and at least one row of values.")
+    (first, names), *rows = table
     for line, cells in rows:
         if any(cell and (index >= len(names) or not names[index]) for index, cell in enumerate(cells) if index):
             raise Unreadable(f"Line {line} has a value with no column name above it. Line {first} must name the columns.")
     if rows[-1][1][0].lower() in ("total", "totals", "sum"):
         raise Unreadable(f"Line {rows[-1][0]} is a total, which would count twice. Remove it.")
+    # A repeated name gets its column's number, so that the two can be told apart.
+    names = [f"{name} (column {n + 1})" if name and names.count(name) > 1 else name for n, name in enumerate(names)]
     return names, rows, delimiter
 
 
@@ -90,6 +100,6 @@ def summarise(request):
 
 try:
     result = {"success": True, "data": summarise(json.load(sys.stdin.buffer)["input"])}
-except (Unreadable, csv.Error) as problem:
+except Unreadable as problem:
     result = {"success": False, "error": str(problem)}
 json.dump(result, sys.stdout)

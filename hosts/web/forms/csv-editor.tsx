@@ -6,7 +6,7 @@ import { FileButton } from "../ui/file-button.js"
 import { Notice } from "../ui/notice.js"
 import { Tabs } from "../ui/tabs.js"
 import { reportFailure } from "../ui/toast.js"
-import { type Grid, readCsv, writeCsv } from "./csv.js"
+import { type Grid, readCsv, type Table, writeCsv } from "./csv.js"
 import { words } from "./text.js"
 
 const shownRows = 100
@@ -23,22 +23,22 @@ interface Props {
 
 const Sheet = ({ text, onChange }: Props) => {
   // The grid is kept beside the text, which has no place for empty rows.
-  const [edited, setEdited] = useState<{ text: string; grid: Grid }>()
-  const read = edited?.text === text ? { grid: edited.grid, badRow: undefined } : readCsv(text)
+  const [edited, setEdited] = useState<Table & { text: string }>()
+  const read = edited?.text === text ? { ...edited, badRow: undefined } : readCsv(text)
   if (read.badRow) return <Notice tone="error">{words().badCsv(read.badRow)}</Notice>
   const grid = read.grid.length > 0 ? read.grid : blank
   const [headings = [], ...body] = grid
 
-  const set = (next: Grid) => {
-    const written = writeCsv(next)
-    setEdited({ text: written, grid: next })
+  const set = (next: Grid, delimiter = read.delimiter) => {
+    const written = writeCsv({ grid: next, delimiter })
+    setEdited({ text: written, grid: next, delimiter })
     onChange(written)
   }
   const pasteTable = (event: ClipboardEvent) => {
     const pasted = readCsv(event.clipboardData?.getData("text") ?? "")
     if (text !== "" || pasted.badRow || pasted.grid.length < 2) return
     event.preventDefault()
-    set(pasted.grid)
+    set(pasted.grid, pasted.delimiter)
   }
   const cell = (value: string, row: number, column: number) => (
     <input

@@ -34,6 +34,17 @@ export const drawnTraces = ({ data }: Figure) =>
 const pointsOf = ({ x, y }: Trace) =>
   (y ?? x ?? []).map((_, index) => ({ x: x ? x[index] : index, y: y ? y[index] : index }))
 
+/** Bars of one name would hide each other, so later ones are numbered. */
+const categoriesOf = (trace: Trace, along: "x" | "y") => {
+  const seen = new Map<string, number>()
+  return pointsOf(trace).map((point) => {
+    const name = String(point[along])
+    const n = (seen.get(name) ?? 0) + 1
+    seen.set(name, n)
+    return { ...point, [along]: trace.type === "bar" && n > 1 ? `${name} (${n})` : name }
+  })
+}
+
 export const configurationOf = (figure: Figure, colour: (series: number) => string): Configuration => {
   const traces = drawnTraces(figure)
   const [first] = traces
@@ -60,7 +71,7 @@ export const configurationOf = (figure: Figure, colour: (series: number) => stri
   const datasets = traces.map((trace, index) => ({
     type: trace.type === "bar" ? ("bar" as const) : ("line" as const),
     label: trace.name,
-    data: pointsOf(trace).map((point) => (named ? { ...point, [along]: String(point[along]) } : point)),
+    data: named ? categoriesOf(trace, along) : pointsOf(trace),
     showLine: trace.mode?.includes("lines") ?? true,
     backgroundColor: colour(index),
     borderColor: colour(index),

@@ -10,7 +10,7 @@ import { Result } from "../results/result.js"
 import { useDraft } from "../ui/draft.js"
 import { Field, Select } from "../ui/field.js"
 import { Form } from "../ui/form.js"
-import { Failure } from "../ui/notice.js"
+import { Failure, Notice } from "../ui/notice.js"
 import { Authorize } from "./authorize.js"
 import { words } from "./text.js"
 
@@ -28,7 +28,7 @@ const Outcome = ({ result, format }: { result: Output<"chain">; format: string }
 }
 
 /** The form of a skill's input, the skills that follow it in a chain, and the result. */
-export const RunForm = ({ skill, ready }: { skill: Runnable; ready: ReadonlyArray<Runnable> }) => {
+export const RunForm = ({ skill, all }: { skill: Runnable; all: ReadonlyArray<Runnable> }) => {
   const fields = useMemo(() => schemaFields(skill.manifest.schema?.input, skill.manifest.input_format), [])
   const draft = useDraft(`run ${skill.id}`, Object.fromEntries(fields.map(({ key = "", initial }) => [key, initial])))
   const typed = fields.map(({ key = "" }) => draft.values[key] ?? "")
@@ -36,7 +36,11 @@ export const RunForm = ({ skill, ready }: { skill: Runnable; ready: ReadonlyArra
   const [granted, setGranted] = useState({ scopes: "", token: "" })
   const [outcome, setOutcome] = useState<{ result: Output<"chain">; format: string }>()
 
+  const ready = all.filter(({ status }) => status === "ready")
   const steps = [skill, ...following.flatMap((id) => ready.filter((other) => other.id === id))]
+  // A chosen step that can no longer run stays in view, and holds up the chain.
+  const stuck = [...new Set(following)].filter((id) => !ready.some((other) => other.id === id))
+  const statusOf = (id: string) => words().statuses[all.find((other) => other.id === id)?.status ?? "removed"]
   const scopes = [...new Set(steps.flatMap(({ manifest }) => scopesOf(manifest)))]
   const token = granted.scopes === scopes.join() ? granted.token : ""
   const run = async () => {
@@ -54,7 +58,11 @@ export const RunForm = ({ skill, ready }: { skill: Runnable; ready: ReadonlyArra
       {(ids) => (
         <Select
           {...ids}
-          options={[["", words().nothing], ...ready.map(({ id }) => [id, id] as const)]}
+          options={[
+            ["", words().nothing],
+            ...ready.map(({ id }) => [id, id] as const),
+            ...(stuck.includes(chosen) ? [[chosen, chosen] as const] : []),
+          ]}
           value={chosen}
           onChange={(id) => setFollowing(id ? following.toSpliced(place, 1, id) : following.slice(0, place))}
         />
@@ -63,7 +71,12 @@ export const RunForm = ({ skill, ready }: { skill: Runnable; ready: ReadonlyArra
   )
   return (
     <>
-      <Form submit={words().title} draft={draft} onSubmit={run} disabled={scopes.length > 0 && !token}>
+      <Form
+        submit={words().title}
+        draft={draft}
+        onSubmit={run}
+        disabled={stuck.length > 0 || (scopes.length > 0 && !token)}
+      >
         {fields.map((field, index) => (
           <SchemaControl
             key={field.key}
@@ -72,7 +85,12 @@ export const RunForm = ({ skill, ready }: { skill: Runnable; ready: ReadonlyArra
             onInput={(value) => draft.set(field.key ?? "", value)}
           />
         ))}
-        {ready.length > 1 && <div class="row wrap">{[...following, ""].map(next)}</div>}
+        {(ready.length > 1 || following.length > 0) && <div class="row wrap">{[...following, ""].map(next)}</div>}
+        {stuck.map((id) => (
+          <Notice key={id} tone="error">
+            {words().stuck(id, statusOf(id))}
+          </Notice>
+        ))}
         {scopes.length > 0 && (
           <Authorize
             scopes={scopes}

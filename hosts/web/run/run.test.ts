@@ -63,6 +63,22 @@ describe.runIf(needs("Chromium", chromiumPath))("running a skill in the web app"
     expect(await app.page.getByLabel("note").inputValue()).toBe("Mine.")
   })
 
+  it("holds up a chain whose step was switched off, and keeps a table's semicolons", async () => {
+    const { page, api } = await open("server")
+    await echo({ page, api }, "step", {})
+    await echo({ page, api }, "table", { input_format: "csv", output_format: "text" })
+    await page.getByLabel("Then pass the result to").selectOption("test/step")
+    await api.call("disable", { name: "test/step" })
+    await sees(page, "test/step cannot run now (Off)")
+    expect(await page.getByRole("button", { name: "Run" }).isDisabled()).toBe(true)
+    await page.getByLabel("Then pass the result to").selectOption("")
+
+    await chooseFile(page, "sales.csv", "name;sum\na;1.200\nb;3")
+    await page.getByLabel("Row 2, column 2").fill("4,5")
+    await press(page, "Run")
+    expect(await page.locator(".outcome pre").textContent()).toBe('name;sum\na;1.200\nb;"4,5"')
+  })
+
   it("runs a skill with scopes only once authorized, on typed input", async () => {
     const app = await open("server")
     const properties = { count: { type: "integer" }, loud: { type: "boolean" }, note: { type: "string" } }

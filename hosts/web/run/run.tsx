@@ -37,9 +37,7 @@ const Detail = ({ skill, all }: { skill: Runnable; all: ReadonlyArray<Runnable> 
           {problem}
         </Notice>
       ))}
-      {status === "ready" && (
-        <RunForm key={skill.digest} skill={skill} ready={all.filter((other) => other.status === "ready")} />
-      )}
+      {status === "ready" && <RunForm key={skill.digest} skill={skill} all={all} />}
     </>
   )
 }
