@@ -2,6 +2,7 @@ import * as Either from "effect/Either"
 import { notFound } from "../../kernel/did-you-mean.js"
 import { Refused, remedy } from "../../kernel/errors.js"
 import type { Fact } from "../../ledger/events/definition.js"
+import { evolve } from "../../ledger/rows/project.js"
 import type { Catalog } from "../../ledger/rows/rows.js"
 import {
   type SiteInstruction,
@@ -60,8 +61,20 @@ export const decideCopySite = (
 ): Decided<Refused<"invalid-pattern" | "name-taken">> => {
   const held = ownSite(catalog, copy.pattern)
   if (!held) return decideAddSite(catalog, copy)
-  const message = `You have a site instruction for ${held.pattern} already. Remove it, or give the copy another pattern.`
+  const message = `You have a site instruction for ${held.pattern} already. Remove it, or choose another pattern.`
   return Either.left(new Refused({ code: "name-taken", message, facts: { name: held.pattern } }))
+}
+
+/** Gives the instruction at `from` another pattern and prompt. It never replaces a third one. */
+export const decideMoveSite = (
+  catalog: Catalog,
+  from: string,
+  site: SiteInstruction,
+): Decided<Refused<"invalid-pattern" | "name-taken">> => {
+  const old = ownSite(catalog, from)
+  if (old?.pattern === site.pattern) return decideAddSite(catalog, site)
+  const removal = old ? [SiteInstructionRemoved.make(old)] : []
+  return Either.map(decideCopySite(evolve(catalog, removal), site), (added) => [...added, ...removal])
 }
 
 export const decideRemoveSite = ({ plugin, pattern, prompt }: Site): Decided<Refused<"read-only">> => {

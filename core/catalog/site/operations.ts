@@ -7,7 +7,15 @@ import { change } from "../../ledger/change.js"
 import { readCatalog } from "../../ledger/library.js"
 import { selecting } from "../../ledger/rows/selection.js"
 import { withUnixLines } from "../skill/read/body.js"
-import { decideAddSite, decideCopySite, decideRemoveSite, findSite, ownSite, requireSeen } from "./decide.js"
+import {
+  decideAddSite,
+  decideCopySite,
+  decideMoveSite,
+  decideRemoveSite,
+  findSite,
+  ownSite,
+  requireSeen,
+} from "./decide.js"
 import { userSites } from "./events.js"
 import { allSites, siteRows, withPrompts } from "./instructions.js"
 
@@ -22,6 +30,7 @@ export const siteAdd = operation({
   input: Schema.Struct({
     pattern: Schema.String,
     prompt: Schema.String,
+    from: Schema.optional(Schema.String).annotations({ description: "The pattern that it has had, to change that" }),
     seen: Schema.optional(Schema.String).annotations({
       description: "The prompt that it replaces, or none if empty. Refuse if another is there now.",
     }),
@@ -35,7 +44,7 @@ export const siteAdd = operation({
       }),
     ),
   }),
-  errors: ["changed-meanwhile", "invalid-input", "invalid-pattern"],
+  errors: ["changed-meanwhile", "invalid-input", "invalid-pattern", "name-taken"],
   run: Effect.fn("siteAdd")(function* (typed) {
     const [pattern, prompt] = [typed.pattern.trim(), withUnixLines(typed.prompt).trim()]
     if (prompt === "" || prompt.length > MAX_PROMPT) {
@@ -46,17 +55,14 @@ export const siteAdd = operation({
     const blob = blobOf(sha256, prompt)
     const seen = typed.seen && blobOf(sha256, typed.seen).digest
     return yield* change(
-      ({ catalog }) =>
-        Effect.map(
-          decideAddSite(catalog, { pattern, prompt: blob.digest }).pipe(
-            Effect.zipLeft(requireSeen(catalog, pattern, seen)),
-          ),
-          (facts) => {
-            const held = ownSite(catalog, pattern)?.pattern
-            const status = held === undefined ? "added" : facts.length > 0 ? "replaced" : "unchanged"
-            return { facts, blobs: [blob], result: { pattern, status, held } as const }
-          },
-        ),
+      Effect.fnUntraced(function* ({ catalog }) {
+        const [site, { from }] = [{ pattern, prompt: blob.digest }, typed]
+        const facts = yield* from === undefined ? decideAddSite(catalog, site) : decideMoveSite(catalog, from, site)
+        yield* requireSeen(catalog, from ?? pattern, seen)
+        const held = ownSite(catalog, from ?? pattern)?.pattern
+        const status = held === undefined ? "added" : facts.length > 0 ? "replaced" : "unchanged"
+        return { facts, blobs: [blob], result: { pattern, status, held } as const }
+      }),
       { catalog: selecting(userSites.all) },
     )
   }),

@@ -1,7 +1,7 @@
 import * as Either from "effect/Either"
 import { describe, expect, it } from "vitest"
 import { parsePageUrl, siteMatcher } from "./matcher.js"
-import { checkPattern } from "./pattern.js"
+import { checkPattern, withLiteralColons } from "./pattern.js"
 
 const matches = (pattern, url) =>
   siteMatcher([pattern], (own) => [own])(Either.getOrThrow(parsePageUrl(url))).length > 0
@@ -68,3 +68,10 @@ describe("site patterns", () => {
     expect(Either.getOrThrow(Either.flip(parsePageUrl("not a url"))).message).toContain('"not a url" is not a URL')
   })
 })
+
+it.each([
+  ["wiki.test/Talk:Main", "wiki.test/Talk\\:Main"],
+  ["https://wiki.test:8080/Special:*", "https://wiki.test:8080/Special\\:*"],
+  ["wiki.test:8080/:page", undefined],
+  ["wiki.test/Talk\\:Main", undefined],
+])("escapes the colons inside the path of %s", (pattern, literal) => expect(withLiteralColons(pattern)).toBe(literal))

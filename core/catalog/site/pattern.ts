@@ -75,11 +75,25 @@ export const parsePattern = (pattern: string): Either.Either<SitePattern, string
   })
 }
 
+/**
+ * The pattern with each colon inside a part of its path escaped, if it has any. `Talk:Main` reads as `Talk` and
+ * a parameter, which is seldom meant.
+ */
+export const withLiteralColons = (pattern: string): string | undefined => {
+  const text = pattern.trim()
+  const path = PARTS.exec(text)?.groups?.path ?? ""
+  const escaped = path.replace(/(?<![/\\={]):/g, "\\:")
+  return escaped === path ? undefined : text.slice(0, -path.length) + escaped
+}
+
 /** Why a site pattern is refused, or undefined for a good one. */
 export const checkPattern = (pattern: string): string | undefined =>
   parsePattern(pattern).pipe(
     Either.flatMap(({ path = "/" }) =>
-      Either.try({ try: () => compilePath(path), catch: () => "its path is not valid URLPattern syntax" }),
+      Either.try({
+        try: () => compilePath(path),
+        catch: () => `its path is not valid URLPattern syntax${withLiteralColons(pattern) ? "; a colon is \\:" : ""}`,
+      }),
     ),
     Either.match({
       onRight: () => undefined,

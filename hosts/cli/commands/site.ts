@@ -1,6 +1,7 @@
 import type { Command } from "commander"
 import * as Effect from "effect/Effect"
 import { call, type OutputOf } from "../../../core/app/client.js"
+import { withLiteralColons } from "../../../core/catalog/site/pattern.js"
 import type { Cli } from "../cli.js"
 import { readText } from "../input.js"
 import { examples } from "../options.js"
@@ -12,6 +13,13 @@ const renderAdded = ({ status, pattern, held = pattern }: OutputOf<"siteAdd">) =
   const subject = held === pattern ? held : `${held}, which matches the same pages as ${pattern}`
   if (status === "unchanged") return `You have that instruction already for ${subject}.`
   return `Replaced the site instruction for ${subject}. "skillbook undo" brings back the old one.`
+}
+
+const colonHint = (pattern: string) => {
+  const literal = withLiteralColons(pattern)
+  return literal
+    ? `\nA colon in a path begins a parameter, which matches any text. For a real colon, write ${literal}`
+    : ""
 }
 
 export const register = (program: Command, cli: Cli): void => {
@@ -38,7 +46,7 @@ export const register = (program: Command, cli: Cli): void => {
         Effect.flatMap(typed === "-" ? readText("-") : Effect.succeed(typed), (prompt) =>
           call("siteAdd", { pattern, prompt }),
         ),
-        renderAdded,
+        (added) => renderAdded(added) + colonHint(added.pattern),
       ),
     )
 
@@ -71,7 +79,8 @@ export const register = (program: Command, cli: Cli): void => {
     .action((id: string, to: string | undefined) =>
       cli.run(
         call("siteCopy", { id, pattern: to }),
-        ({ pattern }) => `Copied it to your own instruction for ${pattern}. "skillbook site add" replaces its text.`,
+        ({ pattern }) =>
+          `Copied it to your own instruction for ${pattern}. "skillbook site add" replaces its text. The original still applies.`,
       ),
     )
 }

@@ -9,43 +9,70 @@ import { Form } from "../ui/form.js"
 import { Empty } from "../ui/notice.js"
 import { Page } from "../ui/page.js"
 import { common } from "../ui/text.js"
-import { toast } from "../ui/toast.js"
 import { AssetCard } from "./asset-card.js"
 import { words } from "./text.js"
 
 type Preset = Output<"presetShow">
 
-const edit = ({ id, name, data }: Preset) =>
-  openDialog(() => {
-    const stored = useQuery("presetShow", { id }).data?.data ?? data
-    const draft = useDraft(`preset ${id}`, { text: JSON.stringify(stored, null, 2) })
-    const { text } = draft.values
-    const save = async () => {
-      await change("presetEdit", { id, text })
-      toast({ text: common().saved(name) })
-    }
-    return (
-      <Dialog title={name} wide onClose={closeDialog}>
-        <Form submit={common().save} draft={draft} onSubmit={save} onSaved={closeDialog} onCancel={closeDialog}>
-          <TextField
-            label={words().json}
-            required
-            mono
-            rows={16}
-            value={text}
-            onInput={(typed) => draft.set("text", typed)}
-          />
-        </Form>
-      </Dialog>
-    )
-  })
+interface JsonProps {
+  title: string
+  draftKey: string
+  stored: unknown
+  save: (text: string) => Promise<Output<"presetEdit">>
+}
 
-const PresetCard = ({ preset }: { preset: Preset }) => (
+const JsonDialog = ({ title, draftKey, stored, save }: JsonProps) => {
+  const draft = useDraft(draftKey, { text: JSON.stringify(stored, null, 2) })
+  const { text } = draft.values
+  const submit = () => save(text).then((saved) => announce(common().saved(saved.id), saved))
+  return (
+    <Dialog title={title} wide onClose={closeDialog}>
+      <Form submit={common().save} draft={draft} onSubmit={submit} onSaved={closeDialog} onCancel={closeDialog}>
+        <TextField
+          label={words().json}
+          required
+          mono
+          rows={16}
+          value={text}
+          onInput={(typed) => draft.set("text", typed)}
+        />
+      </Form>
+    </Dialog>
+  )
+}
+
+const edit = ({ id, name, data }: Preset) =>
+  openDialog(() => (
+    <JsonDialog
+      title={name}
+      draftKey={`preset ${id}`}
+      stored={useQuery("presetShow", { id }).data?.data ?? data}
+      save={(text) => change("presetEdit", { id, text })}
+    />
+  ))
+
+const freeId = (wanted: string, all: ReadonlyArray<Preset>, n = 1): string => {
+  const id = n === 1 ? wanted : `${wanted}-${n}`
+  return all.some((preset) => preset.id === id) ? freeId(wanted, all, n + 1) : id
+}
+
+/** Nothing is stored until Save. */
+const copy = ({ id, name, data }: Preset, all: ReadonlyArray<Preset>) =>
+  openDialog(() => (
+    <JsonDialog
+      title={words().copyOf(name)}
+      draftKey={`preset copy ${id}`}
+      stored={Object.assign({}, data, { id: freeId(id.replace(/.*:/, ""), all) })}
+      save={(text) => change("presetCopy", { id, text })}
+    />
+  ))
+
+const PresetCard = ({ preset, all }: { preset: Preset; all: ReadonlyArray<Preset> }) => (
   <AssetCard
     title={preset.name}
     plugin={preset.plugin}
     enabled={preset.enabled}
-    onCopy={() => change("presetCopy", { id: preset.id }).then(edit)}
+    onCopy={() => copy(preset, all)}
     onEdit={() => edit(preset)}
     onRemove={() =>
       change("presetRemove", { id: preset.id }).then((removed) => announce(common().removed(preset.name), removed))
@@ -73,7 +100,7 @@ export const Presets = () => (
         ) : (
           <ul class="stack">
             {presets.map((preset) => (
-              <PresetCard key={preset.id} preset={preset} />
+              <PresetCard key={preset.id} preset={preset} all={presets} />
             ))}
           </ul>
         )

@@ -1,59 +1,20 @@
 import { useState } from "preact/hooks"
-import { samePattern } from "../../../core/catalog/site/pattern.js"
+import type { Output } from "../backend/backend.js"
 import { announce, change } from "../backend/library.js"
 import { Answered, useQuery } from "../backend/query.js"
 import { AssetCard } from "../plugins/asset-card.js"
 import { Button, CopyButton } from "../ui/button.js"
-import { closeDialog, Dialog, openDialog } from "../ui/dialog.js"
-import { useDraft } from "../ui/draft.js"
+import { openDialog } from "../ui/dialog.js"
 import { TextField } from "../ui/field.js"
-import { Form } from "../ui/form.js"
-import { Empty, Notice } from "../ui/notice.js"
+import { Empty } from "../ui/notice.js"
 import { Page } from "../ui/page.js"
 import { Plain } from "../ui/plain.js"
 import { useSettled } from "../ui/settled.js"
 import { common } from "../ui/text.js"
+import { SiteDialog } from "./site-dialog.js"
 import { words } from "./text.js"
 
-/** `own` is the pattern of the user's instruction that is being edited, if one is. */
-const edit = (initial: { pattern: string; prompt: string }, own?: string) =>
-  openDialog(() => {
-    const sites = useQuery("siteList", {}).data
-    const ownAt = (pattern: string) => sites?.find((site) => !site.plugin && samePattern(site.pattern, pattern))
-    const stored = own && sites ? { pattern: own, prompt: ownAt(own)?.prompt ?? "" } : initial
-    const draft = useDraft(`site ${own ? "own" : "new"} ${initial.pattern}`, stored)
-    const { pattern, prompt } = draft.values
-    const taken = own ? undefined : ownAt(pattern)
-    const save = async () => {
-      const saved = await change("siteAdd", { pattern, prompt, seen: own ? stored.prompt : (taken?.prompt ?? "") })
-      if (saved.status !== "unchanged") announce(common().saved(saved.held ?? saved.pattern), saved)
-    }
-    return (
-      <Dialog title={own ?? words().editing} onClose={closeDialog}>
-        <Form submit={common().save} draft={draft} onSubmit={save} onSaved={closeDialog} onCancel={closeDialog}>
-          {!own && (
-            <TextField
-              label={words().pattern}
-              hint={words().patternHint}
-              placeholder="*.example.com"
-              required
-              mono
-              value={pattern}
-              onInput={(text) => draft.set("pattern", text)}
-            />
-          )}
-          <TextField
-            label={words().prompt}
-            required
-            rows={6}
-            value={prompt}
-            onInput={(text) => draft.set("prompt", text)}
-          />
-          {taken && <Notice tone="warning">{words().replaces(taken.pattern)}</Notice>}
-        </Form>
-      </Dialog>
-    )
-  })
+const edit = (site?: Output<"siteList">[number]) => openDialog(() => <SiteDialog site={site} />)
 
 const PromptAt = ({ url }: { url: string }) => (
   <Answered to={useQuery("index", { url })}>
@@ -93,7 +54,7 @@ export const Sites = () => (
     title={words().title}
     about={words().about}
     actions={
-      <Button look="primary" icon="plus" onClick={() => edit({ pattern: "", prompt: "" })}>
+      <Button look="primary" icon="plus" onClick={() => edit()}>
         {words().add}
       </Button>
     }
@@ -112,7 +73,7 @@ export const Sites = () => (
                 plugin={site.plugin}
                 enabled={site.enabled}
                 onCopy={() => edit(site)}
-                onEdit={() => edit(site, site.pattern)}
+                onEdit={() => edit(site)}
                 onRemove={() =>
                   change("siteRemove", { id: site.id }).then((removed) =>
                     announce(common().removed(site.pattern), removed),

@@ -12,6 +12,11 @@ export const words = translated(
     patternHint: "example.com is that host, *.example.com adds its subdomains, and a port or path narrows it.",
     prompt: "Instruction",
     replaces: (pattern: string) => `Your instruction for ${pattern} matches the same pages. Saving replaces it.`,
+    taken: (pattern: string) => `You have an instruction for ${pattern} already. Choose another pattern.`,
+    originalApplies: (plugin: string) =>
+      `The original still applies while the plugin ${plugin} is on, so a model gets both texts where both match.`,
+    colon: "A colon in a path begins a parameter, which matches any text.",
+    literalColon: "Match a real colon",
     try: "Try a URL",
     tryHint: "See the prompt that a model gets on that page.",
     emptyPrompt: "Nothing is added to the prompt on this page.",
@@ -29,6 +34,11 @@ export const words = translated(
     patternHint: "example.com 只匹配该主机，*.example.com 还包括其子域名，加上端口或路径可缩小范围。",
     prompt: "指令",
     replaces: (pattern) => `${pattern} 的指令匹配相同的页面，保存后将被替换。`,
+    taken: (pattern) => `你已有 ${pattern} 的指令，请换一个匹配模式。`,
+    originalApplies: (plugin) =>
+      `只要插件 ${plugin} 处于启用状态，原指令就仍然生效；两者都匹配时，模型会同时收到两段文字。`,
+    colon: "路径中的冒号表示参数，会匹配任意文字。",
+    literalColon: "按普通冒号匹配",
     try: "试一个网址",
     tryHint: "查看模型在该页面上得到的提示词。",
     emptyPrompt: "在此页面上不会向提示词添加任何内容。",

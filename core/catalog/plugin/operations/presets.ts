@@ -55,6 +55,12 @@ const viewOf = (catalog: Catalog, { id, plugin }: HeldPreset, data: PresetData):
 
 const asInput = ({ message }: Refused) => new Refused({ code: "invalid-input", message })
 
+const readData = (text: string, where: string) =>
+  parseJson(bytesOf(text), where).pipe(
+    Either.flatMap((json) => checkJson(PresetData, json, where)),
+    Either.mapLeft(asInput),
+  )
+
 export const presetList = operation({
   summary: "List the presets of plugins, and your copies of them",
   access: "read",
@@ -85,13 +91,19 @@ export const presetShow = operation({
 export const presetCopy = operation({
   summary: "Copy a preset to one of your own, which you can edit",
   access: "write",
-  input: Schema.Struct({ id: Schema.String, to: Schema.optional(Schema.String) }),
+  input: Schema.Struct({
+    id: Schema.String,
+    to: Schema.optional(Schema.String),
+    text: Schema.optional(FileText).annotations({ description: "The copy's JSON, if it is to differ" }),
+  }),
   output: PresetView,
   errors: ["invalid-input", "name-taken", "not-found", "purged"],
-  run: Effect.fn("presetCopy")(({ id, to }) =>
+  run: Effect.fn("presetCopy")(({ id, to, text }) =>
     change(
       Effect.fnUntraced(function* ({ catalog }) {
-        const original = dataOf(yield* readBlob((yield* findPreset(catalog, id)).data, `preset ${id}`))
+        const held = yield* findPreset(catalog, id)
+        const original =
+          text === undefined ? dataOf(yield* readBlob(held.data, `preset ${id}`)) : yield* readData(text, "The copy")
         const data = {
           ...original,
           id: yield* Either.mapLeft(checkJson(PresetId, to ?? original.id, "The copy's name"), asInput),
@@ -114,10 +126,7 @@ export const presetEdit = operation({
   run: Effect.fn("presetEdit")(function* ({ id, text }) {
     yield* findOwnPreset(yield* readCatalog(presetRows), id)
     const where = `Preset ${id}`
-    const data = yield* parseJson(bytesOf(text), where).pipe(
-      Either.flatMap((json) => checkJson(PresetData, json, where)),
-      Either.mapLeft(asInput),
-    )
+    const data = yield* readData(text, where)
     if (data.id !== id) {
       return yield* new Refused({
         code: "invalid-input",
