@@ -1,7 +1,6 @@
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Schema from "effect/Schema"
-import { readCard } from "../../catalog/content.js"
 import { entriesOf } from "../../catalog/entries.js"
 import { lookUp, rowsNamed, skillOfCommand } from "../../catalog/skill/find.js"
 import type { Skill } from "../../catalog/skill/skill.js"
@@ -12,10 +11,12 @@ import { operation } from "../../kernel/operation.js"
 import { currentCatalog, readCatalog } from "../../ledger/library.js"
 import type { Catalog } from "../../ledger/rows/rows.js"
 import type { Selection } from "../../ledger/rows/selection.js"
-import { checkEnabled } from "../load/instructions.js"
+import { checkEnabled, instructionsFromBlobs } from "../load/instructions.js"
 import { promptServers } from "../prompt-servers/events.js"
 import { describeRemote, listRemote, serversOf } from "../prompt-servers/remote-prompts.js"
 import { CommandLine, parseCommandLine, SlashCommand, slashCommandOf } from "./slash-command.js"
+import { variablesIn } from "./substitute.js"
+import { HOST_VARIABLES } from "./variables.js"
 
 const holderOf = (catalog: Catalog, command: string) => {
   const skill =
@@ -98,7 +99,11 @@ export const commandShow = operation({
     line: CommandLine,
     remote: Schema.optional(Schema.Boolean.annotations({ description: "False finds only the library's own commands" })),
   }),
-  output: SlashCommand,
+  output: Schema.Struct({
+    ...SlashCommand.fields,
+    /** Those that its text uses and a host supplies, such as PAGE_URL. */
+    hostVariables: Schema.optional(Schema.Array(Schema.String)),
+  }),
   errors: ["disabled", "not-found", "purged"],
   run: Effect.fn("commandShow")(function* ({ line, remote = true }) {
     const { command } = parseCommandLine(line)
@@ -106,6 +111,11 @@ export const commandShow = operation({
     const server = remote && serverFor(catalog, command)
     if (server) return yield* describeRemote(server, command)
     const skill = yield* skillFor(catalog, command)
-    return slashCommandOf(skill, yield* readCard(skill))
+    const { card, body } = yield* instructionsFromBlobs(skill)
+    const used = variablesIn(body)
+    const hostVariables = HOST_VARIABLES.filter(
+      (key) => used.has(key) && !card.variables.some((own) => own.key === key),
+    )
+    return { ...slashCommandOf(skill, card), ...(hostVariables.length > 0 && { hostVariables }) }
   }),
 })

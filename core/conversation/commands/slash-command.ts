@@ -6,6 +6,8 @@ import { upTo } from "../../kernel/input-limits.js"
 export const SlashCommand = Schema.Struct({
   /** With its slash. */
   command: Schema.String,
+  /** `/plugin:name`, by which a plugin's command can also be called. */
+  alias: Schema.optional(Schema.String),
   name: Schema.String,
   kind: Schema.Literal("skill", "command", "mcp-prompt"),
   /** The plugin or prompt server that it comes from. */
@@ -16,8 +18,9 @@ export const SlashCommand = Schema.Struct({
 })
 export type SlashCommand = typeof SlashCommand.Type
 
-export const slashCommandOf = ({ name, kind, command, plugin }: Skill, card: Card): SlashCommand => ({
+export const slashCommandOf = ({ name, asked, kind, command, plugin }: Skill, card: Card): SlashCommand => ({
   command: command ?? `/${name}`,
+  ...(plugin && { alias: `/${plugin.id}:${asked}` }),
   name,
   kind: kind === "command" ? "command" : "skill",
   origin: plugin?.id,

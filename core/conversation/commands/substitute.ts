@@ -13,6 +13,10 @@ const PLACEHOLDER = new RegExp(
   "g",
 )
 
+/** The keys of a body's `{{variables}}`. */
+export const variablesIn = (body: string): ReadonlySet<string> =>
+  new Set(Array.from(body.matchAll(PLACEHOLDER), ([, key]) => key ?? []).flat())
+
 /** Splits at spaces. Quotes around a whole argument keep it together; an apostrophe inside a word is just that. */
 export const splitArguments = (line: string): ReadonlyArray<string> =>
   Array.from(

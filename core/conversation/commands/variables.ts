@@ -3,7 +3,7 @@ import type { Variable } from "../../catalog/skill/card.js"
 import { Refused, retryWith } from "../../kernel/errors.js"
 
 /** What a host may supply to any command. */
-const HOST_VARIABLES: ReadonlyArray<string> = ["PAGE_URL", "PAGE_TITLE", "SELECTION", "CURRENT_DATE"]
+export const HOST_VARIABLES: ReadonlyArray<string> = ["PAGE_URL", "PAGE_TITLE", "SELECTION", "CURRENT_DATE"]
 
 const MAX_UNKNOWN_NAMED = 10
 

@@ -56,7 +56,7 @@ const fileNotice = (name: string, paths: ReadonlyArray<string>) => {
   ].join("\n")
 }
 
-const instructionsFromBlobs = Effect.fnUntraced(function* (skill: Skill) {
+export const instructionsFromBlobs = Effect.fnUntraced(function* (skill: Skill) {
   const files = yield* readFileList(skill.digest, skill.name)
   const card = yield* readCard(skill)
   const entry = files.find(({ path }) => path === card.entry)

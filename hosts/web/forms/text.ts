@@ -1,10 +1,18 @@
 import { translated } from "../text/translated.js"
 
+const needed = {
+  text: ["a value", "填写内容"],
+  select: ["one of its options", "选择一个选项"],
+  date: ["a date", "填写日期"],
+  url: ["an address that begins with http:// or https://", "填写以 http:// 或 https:// 开头的地址"],
+}
+
 export const words = translated(
   {
     addColumn: "Add column",
     addRow: "Add row",
     asJson: "As JSON.",
+    needs: (label: string, type: keyof typeof needed) => `“${label}” needs ${needed[type][0]}.`,
     choose: "Choose…",
     input: "Input",
     openFile: "Open a file",
@@ -22,6 +30,7 @@ export const words = translated(
     removeRow: (row: number) => `Remove row ${row}`,
   },
   {
+    needs: (label, type) => `“${label}”需要${needed[type][1]}。`,
     addColumn: "添加列",
     addRow: "添加行",
     asJson: "使用 JSON 格式。",

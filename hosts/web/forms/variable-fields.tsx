@@ -1,10 +1,21 @@
 import type { Variable } from "../../../core/catalog/skill/card.js"
+import { variableProblem } from "../../../core/conversation/commands/variables.js"
 import type { Draft } from "../ui/draft.js"
 import { Field, Select, TextField } from "../ui/field.js"
 import { words } from "./text.js"
 
 export const defaultsOf = (variables: ReadonlyArray<Variable>) =>
   Object.fromEntries(variables.map((variable) => [variable.key, variable.default ?? ""]))
+
+/** Throws what is wrong, by the labels that the form shows. The library would name the keys. */
+export const requireValid = (variables: ReadonlyArray<Variable>, values: Draft["values"]) => {
+  const problems = variables.flatMap((variable) => {
+    const { key, label, type } = variable
+    const value = values[key]?.trim() || (variable.default ?? "")
+    return variableProblem(variable, value) ? words().needs(label, value ? type : "text") : []
+  })
+  if (problems.length > 0) throw new Error(problems.join(" "))
+}
 
 interface Props {
   variables: ReadonlyArray<Variable>
@@ -35,6 +46,7 @@ export const VariableFields = ({ variables, draft }: Props) => (
           label={label}
           optional={!required}
           required={required}
+          grows={type === "text"}
           attributes={{ type }}
           value={value}
           onInput={set}

@@ -1,8 +1,9 @@
 import type { ComponentChildren } from "preact"
 import { useState } from "preact/hooks"
+import type { Variable } from "../../../core/catalog/skill/card.js"
 import type { Output } from "../backend/backend.js"
 import { call } from "../backend/library.js"
-import { defaultsOf, VariableFields } from "../forms/variable-fields.js"
+import { defaultsOf, requireValid, VariableFields } from "../forms/variable-fields.js"
 import { Button, CopyButton } from "../ui/button.js"
 import { useDraft } from "../ui/draft.js"
 import { TextField } from "../ui/field.js"
@@ -27,12 +28,20 @@ interface Props {
 /** The field for the text after the command. No variable has this key. */
 const REST = ""
 
+/** Asked for where the host has no page to take them from. */
+const PAGE_VARIABLES = ["PAGE_URL", "PAGE_TITLE", "SELECTION"] as const
+
 const today = () => new Date(Date.now() - new Date().getTimezoneOffset() * 60_000).toISOString().slice(0, 10)
 
 /** Asks for a command's variables, then shows the prompt that it composes. */
 export const CommandForm = ({ command, rest: typed = "", supply, preface, onBack, children }: Props) => {
+  const pageFields = supply ? [] : PAGE_VARIABLES.filter((key) => command.hostVariables?.includes(key))
+  const asked = [
+    ...command.variables,
+    ...pageFields.map((key): Variable => ({ key, label: words().page[key], type: "text", required: false })),
+  ]
   const draft = useDraft<Record<string, string>>(`command ${command.command} ${typed}`, {
-    ...defaultsOf(command.variables),
+    ...defaultsOf(asked),
     [REST]: typed,
   })
   const { [REST]: rest = "", ...values } = draft.values
@@ -40,9 +49,11 @@ export const CommandForm = ({ command, rest: typed = "", supply, preface, onBack
   const isRemote = command.kind === "mcp-prompt"
 
   const compose = async () => {
+    requireValid(asked, values)
     const given = Object.fromEntries(Object.entries(values).filter(([, value]) => value !== ""))
+    const blanks = Object.fromEntries(pageFields.map((key) => [key, ""]))
     // Another server gets only what the user typed for it.
-    const variables = isRemote ? given : { CURRENT_DATE: today(), ...(await supply?.()), ...given }
+    const variables = isRemote ? given : { CURRENT_DATE: today(), ...blanks, ...(await supply?.()), ...given }
     setBlocks((await call("command", { line: `${command.command} ${rest}`.trim(), variables })).blocks)
   }
 
@@ -67,11 +78,12 @@ export const CommandForm = ({ command, rest: typed = "", supply, preface, onBack
   return (
     <Form submit={words().compose} draft={draft} onSubmit={compose} cancel={common().back} onCancel={onBack}>
       <p class="muted">{command.description}</p>
-      <VariableFields variables={command.variables} draft={draft} />
+      <VariableFields variables={asked} draft={draft} />
       {(!isRemote || typed) && (
         <TextField
           label={words().rest}
           optional
+          grows
           placeholder={command.argumentHint}
           value={rest}
           onInput={(text) => draft.set(REST, text)}

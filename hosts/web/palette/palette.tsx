@@ -1,4 +1,4 @@
-import { h } from "preact"
+import { h, type TargetedClipboardEvent } from "preact"
 import { useEffect, useId, useLayoutEffect, useMemo, useState } from "preact/hooks"
 import type { Output } from "../backend/backend.js"
 import { Answered, useQuery } from "../backend/query.js"
@@ -24,6 +24,13 @@ const Use = ({ line, rest }: { line: string; rest: string }) => {
   )
 }
 
+/** `named` is the command that the first word names in full, once a space follows it. */
+const readLine = (line: string, commands: Output<"commands">["commands"] = []) => {
+  const [, first = "", gap, after = ""] = /^\s*\/?(\S*)(\s*)(.*)$/s.exec(line) ?? []
+  const called = (key: "command" | "alias") => commands.find((one) => one[key] === `/${first}`)
+  return { first, after, named: gap ? (called("command") ?? called("alias")) : undefined }
+}
+
 const Palette = () => {
   const id = useId()
   const [typed, setTyped] = useState("")
@@ -33,13 +40,15 @@ const Palette = () => {
   const all = useQuery("commands", { remote: true })
   const commands = (all.data ?? local.data)?.commands
 
-  const [, first = "", after = ""] = /^\s*\/?(\S*)\s*(.*)$/.exec(typed) ?? []
-  const named = /\S\s/.test(typed) ? commands?.find(({ command }) => command === `/${first}`) : undefined
+  const { first, after, named } = readLine(typed, commands)
   const found = useMemo(
     () =>
       named
         ? [named]
-        : matching(commands ?? [], `${first} ${after}`, ({ command, description }) => [command.slice(1), description]),
+        : matching(commands ?? [], `${first} ${after}`, ({ command, alias, description }) => [
+            (first.includes(":") && alias ? alias : command).slice(1),
+            `${alias ?? ""} ${description}`,
+          ]),
     [commands, typed],
   )
   const shown = found.slice(0, MOST_SHOWN)
@@ -53,6 +62,15 @@ const Palette = () => {
     event.preventDefault()
     if (event.key === "Enter") choose(shown[active])
     else setActive((active + (event.key === "ArrowDown" ? 1 : shown.length - 1)) % (shown.length || 1))
+  }
+  // The box holds one line, so arguments of several go straight to the command's form.
+  const onPaste = (event: TargetedClipboardEvent<HTMLInputElement>) => {
+    const { selectionStart, selectionEnd } = event.currentTarget
+    const pasted = event.clipboardData?.getData("text") ?? ""
+    const line = readLine(typed.slice(0, selectionStart ?? 0) + pasted + typed.slice(selectionEnd ?? 0), commands)
+    if (!line.named || !line.after.trim().includes("\n")) return
+    event.preventDefault()
+    openPalette(line.named.command, line.after)
   }
   // The focus stays in the text box, which has the keys; an option needs only its click.
   const option = (command: Output<"commandShow">, index: number) =>
@@ -89,6 +107,7 @@ const Palette = () => {
           value={typed}
           onInput={(event) => setTyped(event.currentTarget.value)}
           onKeyDown={onKey}
+          onPaste={onPaste}
         />
       </div>
       <div id={id} class="options" role="listbox" aria-label={words().title} hidden={shown.length === 0} {...focusable}>

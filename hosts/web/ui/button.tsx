@@ -41,9 +41,13 @@ export const Button = ({ look, icon, label, onClick, children, ...rest }: Props)
 export const CopyButton = ({ text, look, children }: { text: string; look?: "primary"; children?: string }) => {
   const [copied, setCopied] = useState<string>()
   const copy = () => navigator.clipboard.writeText(text).then(() => setCopied(text))
+  const labels = [children ?? common().copy, common().copied]
+  const [shown, other] = copied === text ? labels.toReversed() : labels
   return (
     <Button look={look} icon={copied === text ? "check" : "copy"} onClick={copy} onBlur={() => setCopied(undefined)}>
-      <span aria-live="polite">{copied === text ? common().copied : (children ?? common().copy)}</span>
+      <span class="steady" data-other={other} aria-live="polite">
+        {shown}
+      </span>
     </Button>
   )
 }

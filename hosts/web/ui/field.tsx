@@ -1,4 +1,4 @@
-import type { ComponentChildren, InputHTMLAttributes } from "preact"
+import type { ComponentChildren, InputHTMLAttributes, TargetedKeyboardEvent } from "preact"
 import { useId } from "preact/hooks"
 import { Icon } from "./icon.js"
 import { common } from "./text.js"
@@ -35,15 +35,43 @@ interface TextProps extends Omit<FieldProps, "children">, Pick<InputHTMLAttribut
   mono?: boolean
   /** More than one makes a text area. */
   rows?: number
+  /** Starts as one line, where Enter submits, but keeps the line breaks of pasted text and of Shift Enter. */
+  grows?: boolean
   attributes?: Pick<InputHTMLAttributes<HTMLInputElement>, "type" | "min" | "max" | "step" | "autocomplete">
 }
 
-export const TextField = ({ label, hint, optional, onInput, mono, rows = 1, attributes, ...rest }: TextProps) => (
+const submitOnEnter = (event: TargetedKeyboardEvent<HTMLTextAreaElement>) => {
+  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return
+  event.preventDefault()
+  event.currentTarget.form?.requestSubmit()
+}
+
+export const TextField = ({
+  label,
+  hint,
+  optional,
+  onInput,
+  mono,
+  rows = 1,
+  grows,
+  attributes,
+  ...rest
+}: TextProps) => (
   <Field label={label} hint={hint} optional={optional}>
     {(control) => {
-      const shared = { ...control, ...rest, class: `input ${mono ? "mono" : ""}`, spellcheck: !mono }
-      return rows > 1 ? (
-        <textarea {...shared} rows={rows} onInput={(event) => onInput(event.currentTarget.value)} />
+      const shared = {
+        ...control,
+        ...rest,
+        class: `input ${mono ? "mono" : ""} ${grows ? "grows" : ""}`,
+        spellcheck: !mono,
+      }
+      return rows > 1 || grows ? (
+        <textarea
+          {...shared}
+          rows={rows}
+          onKeyDown={grows ? submitOnEnter : undefined}
+          onInput={(event) => onInput(event.currentTarget.value)}
+        />
       ) : (
         <input {...shared} {...attributes} onInput={(event) => onInput(event.currentTarget.value)} />
       )
