@@ -49,7 +49,7 @@ export type FoldersByKind = Effect.Effect.Success<ReturnType<typeof foldersByKin
 /** Adds a source to the library in use, which must be an empty one, so that it is read and held to policy as any add is. */
 export const versionOf = Effect.fnUntraced(function* (source: OpenSource, folders: FoldersByKind, whole: boolean) {
   const plan = yield* planSource(source, { allIfSeveral: true, whole })
-  const report = yield* install(plan, { scripts: "keep", onConflict: "error", whole })
+  const report = yield* install(plan, { scripts: "keep", onConflict: "rename", whole })
   const catalog = yield* currentCatalog
   const blobs: Array<Blob> = []
   yield* scanBlobs((page) => Effect.sync(() => blobs.push(...page)))
@@ -63,5 +63,6 @@ export const versionOf = Effect.fnUntraced(function* (source: OpenSource, folder
   const copies: Array<FolderContent> = []
   for (const subject of subjectsOf(catalog).values())
     copies.push(...render(yield* bundleOf(subject, "native"), folders[subject.kind]))
-  return { served, copies, skipped: report.skipped }
+  const renamed = report.skills.filter(({ name, asked, plugin }) => !plugin && name !== asked)
+  return { served, copies, renamed, skipped: report.skipped }
 })

@@ -139,7 +139,7 @@ export const devLoop = Effect.fnUntraced(
 
     const serve = Effect.fnUntraced(function* (tree: Tree) {
       const source = { tree, origin, lone: false, warnings: [] }
-      const { served, copies, skipped } = yield* inEmptyLibrary(versionOf(source, folders, whole))
+      const { served, copies, renamed, skipped } = yield* inEmptyLibrary(versionOf(source, folders, whole))
       const sources = [
         root,
         ...tree.files.filter(({ path }) => isEntry(lastPart(path))).map(({ path }) => realPath(join(root, path))),
@@ -156,6 +156,9 @@ export const devLoop = Effect.fnUntraced(
       }
       for (const change of changesBetween(live?.served, served)) tell(change)
       live = { tree, served }
+      return renamed.map(({ path, name, asked }) =>
+        inert(`${join(typed, path)} is served as ${name}, as another skill here is named ${asked}.`),
+      )
     })
 
     const refresh = Effect.gen(function* () {
@@ -173,9 +176,9 @@ export const devLoop = Effect.fnUntraced(
           code: "not-found",
           message: `There is no SKILL.md in ${typed}, or in any folder below.`,
         })
-      if (tree) yield* serve(tree)
+      const renamed = tree ? yield* serve(tree) : []
       const held = isBroken && !isEmpty ? ["What has an error stays at its last good version, if it had one."] : []
-      return [...inertData(problems).map((problem) => problemLine(problem, paintNotice)), ...held]
+      return [...inertData(problems).map((problem) => problemLine(problem, paintNotice)), ...renamed, ...held]
     })
 
     showProblems(yield* refresh)

@@ -50,6 +50,12 @@ export const manifestsFor = Effect.fnUntraced(function* (survey: Survey, { name:
       return typeof source === "string" && resolve("", source) === folder
     })
 
+  // The author may have left these out on purpose, and so is told.
+  const newlyListed: Array<string> = []
+  const noteListed = (draft: JsonDraft, paths: ReadonlyArray<string>) => {
+    if (listing.file(draft.path)) newlyListed.push(...paths.map((path) => `./${path}`))
+  }
+
   /** Drops the paths that lead nowhere any more, and adds these. */
   const listSkills = (draft: JsonDraft, at: JSONPath, root: string, added: ReadonlyArray<string>) => {
     for (const item of draft.items(...at, "skills").toReversed()) {
@@ -60,6 +66,7 @@ export const manifestsFor = Effect.fnUntraced(function* (survey: Survey, { name:
     if (added.length > 0) draft.fill(at, { skills: [] })
     const listed = [draft.get(...at, "skills")].flat().map((path) => resolve(root, String(path)))
     const missing = added.filter((path) => !listed.includes(path) && !listed.includes(parentOf(path)))
+    noteListed(draft, missing)
     draft.add(
       [...at, "skills"],
       missing.map((path) => `./${relativeTo(root, path)}`),
@@ -87,7 +94,9 @@ export const manifestsFor = Effect.fnUntraced(function* (survey: Survey, { name:
     listSkills(manifest, [], root, [...new Set(deeper)])
     const own = manifest.get("version")
     if (entry && typeof own === "string") market.set([...entry, "version"], own)
-    if (!entry) market.add(["plugins"], [{ name: manifest.get("name"), source: `./${root}`, description }])
+    if (entry) continue
+    market.add(["plugins"], [{ name: manifest.get("name"), source: `./${root}`, description }])
+    noteListed(market, [root])
   }
 
   const warnings: Array<Warning> = []
@@ -95,16 +104,24 @@ export const manifestsFor = Effect.fnUntraced(function* (survey: Survey, { name:
     const entry = entryNamed(plugin.id, ...plugin.aliases)
     if (entry) listSkills(market, entry, "", shared.length === 1 ? loose.splice(0) : [])
   }
-  if (loose.length > 0 && shared.length === 0 && !entryNamed(name) && !entryAt(""))
+  if (loose.length > 0 && shared.length === 0 && !entryNamed(name) && !entryAt("")) {
+    noteListed(market, loose)
     market.add(["plugins"], [{ name, source: "./", strict: false, skills: loose.map((path) => `./${path}`) }])
-  else if (loose.length > 0) {
+  } else if (loose.length > 0) {
     const message = `No plugin has ${somePaths(loose)}, so Claude Code will not get that. List it under a plugin's "skills" in ${MARKETPLACE}.`
     warnings.push({ code: "not-listed", message })
+  }
+  if (newlyListed.length > 0) {
+    const message = `The manifests now also list ${somePaths(newlyListed)}. Take out what is not meant for others before you commit.`
+    warnings.push({ code: "newly-listed", message })
   }
   return {
     files: drafts.flatMap((draft) => draft.changed),
     marketplace: String(market.get("name")),
-    plugins: market.items("plugins").map((at) => String(market.get(...at, "name"))),
+    plugins: market
+      .items("plugins")
+      .filter((at) => typeof market.get(...at, "source") === "string")
+      .map((at) => String(market.get(...at, "name"))),
     warnings,
   }
 })

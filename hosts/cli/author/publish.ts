@@ -29,7 +29,7 @@ import { quoted } from "../doctor/finding.js"
 import { onFile } from "../files.js"
 import { authorsFolder } from "./folder.js"
 import { manifestsFor, ownSkills } from "./manifests.js"
-import { remoteOf } from "./remote.js"
+import { ignoredByGit, remoteOf } from "./remote.js"
 import { asTreeFile, siteFor } from "./site.js"
 
 interface Options {
@@ -65,9 +65,12 @@ const readBack = Effect.fnUntraced(function* (source: OpenSource, files: Tree["f
     return yield* refusal(
       twins.map((same) => `${same.map(({ path }) => path).join(" and ")} have one name. Rename one.`),
     )
-  const warnings: ReadonlyArray<Warning> = report.skipped.map(({ path, reason }) => ({
+  const { offers } = yield* survey({ ...source, tree })
+  const remote = new Set(offers.flatMap((offer) => (offer.kind === "remote" ? offer.id : [])))
+  const lost = report.skipped.filter(({ path, name }) => !remote.has(name ?? path))
+  const warnings: ReadonlyArray<Warning> = lost.map(({ path, reason }) => ({
     code: "skipped",
-    message: `An install leaves out ${path}: ${reason}`,
+    message: `Skillbook's add leaves out ${path}: ${reason}`,
   }))
   return { skills: report.skills.map(({ asked }) => asked), warnings }
 })
@@ -157,8 +160,9 @@ const publish = Effect.fnUntraced(function* (typed: string, { out, url, key, rot
   if (url && !out) return yield* new Misused({ code: "usage", message: "--url says where --out is served. Give both." })
   const root = yield* authorsFolder(typed)
   const site = out === undefined ? undefined : join(out, WELL_KNOWN)
+  const isIgnored = site ? () => false : ignoredByGit(root)
   const isSource = ({ path }: { readonly path: string }) =>
-    !isEditorsOwn(path) && !`/${path}`.includes(`${WELL_KNOWN}/`)
+    !isIgnored(path) && !isEditorsOwn(path) && !`/${path}`.includes(`${WELL_KNOWN}/`)
   const read = yield* readFolder(root)
   const tree = { ...read, files: read.files.filter(isSource), unsafe: read.unsafe.filter(isSource) }
   const source = { tree, origin: originOf({ kind: "path", location: root }), lone: false, warnings: [] }
@@ -169,6 +173,13 @@ const publish = Effect.fnUntraced(function* (typed: string, { out, url, key, rot
   return { ...published, warnings: [...published.warnings, ...advice] }
 })
 
+const MOST_COMMANDS = 6
+
+const firstOf = (lines: ReadonlyArray<string>) =>
+  lines.length > MOST_COMMANDS + 1
+    ? [...lines.slice(0, MOST_COMMANDS), `# and ${lines.length - MOST_COMMANDS} more, which --json lists`]
+    : lines
+
 /** `publish`, for a folder of ordinary skills. It opens no library. */
 export const publishSkills = (cli: Cli, typed: string, options: Options) =>
   cli.runLocal(
@@ -178,7 +189,7 @@ export const publishSkills = (cli: Cli, typed: string, options: Options) =>
       return [
         ...(written.length > 0 ? written.map((path) => `Wrote ${path}`) : ["There was nothing to write."]),
         `An install finds ${count(skills.length, "skill")}. ${next}`,
-        ...Object.values(install).map((lines) => `\n${lines.map((line) => `  ${line}`).join("\n")}`),
+        ...Object.values(install).map((lines) => ["", ...firstOf(lines)].join("\n  ")),
       ].join("\n")
     },
     memoryStore(),

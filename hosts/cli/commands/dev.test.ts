@@ -56,8 +56,11 @@ describe.runIf(process.platform !== "win32")("dev", () => {
     expect([await served(), read(skills, "notes/SKILL.md")]).toEqual(Array(2).fill(skillText("notes", "Second draft.")))
     expect(await mcp.text("search_skills", { query: "zebras" })).toContain("extra")
 
+    write(source, "extra copy/SKILL.md", skillText("extra", "Count the yaks."))
+    await soon(() => expect(dev.said()).toContain("is served as extra-2"))
+
     write(source, "notes/SKILL.md", skillText("memos"))
-    rmSync(join(source, "extra"), { recursive: true })
+    for (const folder of ["extra", "extra copy"]) rmSync(join(source, folder), { recursive: true })
     await soon(() => expect(readdirSync(skills)).toEqual(["memos", "notes"]))
     expect(read(skills, "notes/SKILL.md")).toContain("Released.")
     expect(await user.json(["log"])).toEqual(log)

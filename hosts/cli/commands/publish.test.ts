@@ -33,6 +33,8 @@ describe.runIf(hasGit() && hasPeer && hasAgents())("a published repository", () 
     ["one skill at its top", { "SKILL.md": skillText("notes") }, ["notes"]],
   ])("of %s installs with the printed commands, after a README too", async (_, files, names) => {
     const repository = gitRepository(files)
+    write(repository.folder, ".gitignore", "out/\n")
+    write(repository.folder, "out/notes/SKILL.md", skillText("notes"))
     repository.git("remote", "add", "origin", "https://ada:hunter2@github.com/acme/kit.git")
     expect((await author.json(["publish", repository.folder])).install).toEqual({
       skillbook: ["skillbook add acme/kit"],
@@ -67,7 +69,10 @@ it("refreshes manifests, and keeps the author's fields and formatting", async ()
     ".claude-plugin/plugin.json": manifest('"./skills","./gone"'),
     ".claude-plugin/marketplace.json": market("1.0.0"),
   })
-  await author.json(["publish", folder])
+  expect((await author.json(["publish", folder])).warnings).toContainEqual({
+    code: "newly-listed",
+    message: expect.stringContaining("./tools/deep/build"),
+  })
   expect(snapshot(join(folder, ".claude-plugin"))).toEqual({
     "plugin.json": manifest('"./skills", "./tools/deep/build"'),
     "marketplace.json": market("2.0.0"),
