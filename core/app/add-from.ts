@@ -27,7 +27,7 @@ export const withSelection = ({ skill }: OpenPackage, input: AddInput): AddInput
 const keepListing = (source: OpenPackage, plan: Plan) =>
   canBeListed(source.origin)
     ? Effect.ignore(
-        Effect.flatMap(listSource(source, plan), (entries) => saveListing(source.origin, { entries, addedFrom: true })),
+        Effect.flatMap(listSource(source, plan), (entries) => saveListing(source.origin, { entries, cause: "added" })),
       )
     : Effect.void
 

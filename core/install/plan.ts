@@ -15,7 +15,7 @@ import { descriptionOf, listsContent, type RemoteOffer } from "./discover/offer.
 import type { Candidate } from "./discover/plugin-offer.js"
 import { type Selection, select } from "./discover/select.js"
 import { type Survey, survey } from "./discover/survey.js"
-import { readingOf } from "./read/reading.js"
+import { type Reading, readingOf } from "./read/reading.js"
 import { requestFor } from "./remote.js"
 import { skippedFor, take, type Whole } from "./take.js"
 
@@ -44,6 +44,8 @@ export interface Plan {
   readonly warnings: ReadonlyArray<Warning>
   /** Whether the source holds several things, so that an add has to say which. */
   readonly several: boolean
+  /** What was learnt of the whole source on the way. */
+  readonly surveyed?: { readonly found: Survey; readonly reading: Reading }
 }
 
 export interface Wanted extends Selection {
@@ -141,6 +143,7 @@ export const planSource = Effect.fn("planSource")(function* (source: OpenSource,
       ...(yield* geminiWarnings(found, [...local.skills, ...local.plugins])),
     ],
     several: selected.several,
+    surveyed: { found, reading },
   } satisfies Plan
 })
 

@@ -64,13 +64,10 @@ const sourceAdd = operation({
 })
 
 const sourceRemove = operation({
-  summary: "Unregister a source, and drop its listing",
+  summary: "Stop finding things in a source",
   access: "write",
   input: Schema.Struct({ source: Schema.String }),
-  output: Schema.Struct({
-    source: Schema.String,
-    inUse: Schema.Boolean.annotations({ description: "Something in the library came from it, so it stays known" }),
-  }),
+  output: Schema.Struct({ source: Schema.String }),
   errors: ["not-found"],
   run: ({ source }) => Effect.flatMap(managing, ({ unregisterSource }) => unregisterSource(source)),
 })

@@ -74,12 +74,14 @@ it.each(["résumé", "改写文章"])("puts the exact name %s first", (name) => 
   expect(search(name)[0].name).toBe(name)
 })
 
-it("says which words matched, and where", () => {
+it("says which words matched, and where, the rarest first", () => {
   expect(search("diaries and notes, by hand, on zebras")[0].matched).toEqual([
     { word: "diaries", fields: ["description"] },
-    { word: "notes", fields: ["name"] },
     { word: "hand", fields: ["body"] },
+    { word: "notes", fields: ["name"] },
   ])
+  const [{ matched }] = search("/release-notes")
+  expect(matched.map(({ word }) => word)).toEqual(["release", "notes"])
 })
 
 it("guesses at no word of a long request", () => {

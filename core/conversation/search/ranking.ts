@@ -9,7 +9,7 @@ import { isStopWord, wordsOf } from "./words.js"
 const SCORING = [
   { field: 0, weight: 0.7, k1: 1.2 },
   { field: 1, weight: 1, k1: 1.2 },
-  { field: 2, weight: 1, k1: 2 },
+  { field: 2, weight: 1, k1: 3 },
 ] as const
 const B = 0.75
 
@@ -125,13 +125,14 @@ export const rank = Effect.fnUntraced(function* <E>(index: Index<E>, request: st
   const typed = wordsOf(query)
   const [called, mentioned] = [namesCalled(query, typed), [...new Set(namesMentioned(query))].slice(0, MOST_WORDS)]
   const { meant, postings } = yield* interpret(index, typed, [...called, ...mentioned])
-  const asNames = (names: ReadonlyArray<string>, weight: number) =>
-    names.map((word) => ({ word, meanings: [{ term: nameTerm(word), weight }] }))
-  const all = [...asNames([...new Set([...called, ...mentioned])], 3), ...meant]
+  const names = [...new Set([...called, ...mentioned])].map((word) => ({
+    word,
+    meanings: [{ term: nameTerm(word), weight: 3 }],
+  }))
 
   const scoresOf = scorerOf(index)
   const totals = new Float64Array(index.documents.length)
-  for (const { meanings } of all) {
+  for (const { meanings } of [...names, ...meant]) {
     // A word counts by its best meaning, so that a skill gains nothing from having several of its variants.
     const best = new Float64Array(totals.length)
     for (const { term, weight } of meanings) {
@@ -155,17 +156,25 @@ export const rank = Effect.fnUntraced(function* <E>(index: Index<E>, request: st
   })
   hits.sort((a, b) => b.score - a.score || (a.name < b.name ? -1 : 1))
 
-  /** Why each of these matched. */
+  /** Why each of these matched, the rarest word first. A whole name is given only where none of its words is. */
   const explain = (shown: ReadonlyArray<Hit>): ReadonlyArray<ReadonlyArray<Match>> => {
     const matches = new Map(shown.map(({ number }) => [number, new Map<string, Match["fields"]>()]))
-    for (const { word, meanings } of all) {
-      for (const { number, counts } of meanings.flatMap(({ term }) => postings.get(term) ?? [])) {
+    const withPostings = ({ word, meanings }: (typeof names)[number]) => ({
+      word,
+      found: meanings.flatMap(({ term }) => postings.get(term) ?? []),
+    })
+    for (const { word, found } of meant.map(withPostings).sort((a, b) => a.found.length - b.found.length)) {
+      for (const { number, counts } of found) {
         const own = matches.get(number)
         own?.set(
           word,
           FIELDS.filter((field, n) => counts[n] || own.get(word)?.includes(field)),
         )
       }
+    }
+    for (const { word, found } of names.map(withPostings)) {
+      for (const own of found.flatMap(({ number }) => matches.get(number) ?? []))
+        if (![...own.values()].flat().includes("name")) own.set(word, ["name", ...(own.get(word) ?? [])])
     }
     return shown.map(({ number }) => Array.from(matches.get(number) ?? [], ([word, fields]) => ({ word, fields })))
   }

@@ -1,6 +1,7 @@
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import type { OpenSource } from "../../source/sources.js"
+import { join } from "../discover/listing.js"
 import { descriptionOf } from "../discover/offer.js"
 import { survey } from "../discover/survey.js"
 import type { Plan } from "../plan.js"
@@ -8,14 +9,17 @@ import { summaryOf } from "../read/read-skill.js"
 import { readingOf } from "../read/reading.js"
 import type { Listed } from "./listings.js"
 
-/** All that can be added from a source. The skills that a plan has read are not read again. */
+/** All that can be added from a source. What a plan has read is not read again. */
 export const listSource = Effect.fnUntraced(function* (source: OpenSource, plan?: Plan) {
-  const found = yield* survey(source)
-  const reading = readingOf(source, found.listing)
-  const planned = new Map(plan?.skills.map(({ path, draft }) => [path, draft]))
+  const found = plan?.surveyed?.found ?? (yield* survey(source))
+  const reading = plan?.surveyed?.reading ?? readingOf(source, found.listing)
+  const loose = new Map(plan?.skills.map(({ path, draft }) => [path, draft]))
+  const ofPlugins = new Map(plan?.plugins.map(({ draft }) => [draft.id, draft.skills]))
   const skills: Array<Listed & { readonly path: string }> = []
   for (const { path, plugin } of found.skills) {
-    const draft = planned.get(path)
+    const draft =
+      loose.get(path) ??
+      (plugin && ofPlugins.get(plugin.id)?.find((one) => join(plugin.path, one.path) === path)?.draft)
     const { name, description, usable } = draft
       ? { name: draft.name, description: draft.card.description, usable: true }
       : yield* summaryOf(reading, path)

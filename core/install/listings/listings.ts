@@ -1,4 +1,5 @@
 // What each source held when it was last opened. It is a cache in the stream INDEXES, and no event records it.
+import * as Arr from "effect/Array"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
@@ -30,8 +31,11 @@ interface Listing {
   readonly origin: Origin
   readonly listedAt: string
   readonly entries: ReadonlyArray<Listed>
-  /** If not, it counts only while its source is registered, so that undoing a registration takes it away. */
-  readonly addedFrom: boolean
+  /**
+   * A listing made for a registration counts only while that stands, so that undoing it takes the source away.
+   * A removed source keeps an empty listing, or the skills that came from it would make it known again.
+   */
+  readonly cause: "added" | "registered" | "removed"
 }
 
 export interface KnownSource {
@@ -46,16 +50,13 @@ export const unpinned = (origin: Origin): Origin => originOf({ ...origin, commit
 /** An upload cannot be opened again, and a registry's package holds nothing but itself. */
 export const canBeListed = ({ kind }: Origin): boolean => kind !== "upload" && kind !== "registry"
 
-/** Replaces a source's listing, or given none, removes it. */
-export const saveListing = Effect.fnUntraced(function* (
-  origin: Origin,
-  held: Pick<Listing, "entries" | "addedFrom"> | undefined,
-) {
+/** Replaces a source's listing. */
+export const saveListing = Effect.fnUntraced(function* (origin: Origin, held: Pick<Listing, "entries" | "cause">) {
   const [store, sha256, { domains }] = yield* Effect.all([Store, Sha256, Library])
   // Postgres limits the length of a key.
   const row = { stream: LISTINGS.stream, key: LISTINGS.prefix + sha256.hex(bytesOf(describeSource(origin))) }
   const listedAt = new Date(yield* Clock.currentTimeMillis).toISOString()
-  const listing = held && { origin: unpinned(origin), listedAt, ...held }
+  const listing = { origin: unpinned(origin), listedAt, ...held }
   yield* retryConflicts(
     store.commit({
       id: yield* newId,
@@ -65,15 +66,15 @@ export const saveListing = Effect.fnUntraced(function* (
       blobs: [],
       erase: [],
       clear: [],
-      remove: listing ? [] : [row],
-      put: listing ? [{ ...row, value: JSON.stringify(listing) }] : [],
+      remove: [],
+      put: [{ ...row, value: JSON.stringify(listing) }],
     }),
   )
   return listing
 })
 
 /** Where the library's skills and plugins came from. */
-export const originsIn = (catalog: Catalog): ReadonlyArray<Origin> => [
+const originsIn = (catalog: Catalog): ReadonlyArray<Origin> => [
   ...[...catalog.all(skills).values()].flatMap(
     ({ kind, plugin, origin }) => (kind === "skill" && !plugin && origin) || [],
   ),
@@ -88,13 +89,16 @@ export const knownSources = Effect.fnUntraced(function* (catalog: Catalog) {
     const key = describeSource(origin)
     if (!known.has(key)) known.set(key, { origin, registered: registered.has(key), listing })
   }
-  for (const { value } of (yield* (yield* Store).read([], [LISTINGS])).rows) {
-    const listing = Either.getOrUndefined(Either.try((): Listing => JSON.parse(value)))
-    if (listing && (listing.addedFrom || registered.has(describeSource(listing.origin)))) note(listing.origin, listing)
+  const { rows } = yield* (yield* Store).read([], [LISTINGS])
+  const listings = Arr.getRights(rows.map(({ value }) => Either.try((): Listing => JSON.parse(value))))
+  for (const listing of listings) {
+    const { origin, cause } = listing
+    if (cause === "added" || (cause === "registered" && registered.has(describeSource(origin)))) note(origin, listing)
   }
   for (const origin of registered.values()) note(origin)
 
-  const locations = new Set(Array.from(known.values(), ({ origin }) => origin.location))
+  const removed = listings.filter(({ cause }) => cause === "removed")
+  const locations = new Set([...known.values(), ...removed].map(({ origin }) => origin.location))
   for (const origin of originsIn(catalog)) {
     if (canBeListed(origin) && !locations.has(origin.location)) note(unpinned({ ...origin, path: undefined }))
   }

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import { notFound } from "../../kernel/did-you-mean.js"
-import { Refused, type Warning } from "../../kernel/errors.js"
+import { Refused, remedy, type Warning } from "../../kernel/errors.js"
 import { describeSource, sourceRef } from "../../kernel/origin.js"
 import { Progress } from "../../kernel/progress.js"
 import { change } from "../../ledger/change.js"
@@ -10,7 +10,7 @@ import { selecting } from "../../ledger/rows/selection.js"
 import { Sources } from "../../source/sources.js"
 import { registeredSources, SourceRegistered, SourceUnregistered } from "./events.js"
 import { listSource } from "./list-source.js"
-import { type KnownSource, knownSources, originsIn, saveListing, unpinned } from "./listings.js"
+import { type KnownSource, knownSources, saveListing, unpinned } from "./listings.js"
 
 export const summarize = ({ origin, registered, listing }: KnownSource) => ({
   source: describeSource(origin),
@@ -41,7 +41,7 @@ export const registerSource = Effect.fnUntraced(function* (typed: string, ref: s
     { catalog: selecting(registeredSources.row(key)) },
   )
   const earlier = (yield* known).find((one) => describeSource(one.origin) === key)?.listing
-  const listing = yield* saveListing(origin, { entries, addedFrom: earlier?.addedFrom ?? false })
+  const listing = yield* saveListing(origin, { entries, cause: earlier?.cause ?? "registered" })
   return summarize({ origin, registered: true, listing })
 }, Effect.scoped)
 
@@ -66,9 +66,8 @@ export const unregisterSource = Effect.fnUntraced(function* (typed: string) {
     },
     { catalog: selecting(registeredSources.row(key)) },
   )
-  yield* saveListing(found.origin, undefined)
-  const { location } = found.origin
-  return { source: key, inUse: originsIn(yield* currentCatalog).some((origin) => origin.location === location) }
+  yield* saveListing(found.origin, { entries: [], cause: "removed" })
+  return { source: key }
 })
 
 /** A source that cannot be opened keeps its listing, and costs a warning. */
@@ -79,11 +78,15 @@ export const refreshSources = Effect.gen(function* () {
     progress.report({ label: "Listing", done, total: all.length })
     const listed = yield* Effect.either(Effect.scoped(Effect.flatMap(sources.open({ origin }), listSource)))
     if (Either.isRight(listed))
-      yield* saveListing(origin, { entries: listed.right, addedFrom: listing?.addedFrom ?? !registered })
+      yield* saveListing(origin, {
+        entries: listed.right,
+        cause: listing?.cause ?? (registered ? "registered" : "added"),
+      })
     else
       warnings.push({
         code: "not-refreshed",
         message: `${describeSource(origin)} was not refreshed. ${listed.left.message}`,
+        remedies: [remedy("stop looking there", "sourceRemove", { source: describeSource(origin) })],
       })
   }
   return { sources: yield* listSources, warnings }

@@ -12,7 +12,7 @@ import { Refused } from "../../kernel/errors.js"
 import { relativeTo } from "../discover/listing.js"
 import { fileWarnings, isLfsPointer, lfsAdvice } from "./file-warnings.js"
 import { loaderFor } from "./load.js"
-import type { Reading } from "./reading.js"
+import type { Reading, Summary } from "./reading.js"
 
 const draftOf = (folder: string, files: ReadonlyArray<LoadedFile>, options: ReadOptions) => {
   if (files.some((file) => isEntry(file.path) && isLfsPointer(file))) {
@@ -55,7 +55,9 @@ export const readLooseSkill = Effect.fnUntraced(function* (reading: Reading, fol
 })
 
 /** Reads only the SKILL.md. An unreadable one is named by its folder, so that choosing it shows what is wrong. */
-export const summaryOf = (reading: Reading, folder: string) => {
+export const summaryOf = (reading: Reading, folder: string): Effect.Effect<Summary> => {
+  const known = reading.summaries.get(folder)
+  if (known) return Effect.succeed(known)
   const entries = reading.listing.skillAt(folder)
   const entry = entryOf(entries.files.map((file) => ({ ...file, path: relativeTo(folder, file.path) })))
   const unread = { name: toName(lastPart(folder) || reading.listing.name), description: undefined, usable: false }
@@ -64,5 +66,6 @@ export const summaryOf = (reading: Reading, folder: string) => {
     Effect.flatMap((bytes) => draftOfFolder({ ...reading, profile: "default" }, folder, [{ ...entry, bytes }])),
     Effect.map(({ name, card }) => ({ name, description: card.description, usable: !entriesFault(folder, entries) })),
     Effect.orElseSucceed(() => unread),
+    Effect.tap((summary) => void reading.summaries.set(folder, summary)),
   )
 }

@@ -3,6 +3,12 @@ import { sourceRef } from "../../kernel/origin.js"
 import type { OpenSource } from "../../source/sources.js"
 import type { Listing } from "../discover/listing.js"
 
+export interface Summary {
+  readonly name: string
+  readonly description: string | undefined
+  readonly usable: boolean
+}
+
 /** A source, and how it is being read. */
 export interface Reading {
   readonly source: OpenSource
@@ -12,6 +18,8 @@ export interface Reading {
   readonly label: string
   /** The folders, such as `.cursor`, whose copy of a skill is preferred to other agents'. */
   readonly agentFolders: ReadonlyArray<string>
+  /** Of the skills read so far, by folder. Selecting by name and listing the source both need them all. */
+  readonly summaries: Map<string, Summary>
 }
 
 export const readingOf = (
@@ -25,4 +33,5 @@ export const readingOf = (
   profile: strict ? "panelot" : "default",
   label: sourceRef(source.origin),
   agentFolders,
+  summaries: new Map(),
 })

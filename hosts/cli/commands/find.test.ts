@@ -86,9 +86,9 @@ it("tells apart two skills of one name", async () => {
   )
 })
 
-it("sees changes on a refresh, and keeps the listing of a source that is gone", async () => {
+it("sees changes on a refresh, and keeps the listing of a source that is gone until it is removed", async () => {
   const [source, user] = [scratch(zoo), newUser()]
-  await user.json(["source", "add", source])
+  await user.json(["add", source, "--skill", "feeding"])
   writeFileSync(join(source, "skills/washing/SKILL.md"), skill("washing", "Washes hippos."))
   expect(await found(user, "hippos")).toEqual([])
   expect(await found(user, "hippos", "--refresh")).toMatchObject([{ name: "washing" }])

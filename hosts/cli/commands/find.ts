@@ -133,12 +133,11 @@ export const register = (program: Command, cli: Cli): void => {
 
   source
     .command("remove <source>")
-    .description("unregister a source and drop its listing; what came from it stays")
+    .description("stop looking in a source; what came from it stays")
     .action((typed: string) =>
       cli.run(
         call("sourceRemove", { source: existsSync(typed) || typed.startsWith(".") ? resolve(typed) : typed }),
-        ({ source, inUse }) =>
-          `Removed ${source}.${inUse ? " The library has something from it, so a refresh will list it again." : ""}`,
+        ({ source }) => `Removed ${source}. The library's skills are as they were.`,
       ),
     )
 
