@@ -3,7 +3,7 @@ import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import { stemmer } from "stemmer"
 import { hashOf } from "../../ledger/events/event-index.js"
-import { isStopWord, wordsOf } from "./words.js"
+import { isStopWord, piecesOf, wordsOf } from "./words.js"
 
 export interface Document {
   readonly id: string
@@ -38,10 +38,20 @@ export interface Index<E = never> {
   readonly read: (names: ReadonlyArray<string>) => Effect.Effect<ReadonlyArray<Part>, E>
 }
 
-export interface Posting {
-  readonly number: number
-  readonly counts: PerField
+/** The documents that have a term. A command line runs this code once, cold, so it makes no object for each. */
+export interface Postings {
+  readonly numbers: ReadonlyArray<number>
+  /** For `countIn`. */
+  readonly counts: ReadonlyArray<number>
+  /** How many of them have it in each field. */
+  readonly holders: PerField
 }
+
+export const noPostings: Postings = { numbers: [], counts: [], holders: [0, 0, 0] }
+
+/** How often a document has a term in one field. Twelve bits hold all three: two, four and six. */
+export const countIn = (counts: number, field: number): number =>
+  field === 0 ? counts >> 10 : field === 1 ? (counts >> 6) & 15 : counts & 63
 
 /** A posting is four digits of base 64: two for the document, one for its name and description, one for its body. */
 const ZERO = "0".charCodeAt(0)
@@ -59,7 +69,6 @@ const placeOf = (term: string) => {
   return { part: `terms/${hash % TERM_PARTS}`, line: `\n${hash.toString(36)}.${term.length} ` }
 }
 
-const digitsOf = (number: number) => [ZERO + (number >> 6), ZERO + (number & 63)]
 const numberAt = (text: string, at: number) => (text.charCodeAt(at) - ZERO) * 64 + text.charCodeAt(at + 1) - ZERO
 
 const wordsPartOf = (word: string) => `words/${word.charCodeAt(0) % 128}`
@@ -67,35 +76,59 @@ const wordsPartOf = (word: string) => `words/${word.charCodeAt(0) % 128}`
 const append = (texts: Map<string, string>, name: string, text: string) =>
   texts.set(name, (texts.get(name) ?? "") + text)
 
+/** A term while it is indexed: its postings so far, and its counts in the present document. */
+interface Term {
+  readonly part: string
+  readonly line: string
+  readonly digits: Array<number>
+  readonly counts: [number, number, number]
+}
+
+interface Word {
+  readonly word: string
+  readonly term: Term
+  readonly isStop: boolean
+}
+
 /** Indexes up to SEGMENT_SIZE documents. */
 export const segmentOf = (documents: ReadonlyArray<Document>): Segment => {
-  type Term = ReturnType<typeof placeOf> & { readonly digits: Array<number>; readonly counts: [number, number, number] }
-  const [byLine, byWord, vocabulary] = [new Map<string, Term>(), new Map<string, Term>(), new Map<string, string>()]
+  const byLine = new Map<string, Term>()
   const termOf = (text: string) => {
     const place = placeOf(text)
     const term: Term = byLine.get(place.line) ?? { ...place, digits: [], counts: [0, 0, 0] }
     byLine.set(place.line, term)
     return term
   }
+  // Most of a text's pieces have been met before, so each is split and stemmed once.
+  const byPiece = new Map<string, ReadonlyArray<Word>>()
+  const wordsIn = (piece: string) => {
+    let words = byPiece.get(piece)
+    if (!words) {
+      words = wordsOf(piece).map((word) => ({ word, term: termOf(termFor(word)), isStop: isStopWord(word) }))
+      byPiece.set(piece, words)
+    }
+    return words
+  }
 
+  const vocabulary = new Map<string, string>()
   const indexed = documents.map(({ id, name, aliases = [], description, body = "" }, number): Indexed => {
+    const [high, low] = [ZERO + (number >> 6), ZERO + (number & 63)]
     const seen: Array<Term> = []
     const count = (term: Term, field: 0 | 1 | 2) => {
       if (term.counts[0] + term.counts[1] + term.counts[2] === 0) seen.push(term)
       term.counts[field]++
     }
     const countWords = (text: string, field: 0 | 1 | 2) => {
-      const words = wordsOf(text).filter((word) => field === 0 || !isStopWord(word))
-      for (const word of words) {
-        let term = byWord.get(word)
-        if (!term) {
-          term = termOf(termFor(word))
-          byWord.set(word, term)
+      let length = 0
+      for (const piece of piecesOf(text)) {
+        for (const { word, term, isStop } of wordsIn(piece)) {
+          if (isStop && field > 0) continue
+          length++
+          count(term, field)
+          if (field < 2 && word.length <= LONGEST_WORD) append(vocabulary, word, String.fromCharCode(high, low))
         }
-        count(term, field)
-        if (field < 2 && word.length <= LONGEST_WORD) append(vocabulary, word, String.fromCharCode(...digitsOf(number)))
       }
-      return words.length
+      return length
     }
     for (const whole of [name, ...aliases]) count(termOf(nameTerm(whole)), 0)
     const lengths = [
@@ -105,8 +138,8 @@ export const segmentOf = (documents: ReadonlyArray<Document>): Segment => {
     ] as const
     for (const { digits, counts } of seen) {
       const heading = Math.min(counts[0], 3) * 16 + Math.min(counts[1], 15)
-      digits.push(...digitsOf(number), ZERO + heading, ZERO + Math.min(counts[2], 63))
-      counts.fill(0)
+      digits.push(high, low, ZERO + heading, ZERO + Math.min(counts[2], 63))
+      counts[0] = counts[1] = counts[2] = 0
     }
     return [id, name, lengths]
   })
@@ -139,25 +172,33 @@ export const without = <E>(index: Index<E>, leaves: (document: Indexed, number: 
   documents: index.documents.map((document, number) => (document && leaves(document, number) ? undefined : document)),
 })
 
+const postingsIn = (documents: Index["documents"], parts: ReadonlyArray<Part>, line: string): Postings => {
+  const [numbers, counts]: [Array<number>, Array<number>] = [[], []]
+  let [inName, inDescription, inBody] = [0, 0, 0]
+  for (const { first, text } of parts) {
+    const start = text.indexOf(line)
+    if (start < 0) continue
+    const next = text.indexOf("\n", start + 1)
+    for (let at = start + line.length, end = next < 0 ? text.length : next; at < end; at += 4) {
+      const number = first + numberAt(text, at)
+      if (!documents[number]) continue
+      const own = numberAt(text, at + 2)
+      numbers.push(number)
+      counts.push(own)
+      if (countIn(own, 0) > 0) inName++
+      if (countIn(own, 1) > 0) inDescription++
+      if (countIn(own, 2) > 0) inBody++
+    }
+  }
+  return { numbers, counts, holders: [inName, inDescription, inBody] }
+}
+
 /** The documents that have each term. */
 export const readPostings = <E>({ documents, read }: Index<E>, terms: ReadonlyArray<string>) => {
   const places = [...new Set(terms)].map((term) => ({ term, ...placeOf(term) }))
-  const postingsIn = (parts: ReadonlyArray<Part>, line: string) => {
-    const postings: Array<Posting> = []
-    for (const { first, text } of parts) {
-      const start = text.indexOf(line)
-      const digit = (at: number) => text.charCodeAt(at) - ZERO
-      // A line break and the end of the text are both no digit.
-      for (let at = start + line.length; start >= 0 && digit(at) >= 0; at += 4) {
-        const [number, heading] = [first + numberAt(text, at), digit(at + 2)]
-        if (documents[number]) postings.push({ number, counts: [heading >> 4, heading & 15, digit(at + 3)] })
-      }
-    }
-    return postings
-  }
   return Effect.map(read([...new Set(places.map(({ part }) => part))]), (parts) => {
     const byName = Arr.groupBy(parts, ({ name }) => name)
-    return new Map(places.map(({ term, part, line }) => [term, postingsIn(byName[part] ?? [], line)]))
+    return new Map(places.map(({ term, part, line }) => [term, postingsIn(documents, byName[part] ?? [], line)]))
   })
 }
 

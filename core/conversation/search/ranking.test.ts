@@ -1,7 +1,10 @@
 import * as Effect from "effect/Effect"
+import fc from "fast-check"
 import { expect, it } from "vitest"
+import { seed } from "../../../properties/support/needs.js"
 import { emptyIndex, withDocuments } from "./postings.js"
 import { rank } from "./ranking.js"
+import { piecesOf, wordsOf } from "./words.js"
 
 const searching = (documents) => {
   const index = withDocuments(
@@ -82,6 +85,16 @@ it("says which words matched, and where, the rarest first", () => {
   ])
   const [{ matched }] = search("/release-notes")
   expect(matched.map(({ word }) => word)).toEqual(["release", "notes"])
+})
+
+it("finds the same words in a text's pieces as in the whole", () => {
+  const unit = fc.constantFrom(..."an't’s_ -.+#é\u0301改写\u00a0９😀", "don't", "we've", "C++")
+  fc.assert(
+    fc.property(fc.string({ unit }), (text) => {
+      expect(piecesOf(text).flatMap(wordsOf)).toEqual(wordsOf(text))
+    }),
+    { seed, numRuns: 500 },
+  )
 })
 
 it("guesses at no word of a long request", () => {

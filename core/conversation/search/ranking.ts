@@ -2,7 +2,16 @@ import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import { distance } from "fastest-levenshtein"
 import { FIELDS, type Match } from "./match.js"
-import { type Index, nameTerm, type Posting, readPostings, readWords, termFor } from "./postings.js"
+import {
+  countIn,
+  type Index,
+  nameTerm,
+  noPostings,
+  type Postings,
+  readPostings,
+  readWords,
+  termFor,
+} from "./postings.js"
 import { isStopWord, wordsOf } from "./words.js"
 
 /** A name weighs less, as BM25 already favours so short a field. In a body, repeats of a word count for longer. */
@@ -27,7 +36,12 @@ interface Meaning {
   readonly weight: number
 }
 
-type Postings = ReadonlyMap<string, ReadonlyArray<Posting>>
+interface Meant {
+  readonly word: string
+  readonly meanings: ReadonlyArray<Meaning>
+}
+
+type PostingsOf = (term: string) => Postings
 
 export interface Hit {
   readonly id: string
@@ -58,18 +72,18 @@ const typosBetween = (word: string, other: string) => {
 }
 
 /** What a word may be the start of, or a typo for. */
-const guessesAt = (word: string, found: ReadonlyArray<Posting>, vocabulary: ReadonlyArray<string>) => {
+const guessesAt = (word: string, { numbers, holders }: Postings, vocabulary: ReadonlyArray<string>) => {
   const nearest = (words: ReadonlyArray<string>, weight: number) =>
     words
       .toSorted((a, b) => a.length - b.length || (a < b ? -1 : 1))
       .slice(0, MOST_GUESSES)
       .map((other) => meaning(other, weight))
   const longer = vocabulary.filter((other) => other.startsWith(word))
-  if (found.some(({ counts }) => counts[0] + counts[1] > 0)) return word.length >= 4 ? nearest(longer, 0.2) : []
+  if (holders[0] + holders[1] > 0) return word.length >= 4 ? nearest(longer, 0.2) : []
   const typos = (n: number, shortest: number) =>
     word.length >= shortest ? vocabulary.filter((other) => typosBetween(word, other) === n) : []
   // Some body has almost any short word or slip, so that alone does not show that it was meant.
-  if (found.length > 0) return nearest([...longer, ...(found.length < 3 ? typos(1, 6) : [])], 0.5)
+  if (numbers.length > 0) return nearest([...longer, ...(numbers.length < 3 ? typos(1, 6) : [])], 0.5)
   const near = [...longer, ...typos(1, 4)]
   return nearest(near.length > 0 ? near : typos(2, 6), 0.7)
 }
@@ -89,64 +103,92 @@ const interpret = Effect.fnUntraced(function* <E>(
   // With the second letter, a slip that puts another before the first is found too.
   const letters = guessed.flatMap((word) => [...word].slice(0, 2))
   const vocabulary = letters.length > 0 ? yield* readWords(index, letters) : []
-  const guesses = guessed.map((word) => guessesAt(word, exact.get(termFor(word)) ?? [], vocabulary))
+  const guesses = guessed.map((word) => guessesAt(word, exact.get(termFor(word)) ?? noPostings, vocabulary))
   const unread = guesses.flat().flatMap(({ term }) => (exact.has(term) ? [] : [term]))
-  const postings: Postings = unread.length > 0 ? new Map([...exact, ...(yield* readPostings(index, unread))]) : exact
+  const postings = unread.length > 0 ? new Map([...exact, ...(yield* readPostings(index, unread))]) : exact
 
   const meant = words.map(({ word, weight }, n) => ({
     word,
     meanings: [meaning(word, weight), ...(guesses[n] ?? [])],
   }))
-  return { meant, postings }
+  return { meant, postingsOf: (term: string) => postings.get(term) ?? noPostings }
 })
 
 /** BM25 with each field scored apart: gives a function from a term's postings to the score of each. */
 const scorerOf = ({ documents }: Pick<Index, "documents">) => {
   const present = documents.filter((document) => document !== undefined)
   const means = SCORING.map(({ field }) => present.reduce((sum, one) => sum + one[2][field], 0) / present.length || 1)
-  return (postings: ReadonlyArray<Posting>) => {
-    const scores = new Float64Array(postings.length)
+  return ({ numbers, counts, holders }: Postings) => {
+    const scores = new Float64Array(numbers.length)
     for (const { field, weight, k1 } of SCORING) {
-      const holders = postings.reduce((sum, { counts }) => sum + Math.sign(counts[field]), 0)
-      const rarity = Math.log(1 + (present.length - holders + 0.5) / (holders + 0.5))
-      postings.forEach(({ number, counts }, n) => {
-        const length = (documents[number]?.[2][field] ?? 0) / (means[field] ?? 1)
-        const score = (weight * rarity * counts[field] * (k1 + 1)) / (counts[field] + k1 * (1 - B + B * length))
-        scores[n] = (scores[n] ?? 0) + score
-      })
+      const rarity = Math.log(1 + (present.length - holders[field] + 0.5) / (holders[field] + 0.5))
+      for (let n = 0; n < numbers.length && holders[field] > 0; n++) {
+        const count = countIn(counts[n] ?? 0, field)
+        if (count === 0) continue
+        const length = (documents[numbers[n] ?? 0]?.[2][field] ?? 0) / (means[field] ?? 1)
+        scores[n] = (scores[n] ?? 0) + (weight * rarity * count * (k1 + 1)) / (count + k1 * (1 - B + B * length))
+      }
     }
     return scores
   }
 }
+
+/** Each document's score. A word counts by its best meaning, so a skill gains nothing from several of its variants. */
+const totalsOf = (index: Pick<Index, "documents">, words: ReadonlyArray<Meant>, postingsOf: PostingsOf) => {
+  const scoresOf = scorerOf(index)
+  const [totals, best] = [new Float64Array(index.documents.length), new Float64Array(index.documents.length)]
+  for (const { meanings } of words) {
+    best.fill(0)
+    for (const { term, weight } of meanings) {
+      const found = postingsOf(term)
+      const scores = scoresOf(found)
+      for (let n = 0; n < scores.length; n++) {
+        const number = found.numbers[n] ?? 0
+        const gain = Math.max((scores[n] ?? 0) * weight - (best[number] ?? 0), 0)
+        best[number] = (best[number] ?? 0) + gain
+        totals[number] = (totals[number] ?? 0) + gain
+      }
+    }
+  }
+  return totals
+}
+
+/** Why each hit matched, the rarest word first. A whole name is given only where none of its words is. */
+const explainer =
+  (words: ReadonlyArray<Meant>, names: ReadonlyArray<string>, postingsOf: PostingsOf) =>
+  (shown: ReadonlyArray<Hit>): ReadonlyArray<ReadonlyArray<Match>> => {
+    const matches = new Map(shown.map(({ number }) => [number, new Map<string, Match["fields"]>()]))
+    const holdersOf = ({ meanings }: Meant) =>
+      meanings.reduce((sum, { term }) => sum + postingsOf(term).numbers.length, 0)
+    for (const { word, meanings } of words.toSorted((a, b) => holdersOf(a) - holdersOf(b))) {
+      for (const { numbers, counts } of meanings.map(({ term }) => postingsOf(term))) {
+        numbers.forEach((number, at) => {
+          const own = matches.get(number)
+          own?.set(
+            word,
+            FIELDS.filter((field, n) => countIn(counts[at] ?? 0, n) > 0 || own.get(word)?.includes(field)),
+          )
+        })
+      }
+    }
+    for (const name of names) {
+      for (const own of postingsOf(nameTerm(name)).numbers.flatMap((number) => matches.get(number) ?? []))
+        if (![...own.values()].flat().includes("name")) own.set(name, ["name", ...(own.get(name) ?? [])])
+    }
+    return shown.map(({ number }) => Array.from(matches.get(number) ?? [], ([word, fields]) => ({ word, fields })))
+  }
 
 /** Every document that a query matches, best first, and a function that says why one did. */
 export const rank = Effect.fnUntraced(function* <E>(index: Index<E>, request: string) {
   const query = request.slice(0, LONGEST_QUERY).trim().normalize().toLowerCase()
   const typed = wordsOf(query)
   const [called, mentioned] = [namesCalled(query, typed), [...new Set(namesMentioned(query))].slice(0, MOST_WORDS)]
-  const { meant, postings } = yield* interpret(index, typed, [...called, ...mentioned])
-  const names = [...new Set([...called, ...mentioned])].map((word) => ({
-    word,
-    meanings: [{ term: nameTerm(word), weight: 3 }],
-  }))
-
-  const scoresOf = scorerOf(index)
-  const totals = new Float64Array(index.documents.length)
-  for (const { meanings } of [...names, ...meant]) {
-    // A word counts by its best meaning, so that a skill gains nothing from having several of its variants.
-    const best = new Float64Array(totals.length)
-    for (const { term, weight } of meanings) {
-      const found = postings.get(term) ?? []
-      const scores = scoresOf(found)
-      found.forEach(({ number }, n) => {
-        const score = Math.max((scores[n] ?? 0) * weight - (best[number] ?? 0), 0)
-        best[number] = (best[number] ?? 0) + score
-        totals[number] = (totals[number] ?? 0) + score
-      })
-    }
-  }
+  const names = [...new Set([...called, ...mentioned])]
+  const { meant, postingsOf } = yield* interpret(index, typed, names)
+  const asWords = names.map((word) => ({ word, meanings: [{ term: nameTerm(word), weight: 3 }] }))
+  const totals = totalsOf(index, [...asWords, ...meant], postingsOf)
   for (const name of called) {
-    for (const { number } of postings.get(nameTerm(name)) ?? []) totals[number] = (totals[number] ?? 0) + CALLED_BY_NAME
+    for (const number of postingsOf(nameTerm(name)).numbers) totals[number] = (totals[number] ?? 0) + CALLED_BY_NAME
   }
 
   const hits: Array<Hit> = []
@@ -155,28 +197,5 @@ export const rank = Effect.fnUntraced(function* <E>(index: Index<E>, request: st
     if (document && score > 0) hits.push({ id: document[0], name: document[1], number, score })
   })
   hits.sort((a, b) => b.score - a.score || (a.name < b.name ? -1 : 1))
-
-  /** Why each of these matched, the rarest word first. A whole name is given only where none of its words is. */
-  const explain = (shown: ReadonlyArray<Hit>): ReadonlyArray<ReadonlyArray<Match>> => {
-    const matches = new Map(shown.map(({ number }) => [number, new Map<string, Match["fields"]>()]))
-    const withPostings = ({ word, meanings }: (typeof names)[number]) => ({
-      word,
-      found: meanings.flatMap(({ term }) => postings.get(term) ?? []),
-    })
-    for (const { word, found } of meant.map(withPostings).sort((a, b) => a.found.length - b.found.length)) {
-      for (const { number, counts } of found) {
-        const own = matches.get(number)
-        own?.set(
-          word,
-          FIELDS.filter((field, n) => counts[n] || own.get(word)?.includes(field)),
-        )
-      }
-    }
-    for (const { word, found } of names.map(withPostings)) {
-      for (const own of found.flatMap(({ number }) => matches.get(number) ?? []))
-        if (![...own.values()].flat().includes("name")) own.set(word, ["name", ...(own.get(word) ?? [])])
-    }
-    return shown.map(({ number }) => Array.from(matches.get(number) ?? [], ([word, fields]) => ({ word, fields })))
-  }
-  return { hits, explain }
+  return { hits, explain: explainer(meant, names, postingsOf) }
 })

@@ -26,4 +26,7 @@ export const wordsOf = (text: string): ReadonlyArray<string> => {
   return runs.flatMap((run, at) => (at % 2 === 1 ? gramsOf(run) : (run.match(WORD) ?? [])))
 }
 
+/** Cuts a text, quickly, at ASCII characters that are in no word. The pieces have the same words as the whole. */
+export const piecesOf = (text: string): ReadonlyArray<string> => text.match(/[\w'+#\u0080-\uffff]+/g) ?? []
+
 export const isStopWord = (word: string): boolean => STOP_WORDS.has(word)

@@ -44,6 +44,9 @@ export interface KnownSource {
   readonly listing: Listing | undefined
 }
 
+/** SQLite reads a whole row to compare its key, so one large row would slow the reading of its neighbours. */
+const IN_A_ROW = 25
+
 /** The same place, wherever its ref is now. */
 export const unpinned = (origin: Origin): Origin => originOf({ ...origin, commit: undefined })
 
@@ -54,9 +57,10 @@ export const canBeListed = ({ kind }: Origin): boolean => kind !== "upload" && k
 export const saveListing = Effect.fnUntraced(function* (origin: Origin, held: Pick<Listing, "entries" | "cause">) {
   const [store, sha256, { domains }] = yield* Effect.all([Store, Sha256, Library])
   // Postgres limits the length of a key.
-  const row = { stream: LISTINGS.stream, key: LISTINGS.prefix + sha256.hex(bytesOf(describeSource(origin))) }
+  const own = { ...LISTINGS, prefix: `${LISTINGS.prefix}${sha256.hex(bytesOf(describeSource(origin)))}/` }
   const listedAt = new Date(yield* Clock.currentTimeMillis).toISOString()
   const listing = { origin: unpinned(origin), listedAt, ...held }
+  const pages = held.entries.length > 0 ? Arr.chunksOf(held.entries, IN_A_ROW) : [[]]
   yield* retryConflicts(
     store.commit({
       id: yield* newId,
@@ -65,9 +69,13 @@ export const saveListing = Effect.fnUntraced(function* (origin: Origin, held: Pi
       events: [],
       blobs: [],
       erase: [],
-      clear: [],
+      clear: [own],
       remove: [],
-      put: [{ ...row, value: JSON.stringify(listing) }],
+      put: pages.map((entries, n) => ({
+        stream: own.stream,
+        key: own.prefix + n,
+        value: JSON.stringify({ ...listing, entries }),
+      })),
     }),
   )
   return listing
@@ -90,7 +98,11 @@ export const knownSources = Effect.fnUntraced(function* (catalog: Catalog) {
     if (!known.has(key)) known.set(key, { origin, registered: registered.has(key), listing })
   }
   const { rows } = yield* (yield* Store).read([], [LISTINGS])
-  const listings = Arr.getRights(rows.map(({ value }) => Either.try((): Listing => JSON.parse(value))))
+  const pages = Arr.getRights(rows.map(({ value }) => Either.try((): Listing => JSON.parse(value))))
+  const listings = Object.values(Arr.groupBy(pages, ({ origin }) => `:${describeSource(origin)}`)).map((own) => ({
+    ...own[0],
+    entries: own.flatMap(({ entries }) => entries),
+  }))
   for (const listing of listings) {
     const { origin, cause } = listing
     if (cause === "added" || (cause === "registered" && registered.has(describeSource(origin)))) note(origin, listing)

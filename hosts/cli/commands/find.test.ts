@@ -87,7 +87,8 @@ it("tells apart two skills of one name", async () => {
 })
 
 it("sees changes on a refresh, and keeps the listing of a source that is gone until it is removed", async () => {
-  const [source, user] = [scratch(zoo), newUser()]
+  const many = Array.from({ length: 30 }, (_, n) => [`skills/a-${n}/SKILL.md`, skill(`a-${n}`, "Other work.")])
+  const [source, user] = [scratch({ ...zoo, ...Object.fromEntries(many) }), newUser()]
   await user.json(["add", source, "--skill", "feeding"])
   writeFileSync(join(source, "skills/washing/SKILL.md"), skill("washing", "Washes hippos."))
   expect(await found(user, "hippos")).toEqual([])
