@@ -18,9 +18,9 @@ const colours = {
 }
 
 const advice = ({ state, scope, kind, differences }: Copy): string | undefined => {
+  if (state === "ok") return undefined
   const [flag, write] = scope === "user" ? [" -g", "link NAME -g -a AGENT"] : ["", "install"]
   return {
-    ok: undefined,
     disabled: undefined,
     // A warning has said why, and what to do.
     pending: undefined,
@@ -38,6 +38,7 @@ const advice = ({ state, scope, kind, differences }: Copy): string | undefined =
 }
 
 const describe = ({ differences, name, kind }: Copy) => {
+  if (differences.length === 0) return ""
   const isFlat = kind === "plugin" && differences.some(({ path }) => path.startsWith(".plugins/"))
   const own = isFlat ? `.plugins/${name}/` : `${name}/`
   const parts = differences
