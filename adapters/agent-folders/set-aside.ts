@@ -12,9 +12,10 @@ const SUFFIX = "-before-dev"
 export const isAsideName = (name: string): boolean => name.startsWith(".") && name.endsWith(SUFFIX)
 
 /** Outside the agent's folder, where it would be found; and as deep, so that relative symlinks still lead somewhere. */
+const asideFolder = (skills: string) => join(dirname(skills), `.${basename(skills)}${SUFFIX}`)
+
 export const asideOf = (place: string) => {
-  const [skills, name] = [dirname(place), basename(place)]
-  const folder = join(dirname(skills), `.${basename(skills)}${SUFFIX}`)
+  const [folder, name] = [asideFolder(dirname(place)), basename(place)]
   return {
     folder,
     original: join(folder, name),
@@ -26,8 +27,9 @@ export const asideOf = (place: string) => {
 }
 
 export const isTakenByDev = (place: string): boolean => {
-  const { folder, original, mark } = asideOf(place)
-  return isThere(folder) && (isThere(mark) || isThere(original))
+  if (!isThere(asideFolder(dirname(place)))) return false
+  const { original, mark } = asideOf(place)
+  return isThere(mark) || isThere(original)
 }
 
 /** Where the content of a place is now. */
@@ -38,7 +40,7 @@ export const entriesBeneathDev = (folder: string): ReadonlyArray<readonly [name:
   const entries = readdirSync(folder).flatMap((name) =>
     isAsideName(name) ? [] : [[name, join(folder, name)] as const],
   )
-  return existsSync(asideOf(join(folder, "any")).folder)
+  return existsSync(asideFolder(folder))
     ? entries.map(([name, path]) => [name, beneathDev(path)] as const).filter(([, path]) => isThere(path))
     : entries
 }
