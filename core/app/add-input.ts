@@ -23,7 +23,10 @@ export const AddInput = Schema.Struct({
   ref: optional(Schema.String, "A branch, tag or commit."),
   registry: optional(Schema.String, "Where ns/name is looked up: a registry's URL, or github."),
   skills: optional(Schema.Array(Schema.String), "The skills to take, each by itself."),
-  plugins: optional(Schema.Array(Schema.String), "The plugins to take. A remote one is fetched only when named here."),
+  plugins: optional(
+    Schema.Array(Schema.String),
+    "The plugins to take. A remote one is fetched only when named here.",
+  ),
   all: optional(Schema.Boolean, "Take every local plugin, and every skill outside them."),
   agentFolders: optional(
     Schema.Array(Schema.String),
@@ -33,6 +36,7 @@ export const AddInput = Schema.Struct({
   upgrade: optional(Schema.Boolean, "Replace installed plugins, keeping ids and switches."),
   strict: optional(Schema.Boolean, "Hold skills to the panelot profile, and take only declared plugins."),
   fingerprint: optional(Schema.String, "That of a preview: refuse if the source, or what it meets, has changed since."),
+  contents: optional(Schema.Boolean, "In a preview, give the findings and the text of each skill."),
   list: optional(Schema.Boolean, "As dryRun, but with no selection it always shows what all would take."),
 })
 export type AddInput = typeof AddInput.Type

@@ -32,6 +32,8 @@ export interface Decisions {
   readonly fingerprint?: string | undefined
   /** For a preview that only shows what there is to choose from, which no policy refuses. */
   readonly list?: boolean | undefined
+  /** For a preview with the findings and the text of each skill. */
+  readonly contents?: boolean | undefined
 }
 
 /** More facts for the same change, decided on the catalog as the add leaves it. */
@@ -121,7 +123,7 @@ export const install = Effect.fn("install")(function* <E = never, R = never>(
 /** What `install` would do. A decision that is missing is reported, not asked for. */
 export const preview = Effect.fn("preview")(function* (
   plan: Plan,
-  { scripts, whole, onConflict = "error", upgrade, list, failOn }: Decisions,
+  { scripts, whole, onConflict = "error", upgrade, list, failOn, contents }: Decisions,
 ) {
   const staged = yield* stage(withConsent(plan, scripts ?? "keep"))
   const catalog = yield* readCatalog(rowsToAdd(staged, upgrade))
@@ -136,7 +138,7 @@ export const preview = Effect.fn("preview")(function* (
     yield* passGate(changeOf(catalog, judge(catalog, least, terms)))
   }
   const { warnings } = yield* acceptFindings(arrivalsOf(staged), failOn, true)
-  const report = reportOf(catalog, withWarnings(plan, warnings), staged, judgement, replacements)
+  const report = reportOf(catalog, withWarnings(plan, warnings), staged, judgement, replacements, contents)
   const fingerprint = yield* fingerprintIn(catalog, staged, upgrade)
   return { ...report, needs, answers, fingerprint, dryRun: true } satisfies Report
 })

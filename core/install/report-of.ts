@@ -1,5 +1,8 @@
 import { skillsOf } from "../catalog/plugin/find.js"
 import { describeConflict } from "../catalog/skill/admit.js"
+import type { LoadedFile } from "../files/tree/tree.js"
+import { atOrOver } from "../inspect/finding.js"
+import { findingsOf, isBinary, reviewTextOf } from "../inspect/findings.js"
 import { retryWith, type Warning } from "../kernel/errors.js"
 import { samePlace, sourceRef } from "../kernel/origin.js"
 import type { Catalog } from "../ledger/rows/rows.js"
@@ -7,12 +10,22 @@ import { describePluginConflict, type PluginVerdict } from "./admit-plugins.js"
 import type { Judgement, Replacements } from "./conflicts.js"
 import { scriptsOf } from "./consent.js"
 import type { Plan } from "./plan.js"
-import type { Report, SkillReport } from "./report.js"
+import type { Contents, Report, SkillReport } from "./report.js"
 import type { Staged, StagedSkill } from "./stage.js"
 
 type Entry = typeof SkillReport.Type
 
-const pluginEntry = (verdict: PluginVerdict, replacements: Replacements): Report["plugins"] => {
+const contentsOf = (files: ReadonlyArray<LoadedFile>, entry?: string): Contents => {
+  const findings = findingsOf(files)
+  const notable = new Set(atOrOver("medium", findings).map(({ path }) => path))
+  const shown = [
+    ...files.filter(({ path }) => path === entry),
+    ...files.filter((file) => file.path !== entry && notable.has(file.path) && !isBinary(file)),
+  ]
+  return { findings, texts: shown.map((file) => ({ path: file.path, text: reviewTextOf(file) })) }
+}
+
+const pluginEntry = (verdict: PluginVerdict, replacements: Replacements, withContents: boolean): Report["plugins"] => {
   const { outcome, plugin, staged } = verdict
   if (outcome === "skipped") return []
   return [
@@ -29,6 +42,7 @@ const pluginEntry = (verdict: PluginVerdict, replacements: Replacements): Report
       inSource: verdict.rival && true,
       replaces: replacements.get(verdict),
       scripts: scriptsOf(staged.draft.files),
+      ...(withContents && { contents: contentsOf(staged.draft.files) }),
       presets: plugin.presets.map(({ id }) => `${plugin.id}:${id}`),
       sites: plugin.sites.map(({ pattern }) => pattern),
     },
@@ -54,6 +68,7 @@ export const reportOf = (
   staged: Staged,
   judgement: Judgement,
   replacements: Replacements,
+  withContents = false,
 ): Report => {
   const verdicts = new Map(judgement.skills.map((verdict) => [verdict.prepared.id, verdict]))
   const entries: Record<"skills" | "commands", Array<Entry>> = { skills: [], commands: [] }
@@ -67,6 +82,7 @@ export const reportOf = (
       description: draft.card.description,
       path,
       scripts: scriptsOf(draft.files),
+      ...(withContents && { contents: contentsOf(draft.files, draft.card.entry) }),
     })
     warnings.push(...draft.warnings)
   }
@@ -104,7 +120,7 @@ export const reportOf = (
   for (const skill of staged.skills) listJudged(skill)
   return {
     ...entries,
-    plugins: judgement.plugins.flatMap((verdict) => pluginEntry(verdict, replacements)),
+    plugins: judgement.plugins.flatMap((verdict) => pluginEntry(verdict, replacements, withContents)),
     remote: plan.remote,
     skipped: [...plan.skipped, ...conflicting],
     notStored: conflicting.map(({ path }) => path),

@@ -1,11 +1,20 @@
 import * as Schema from "effect/Schema"
 import { Plugin } from "../catalog/plugin/plugin.js"
 import { Skipped } from "../catalog/plugin/read/draft.js"
+import { Finding } from "../inspect/finding.js"
 import { Warning } from "../kernel/errors.js"
 
 /** A skill or plugin of the library that an add replaces, and its files that the new one lacks. */
 export const Replaces = Schema.Struct({ id: Schema.String, name: Schema.String, dropped: Schema.Array(Schema.String) })
 export type Replaces = typeof Replaces.Type
+
+/** What there is to read before deciding. For a plugin, it is of the files outside its skills. */
+export const Contents = Schema.Struct({
+  findings: Schema.Array(Finding),
+  /** A skill's own text, then each file with a medium or high finding. Secrets are left out. */
+  texts: Schema.Array(Schema.Struct({ path: Schema.String, text: Schema.String })),
+})
+export type Contents = typeof Contents.Type
 
 const taken = {
   description: Schema.optional(Schema.String),
@@ -23,6 +32,8 @@ const taken = {
   replaces: Schema.optional(Replaces),
   /** The scripts that come with it; for a plugin, those outside its skills. */
   scripts: Schema.Array(Schema.String),
+  /** In a preview that asked for it. */
+  contents: Schema.optional(Contents),
 }
 
 export const SkillReport = Schema.Struct({

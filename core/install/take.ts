@@ -28,6 +28,7 @@ export type Whole = boolean | "ask" | undefined
 export const skippedFor = (offer: Offer, { message, remedies }: SkillbookError): Skipped => ({
   path: offer.path || (offer.kind === "skill" ? "." : offer.id),
   reason: message,
+  unusable: true,
   ...(remedies && { remedies }),
 })
 

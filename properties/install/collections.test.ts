@@ -35,7 +35,9 @@ describe("a folder of skills", () => {
     const files = { ...skillsNamed("good"), "deep/er/bad/SKILL.md": "---\nname: bad\n---\n" }
     const { skills, skipped } = await addAll(files)
     expect(namesOf(skills)).toEqual(["good"])
-    expect(skipped).toEqual([{ name: "bad", path: "deep/er/bad", reason: expect.stringContaining("description") }])
+    expect(skipped).toEqual([
+      { name: "bad", path: "deep/er/bad", reason: expect.stringContaining("description"), unusable: true },
+    ])
     await expect(addAll(files, { skills: ["bad"] })).rejects.toMatchObject(
       refusal("invalid-skill", "deep/er/bad/SKILL.md:1"),
     )

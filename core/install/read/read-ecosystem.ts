@@ -48,7 +48,7 @@ export const readEcosystem = Effect.fnUntraced(function* (reading: Reading, offe
   const skills: Array<PlacedDraft> = []
   const assets: Array<Referrer> = []
   const usable = <A>(path: string, read: Either.Either<A, Refused>) => {
-    if (Either.isLeft(read)) unusable.push({ path, reason: read.left.message })
+    if (Either.isLeft(read)) unusable.push({ path, reason: read.left.message, unusable: true })
     return Either.getOrUndefined(read)
   }
   const take = (path: string, read: Either.Either<Draft, Refused>, referrers: ReadonlyArray<Referrer>) => {
@@ -66,7 +66,7 @@ export const readEcosystem = Effect.fnUntraced(function* (reading: Reading, offe
     const own = entries.files.filter(isOwn)
     const fault = entriesFault(folder || reading.label, { ...entries, files: own })
     if (fault) {
-      unusable.push({ path: folder, reason: fault.message })
+      unusable.push({ path: folder, reason: fault.message, unusable: true })
       continue
     }
     const files = yield* load(own, folder)

@@ -35,7 +35,8 @@ export const addRunnable = Effect.fn("addRunnable")(function* (opened: OpenPacka
   }
   // Its code is the whole point of it, and `trust` is the consent.
   const decisions = { scripts: "keep", onConflict: options.onConflict, failOn: options.failOn } as const
-  if (options.dryRun || options.list) return yield* preview(plan, { ...decisions, list: options.list })
+  if (options.dryRun || options.list)
+    return yield* preview(plan, { ...decisions, list: options.list, contents: options.contents })
 
   const pin: AlsoDecide<Refused<"key-changed">, never> = (taken, catalog) =>
     signedBy && taken.skills.length > 0

@@ -33,6 +33,7 @@ export interface PackageOptions {
   readonly onConflict?: OnConflict | undefined
   readonly dryRun?: boolean | undefined
   readonly list?: boolean | undefined
+  readonly contents?: boolean | undefined
 }
 
 interface Typed {

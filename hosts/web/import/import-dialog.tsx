@@ -1,18 +1,20 @@
 import { useEffect, useState } from "preact/hooks"
 import { collectionLimits } from "../../../core/files/tree/limits.js"
 import type { Report } from "../../../core/install/report.js"
-import { call, isServed } from "../backend/library.js"
+import { isServed } from "../backend/library.js"
 import { closeDialog, Dialog, openDialog } from "../ui/dialog.js"
 import { useDraft } from "../ui/draft.js"
 import { TextField } from "../ui/field.js"
 import { FileButton } from "../ui/file-button.js"
 import { Form } from "../ui/form.js"
 import { Icon } from "../ui/icon.js"
+import { lazy } from "../ui/lazy.js"
 import { Failure } from "../ui/notice.js"
 import { Tabs } from "../ui/tabs.js"
-import type { Request } from "./offers.js"
-import { Review } from "./review.js"
+import { previewOf, type Request } from "./offers.js"
 import { words } from "./text.js"
+
+const Review = lazy(() => import("./review.js").then((module) => module.Review))
 
 const requestOf = async (given: File | Request): Promise<Request> => {
   if (!(given instanceof File)) return given
@@ -41,7 +43,7 @@ const ImportDialog = ({ given }: { given: File | Request | undefined }) => {
 
   const preview = async (from: File | Request, onInstalled?: () => void) => {
     const request = await requestOf(from)
-    setStep({ found: { request, onInstalled, report: await call("add", { ...request, dryRun: true }) } })
+    setStep({ found: { request, onInstalled, report: await previewOf(request) } })
   }
   const take = (from: File | Request) => {
     setStep({ reading: true })
@@ -50,7 +52,7 @@ const ImportDialog = ({ given }: { given: File | Request | undefined }) => {
   useEffect(() => given && take(given), [])
 
   return (
-    <Dialog title={words().title} onClose={closeDialog}>
+    <Dialog title={words().title} wide={step.found !== undefined} onClose={closeDialog}>
       {step.found ? (
         <Review {...step.found} onBack={() => setStep({})} />
       ) : (

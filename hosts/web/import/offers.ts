@@ -1,62 +1,88 @@
-import type { Report } from "../../../core/install/report.js"
+import type { Finding } from "../../../core/inspect/finding.js"
+import type { Contents, Report } from "../../../core/install/report.js"
 import type { Input } from "../backend/backend.js"
+import { call } from "../backend/library.js"
+import { repeatedNames } from "../ui/matching.js"
 import { words } from "./text.js"
 
 export type Request = Input<"add">
 
-/** One thing in a source that can be taken or left. */
+export const previewOf = (request: Request): Promise<Report> =>
+  call("add", { ...request, dryRun: true, contents: true })
+
+/** A skill, command or plugin in a source. */
 export interface Offer {
-  readonly kind: "skills" | "plugins"
-  /** What selects it in `add`. */
-  readonly key: string
   readonly name: string
   readonly aside: string
   readonly description: string | undefined
+  /** What takes it in `add`. Undefined for what comes only with its plugin. */
+  readonly selector: { readonly field: "skills" | "plugins"; readonly value: string } | undefined
   /** Undefined for a remote plugin, which is not read until it is chosen. */
   readonly outcome?: Report["skills"][number]["outcome"]
+  readonly contents?: Contents | undefined
+  /** A plugin's skills and commands. */
+  readonly members: ReadonlyArray<Offer>
+  /** A plugin's presets and site instructions. */
   readonly assets: ReadonlyArray<string>
 }
 
-export const offersIn = ({ plugins, skills, commands, remote }: Report): ReadonlyArray<Offer> => [
-  ...plugins.map(({ id, name, version, description, outcome, presets, sites }): Offer => {
-    const namesIn = (entries: Report["skills"]) => entries.filter(({ plugin }) => plugin === id).map(({ name }) => name)
-    const [own, slashed] = [namesIn(skills), namesIn(commands).map((name) => `/${name}`)]
-    const aside = [version, words().contents(own.length, slashed.length, presets.length, sites.length)]
-      .filter(Boolean)
-      .join(" · ")
+type Entry = Report["skills"][number]
+
+const offerOf = ({ name, asked, path, description, outcome, inSource, contents }: Entry, alone: boolean): Offer => ({
+  name,
+  aside: [outcome === "renamed" && name !== asked && words().was(asked), inSource && path].filter(Boolean).join(" · "),
+  description,
+  selector: alone ? { field: "skills", value: `./${path}` } : undefined,
+  outcome,
+  contents,
+  members: [],
+  assets: [],
+})
+
+export const offersIn = ({ plugins, skills, commands, remote }: Report): ReadonlyArray<Offer> => {
+  const byPlugin = (entries: Report["skills"]) => Map.groupBy(entries, ({ plugin }) => plugin)
+  const [skillsOf, commandsOf] = [byPlugin(skills), byPlugin(commands)]
+  const namesakes = repeatedNames(plugins)
+  const pluginOffer = (plugin: Report["plugins"][number]): Offer => {
+    const { id, name, version, presets, sites } = plugin
+    const [own, slashed] = [skillsOf.get(id) ?? [], commandsOf.get(id) ?? []]
+    const isAmbiguous = plugin.outcome === "renamed" || namesakes.has(name)
+    const holds = words().contents(own.length, slashed.length, presets.length, sites.length)
+    // A declared plugin comes only as a whole, and a skill that is one file has no folder to be taken by.
+    const comesAlone = (skill: Entry) => plugin.format !== "declared" && !/\.md$/i.test(skill.path)
     return {
-      kind: "plugins",
-      key: id,
       name,
-      aside,
-      description,
-      outcome,
-      assets: [...own, ...slashed, ...presets, ...sites],
+      aside: [isAmbiguous && id, version, holds].filter(Boolean).join(" · "),
+      description: plugin.description,
+      selector: { field: "plugins", value: id },
+      outcome: plugin.outcome,
+      contents: plugin.contents,
+      members: [
+        ...own.map((skill) => offerOf(skill, comesAlone(skill))),
+        ...slashed.map((command) => ({ ...offerOf(command, false), name: `/${command.name}` })),
+      ],
+      assets: [...presets, ...sites],
     }
-  }),
-  ...skills
-    .filter(({ plugin }) => plugin === undefined)
-    .map(
-      ({ name, path, description, outcome, inSource }): Offer => ({
-        kind: "skills",
-        key: path || name,
-        name,
-        aside: inSource ? path : "",
+  }
+  return [
+    ...plugins.map(pluginOffer),
+    ...(skillsOf.get(undefined) ?? []).map((skill) => offerOf(skill, true)),
+    ...remote.map(
+      ({ id, location, description }): Offer => ({
+        name: id,
+        aside: words().remote(location),
         description,
-        outcome,
+        selector: { field: "plugins", value: id },
+        members: [],
         assets: [],
       }),
     ),
-  ...remote.map(
-    ({ id, description }): Offer => ({
-      kind: "plugins",
-      key: id,
-      name: id,
-      aside: words().remote,
-      description,
-      assets: [],
-    }),
-  ),
+  ]
+}
+
+export const findingsIn = ({ contents, members }: Offer): ReadonlyArray<Finding> => [
+  ...(contents?.findings ?? []),
+  ...members.flatMap(findingsIn),
 ]
 
 const entriesOf = ({ plugins, skills, commands }: Report) => [...plugins, ...skills, ...commands]

@@ -1,4 +1,7 @@
+import type { Report } from "../../../core/install/report.js"
 import { counted, translated } from "../text/translated.js"
+
+const listed = (parts: ReadonlyArray<string | 0>, between: string) => parts.filter(Boolean).join(between)
 
 export const words = translated(
   {
@@ -18,14 +21,30 @@ export const words = translated(
     reading: "Reading and checking…",
     install: "Install",
     next: "Continue",
-    total: (plugins: number, skills: number, commands: number) =>
-      `${counted(plugins, "plugin")}, ${counted(skills, "skill")} and ${counted(commands, "command")}`,
+    total: ({ plugins, skills, commands }: Report) =>
+      listed(
+        [
+          plugins.length && counted(plugins.length, "plugin"),
+          skills.length && counted(skills.length, "skill"),
+          commands.length && counted(commands.length, "command"),
+        ],
+        " · ",
+      ) || "Nothing would be added",
+    chosen: (plugins: number, skills: number, apart: boolean) =>
+      `Chosen: ${listed([plugins && counted(plugins, "plugin"), skills && counted(skills, "skill")], " and ") || "nothing"}${apart ? ". A skill that is ticked alone comes without its plugin." : ""}`,
+    risky: (names: ReadonlyArray<string>) =>
+      `Read the high findings of ${names.slice(0, 3).join(", ")}${names.length > 3 ? ` and ${names.length - 3} more` : ""} before you install.`,
+    look: (name: string) => `Look inside ${name}`,
+    was: (name: string) => `was ${name}`,
+    search: "Search this source",
+    chooseSkills: "Choose skills",
+    allFound: "Select all that match",
+    unusable: "Cannot be used",
     all: "Select all",
-    remote: "fetched when chosen",
+    remote: (location: string) => `fetched from ${location} when chosen`,
     warnings: "Warnings",
     skipped: "Not imported",
     outcomes: {
-      added: "New",
       renamed: "Renamed",
       replaced: "Replaces",
       unchanged: "Already here",
@@ -50,14 +69,15 @@ export const words = translated(
     oneFile: "Drop one file at a time. For a folder, make a ZIP of it.",
     tooLarge: (name: string) => `${name} is over 256 MiB, the most that can be imported.`,
     contents: (skills: number, commands: number, presets: number, sites: number) =>
-      [
-        skills && counted(skills, "skill"),
-        commands && counted(commands, "command"),
-        presets && counted(presets, "preset"),
-        sites && counted(sites, "site instruction"),
-      ]
-        .filter(Boolean)
-        .join(", "),
+      listed(
+        [
+          skills && counted(skills, "skill"),
+          commands && counted(commands, "command"),
+          presets && counted(presets, "preset"),
+          sites && counted(sites, "site instruction"),
+        ],
+        ", ",
+      ),
     droppedFiles: (files: ReadonlyArray<string>) =>
       `Dropped ${files[0]}${files.length > 1 ? ` and ${files.length - 1} more` : ""}`,
     installed: (names: ReadonlyArray<string>) =>
@@ -79,13 +99,30 @@ export const words = translated(
     reading: "正在读取并检查…",
     install: "安装",
     next: "继续",
-    total: (plugins, skills, commands) => `${plugins} 个插件、${skills} 个技能和 ${commands} 个命令`,
+    total: ({ plugins, skills, commands }) =>
+      listed(
+        [
+          plugins.length && `${plugins.length} 个插件`,
+          skills.length && `${skills.length} 个技能`,
+          commands.length && `${commands.length} 个命令`,
+        ],
+        " · ",
+      ) || "不会添加任何内容",
+    chosen: (plugins, skills, apart) =>
+      `已选：${listed([plugins && `${plugins} 个插件`, skills && `${skills} 个技能`], "和 ") || "无"}${apart ? "。单独勾选的技能不带其插件。" : ""}`,
+    risky: (names) =>
+      `安装前请先阅读 ${names.slice(0, 3).join("、")}${names.length > 3 ? ` 等 ${names.length} 项` : " "}的高风险检查结果。`,
+    look: (name) => `查看 ${name} 的内容`,
+    was: (name) => `原名 ${name}`,
+    search: "搜索此来源",
+    chooseSkills: "挑选技能",
+    allFound: "全选匹配项",
+    unusable: "无法使用",
     all: "全选",
-    remote: "选中后才下载",
+    remote: (location) => `选中后才从 ${location} 下载`,
     warnings: "警告",
     skipped: "未导入",
     outcomes: {
-      added: "新增",
       renamed: "已改名",
       replaced: "替换",
       unchanged: "已存在",
@@ -110,14 +147,15 @@ export const words = translated(
     oneFile: "每次只能拖入一个文件。如果是文件夹，请先压缩为 ZIP。",
     tooLarge: (name) => `${name} 超过了 256 MiB 的导入上限。`,
     contents: (skills, commands, presets, sites) =>
-      [
-        skills && `${skills} 个技能`,
-        commands && `${commands} 个命令`,
-        presets && `${presets} 个预设`,
-        sites && `${sites} 条站点指令`,
-      ]
-        .filter(Boolean)
-        .join("、"),
+      listed(
+        [
+          skills && `${skills} 个技能`,
+          commands && `${commands} 个命令`,
+          presets && `${presets} 个预设`,
+          sites && `${sites} 条站点指令`,
+        ],
+        "、",
+      ),
     droppedFiles: (files) => `已丢弃 ${files[0]}${files.length > 1 ? ` 等 ${files.length} 个文件` : ""}`,
     installed: (names) => `已安装 ${names[0]}${names.length > 1 ? ` 等 ${names.length} 项` : ""}`,
   },

@@ -4,7 +4,7 @@ import { openImport } from "../import/import-dialog.js"
 import { go, href, route } from "../shell/route.js"
 import { Button } from "../ui/button.js"
 import { SearchBox } from "../ui/field.js"
-import { matching } from "../ui/matching.js"
+import { matching, repeatedNames } from "../ui/matching.js"
 import { Empty, NoMatch } from "../ui/notice.js"
 import { DetailHead, ItemLink, Split } from "../ui/page.js"
 import { VirtualList } from "../ui/virtual-list.js"
@@ -61,6 +61,7 @@ export const Plugins = () => {
           if (plugins.length === 0) return <Empty icon="plugin" title={words().none} text={words().noneHint} />
           const shown = matching(plugins, typed, ({ id, name, description }) => [name, `${id} ${description ?? ""}`])
           if (shown.length === 0) return <NoMatch />
+          const namesakes = repeatedNames(plugins)
           return (
             <VirtualList
               label={words().title}
@@ -74,7 +75,7 @@ export const Plugins = () => {
                   <ItemLink
                     to={href(["plugins", id])}
                     title={name}
-                    aside={words().assets(assets.length)}
+                    aside={`${namesakes.has(name) ? `${id} · ` : ""}${words().assets(assets.length)}`}
                     text={description ?? id}
                     off={!enabled}
                   />

@@ -1,7 +1,10 @@
 import { useEffect, useState } from "preact/hooks"
+import type { Finding } from "../../../core/inspect/finding.js"
 import { teamOf } from "../../../core/kernel/origin.js"
 import { call } from "../backend/library.js"
 import { Answered, useQuery, useRead } from "../backend/query.js"
+import { Findings, RiskBadge } from "../findings/findings.js"
+import { words as findingWords } from "../findings/text.js"
 import { go, href, route } from "../shell/route.js"
 import { formatMoment } from "../text/format.js"
 import { Facts } from "../ui/facts.js"
@@ -31,11 +34,21 @@ const Details = ({ skill }: { skill: Shown }) => (
   />
 )
 
+/** Inspecting reads every file, so it is not done again for a change to something else. */
+const useFindings = ({ name, digest }: Shown) => {
+  let known: ReadonlyArray<Finding> | undefined
+  return useRead(name + digest, async () => {
+    known ??= (await call("inspect", { name })).skills.find(({ kind }) => kind === "skill")?.findings ?? []
+    return known
+  })
+}
+
 const Detail = ({ skill }: { skill: Shown }) => {
   const team = teamOf(skill)
   const file = route.value.query.get("file")
-  const [chosen, setChosen] = useState<"instructions" | "files" | "details">("instructions")
+  const [chosen, setChosen] = useState<"instructions" | "files" | "findings" | "details">("instructions")
   useEffect(() => void (file && setChosen("files")), [file])
+  const findings = useFindings(skill)
   const tab = file ? "files" : chosen
   const choose = (next: typeof tab) => {
     setChosen(next)
@@ -58,6 +71,7 @@ const Detail = ({ skill }: { skill: Shown }) => {
             <span class="badge">{team ? words().followedBadge : words().sources[skill.source]}</span>
           )}
           {skill.revoked !== undefined && <span class="badge warning">{words().revoked}</span>}
+          <RiskBadge findings={findings.data ?? []} />
           {!isEditable(skill) && <span class="badge">{common().readOnly}</span>}
           {!skill.modelInvocable && skill.command && <span class="badge">{words().commandOnly}</span>}
           {skill.sites.map((site) => (
@@ -83,6 +97,7 @@ const Detail = ({ skill }: { skill: Shown }) => {
         tabs={[
           ["instructions", words().instructions],
           ["files", `${words().files} (${skill.files.length})`],
+          ["findings", findingWords().title + (findings.data ? ` (${findings.data.length})` : "")],
           ["details", words().details],
         ]}
         current={tab}
@@ -95,6 +110,11 @@ const Detail = ({ skill }: { skill: Shown }) => {
             <Markdown text={skill.body} resolve={linkResolver(skill, "")} />
           ))}
         {tab === "files" && (file ? <FileView key={file} skill={skill} path={file} /> : <FileList skill={skill} />)}
+        {tab === "findings" && (
+          <Answered to={findings}>
+            {(found) => <Findings findings={found} linkTo={(file) => href(["skills", skill.name], { file })} />}
+          </Answered>
+        )}
         {tab === "details" && <Details skill={skill} />}
       </Tabs>
     </>

@@ -124,6 +124,8 @@ export const SearchBox = ({
       placeholder={label}
       value={value}
       onInput={(event) => onInput(event.currentTarget.value)}
+      // In a form, Enter would send it.
+      onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
     />
   </div>
 )
@@ -131,17 +133,20 @@ export const SearchBox = ({
 interface CheckProps {
   checked: boolean
   onChange: (checked: boolean) => void
+  /** Some of what it stands for is checked. */
+  partly?: boolean
   /** Makes it one of a group of radio buttons. */
   group?: string
   children: ComponentChildren
 }
 
-export const Check = ({ checked, onChange, group, children }: CheckProps) => (
+export const Check = ({ checked, partly = false, onChange, group, children }: CheckProps) => (
   <label class="row">
     <input
       type={group ? "radio" : "checkbox"}
       name={group}
       checked={checked}
+      indeterminate={partly}
       onChange={(event) => onChange(event.currentTarget.checked)}
     />
     {children}

@@ -62,11 +62,13 @@ interface Props<Result> extends Submission<Result> {
   cancel?: string
   onCancel?: (() => void) | undefined
   disabled?: boolean
+  /** Stays in view beside the buttons. */
+  note?: string
   children?: ComponentChildren
 }
 
 /** A refusal appears beside what was typed, which stays. */
-export const Form = <Result,>({ submit, cancel, onCancel, disabled, children, ...submission }: Props<Result>) => {
+export const Form = <Result,>({ submit, cancel, onCancel, disabled, note, children, ...submission }: Props<Result>) => {
   const { draft } = submission
   const { busy, failure, typedOn, contested, send } = useSubmit(submission)
   const leave = () => {
@@ -84,6 +86,11 @@ export const Form = <Result,>({ submit, cancel, onCancel, disabled, children, ..
       {failure !== undefined && <Failure cause={failure} retry={send} />}
       {typedOn && <p role="status">{common().typedOn}</p>}
       <div class="actions">
+        {note && (
+          <p class="note muted small" role="status">
+            {note}
+          </p>
+        )}
         {onCancel && <Button onClick={leave}>{cancel ?? common().cancel}</Button>}
         <Button type="submit" look="primary" disabled={disabled || contested} aria-busy={busy}>
           {submit}

@@ -17,3 +17,7 @@ export const matching = <Item>(
   }
   return ranks.flat()
 }
+
+/** The names that several items have, which need something more to be told apart. */
+export const repeatedNames = (items: ReadonlyArray<{ readonly name: string }>): ReadonlySet<string> =>
+  new Set([...Map.groupBy(items, ({ name }) => name)].filter(([, same]) => same.length > 1).map(([name]) => name))

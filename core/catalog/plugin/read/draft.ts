@@ -12,6 +12,8 @@ export const Skipped = Schema.Struct({
   /** Of a skill that could not be read. */
   name: Schema.optional(Schema.String),
   reason: Schema.String,
+  /** It has a fault of its own, as against being left out. */
+  unusable: Schema.optional(Schema.Boolean),
   remedies: Warning.fields.remedies,
 })
 export type Skipped = typeof Skipped.Type

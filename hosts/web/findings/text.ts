@@ -1,0 +1,66 @@
+import type { Code } from "../../../core/inspect/finding.js"
+import { translated } from "../text/translated.js"
+
+export const words = translated(
+  {
+    title: "Findings",
+    none: "No findings. That is no proof that it is safe: read its text.",
+    levels: { low: "Low", medium: "Medium", high: "High" },
+    risks: { low: "Low risk", medium: "Medium risk", high: "High risk" },
+  },
+  {
+    title: "检查结果",
+    none: "未发现问题。这并不能证明它是安全的，请阅读其文本。",
+    levels: { low: "低", medium: "中", high: "高" },
+    risks: { low: "低风险", medium: "中风险", high: "高风险" },
+  },
+)
+
+export const abilityWords = translated<Record<Code, string>>(
+  {
+    hook: "Runs hooks",
+    "shell-line": "Runs shell lines",
+    "mcp-server": "Starts or connects to a server",
+    "install-script": "Runs a command when its packages are installed",
+    "allowed-tools": "Pre-approves tools",
+    script: "Carries scripts",
+    binary: "Carries binary files",
+    "download-and-run": "Runs a download",
+    "remote-package": "Runs a package from a registry",
+    "encoded-payload": "Holds encoded data",
+    "startup-write": "Writes to start-up files",
+    "agent-settings-write": "Writes to an agent’s settings",
+    host: "Contacts hosts",
+    "credential-file": "Reads credential files",
+    "credential-variable": "Reads credentials from the environment",
+    secret: "Holds a secret",
+    "hidden-text": "Holds hidden text",
+    concealment: "Tells the model to hide something",
+    "instruction-override": "Tells the model to ignore its instructions",
+    mention: "Mentions risky commands",
+    "not-inspected": "Has parts that could not be inspected",
+  },
+  {
+    hook: "运行钩子",
+    "shell-line": "运行 shell 命令",
+    "mcp-server": "启动或连接服务器",
+    "install-script": "安装依赖包时运行命令",
+    "allowed-tools": "预先批准工具",
+    script: "带有脚本",
+    binary: "带有二进制文件",
+    "download-and-run": "运行下载的内容",
+    "remote-package": "运行来自仓库的包",
+    "encoded-payload": "含有编码的数据",
+    "startup-write": "写入启动文件",
+    "agent-settings-write": "写入智能体的设置",
+    host: "访问外部主机",
+    "credential-file": "读取凭据文件",
+    "credential-variable": "从环境变量读取凭据",
+    secret: "含有密钥",
+    "hidden-text": "含有隐藏文本",
+    concealment: "要求模型隐瞒某些内容",
+    "instruction-override": "要求模型忽略其指令",
+    mention: "提及有风险的命令",
+    "not-inspected": "有无法检查的部分",
+  },
+)
