@@ -135,7 +135,9 @@ export const preview = Effect.fn("preview")(function* (
     // While the answer about scripts is open, only what both answers would take can be refused.
     const least = needs.includes("scripts") ? yield* stage(withConsent(plan, "drop")) : staged
     const terms = { onConflict: answers ? "skip" : onConflict, upgrade, now: "" } as const
-    yield* passGate(changeOf(catalog, judge(catalog, least, terms)))
+    // Staging gives new ids, whose rows the first read did not select.
+    const rows = least === staged ? catalog : yield* readCatalog(rowsToAdd(least, upgrade))
+    yield* passGate(changeOf(rows, judge(rows, least, terms)))
   }
   const { warnings } = yield* acceptFindings(arrivalsOf(staged), failOn, true)
   const report = reportOf(catalog, withWarnings(plan, warnings), staged, judgement, replacements, contents)
