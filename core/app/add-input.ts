@@ -23,10 +23,7 @@ export const AddInput = Schema.Struct({
   ref: optional(Schema.String, "A branch, tag or commit."),
   registry: optional(Schema.String, "Where ns/name is looked up: a registry's URL, or github."),
   skills: optional(Schema.Array(Schema.String), "The skills to take, each by itself."),
-  plugins: optional(
-    Schema.Array(Schema.String),
-    "The plugins to take. A remote one is fetched only when named here.",
-  ),
+  plugins: optional(Schema.Array(Schema.String), "The plugins to take. A remote one is fetched only when named here."),
   all: optional(Schema.Boolean, "Take every local plugin, and every skill outside them."),
   agentFolders: optional(
     Schema.Array(Schema.String),
