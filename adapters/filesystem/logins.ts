@@ -81,7 +81,7 @@ export const tokenIn = (text: string, from: string): Effect.Effect<string, Denie
  * The server at `location` with its token: SKILLBOOK_TOKEN, else the saved login, else the local token if the server is
  * on this machine. Ask again for each request, since a login can change and the local token expires.
  */
-export const serverAccess = Effect.fnUntraced(function* (home: string, location: string) {
+export const serverAccess = Effect.fnUntraced(function* (home: string, location: string, { fromVariable = true } = {}) {
   const url = yield* serverUrl(location)
   const saved = yield* withLoginFile(home, url, (path) =>
     existsSync(path) ? Schema.decodeSync(Login)(readFileSync(path, "utf8")) : undefined,
@@ -89,7 +89,7 @@ export const serverAccess = Effect.fnUntraced(function* (home: string, location:
   yield* refusePlainHttp(url, saved?.allowHttp)
   const access = (token: string): ServerAccess => ({ url, token })
 
-  const given = process.env.SKILLBOOK_TOKEN
+  const given = fromVariable ? process.env.SKILLBOOK_TOKEN : undefined
   if (given?.trim()) return access(yield* tokenIn(given, "SKILLBOOK_TOKEN"))
   if (saved) return access(saved.token)
   if (isLoopback(url.hostname) && hasLocalKey(home)) {
@@ -97,7 +97,7 @@ export const serverAccess = Effect.fnUntraced(function* (home: string, location:
   }
   return yield* new Denied({
     code: "unauthenticated",
-    message: `You are not signed in to ${addressOf(url)}, and SKILLBOOK_TOKEN is not set.`,
+    message: `You are not signed in to ${addressOf(url)}${fromVariable ? ", and SKILLBOOK_TOKEN is not set" : ""}.`,
     remedies: [remedy("sign in", "login <url>", { url: addressOf(url) })],
   })
 })

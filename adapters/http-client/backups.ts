@@ -1,12 +1,13 @@
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
+import { concatBytes } from "../../core/files/archive/concat.js"
+import { END_LENGTH, totalsAtEnd } from "../../core/history/backup/frames.js"
 import { restoreBackup } from "../../core/history/maintenance.js"
-import { ErrorData, Failed, remedy } from "../../core/kernel/errors.js"
+import { Failed, remedy } from "../../core/kernel/errors.js"
 import { Progress, Step } from "../../core/kernel/progress.js"
-import { errorOf, fetchFrom, type ServerAccess, unexpected, unreachable } from "./request.js"
-
-const Failure = Schema.Struct({ error: ErrorData })
+import { errorOf, type ServerAccess } from "./request.js"
+import { Failure, openStream, readLines, readParts } from "./streams.js"
 
 /** The answer to an upload is one of these on each line: progress, and then how it ended. */
 export const RestoreLine = Schema.Union(
@@ -15,24 +16,7 @@ export const RestoreLine = Schema.Union(
   Failure,
 )
 
-const request = Effect.fnUntraced(function* (server: ServerAccess, init: RequestInit) {
-  const { url } = server
-  const attempt = <A>(work: () => Promise<A>) =>
-    Effect.tryPromise({ try: work, catch: (cause) => unreachable(url, cause) })
-  const response = yield* attempt(() => fetchFrom(server, "backup-file", init))
-  if (response.ok && response.body) return response.body
-  const failure = Schema.decodeOption(Schema.parseJson(Failure))(yield* attempt(() => response.text()))
-  return yield* Option.isSome(failure) ? errorOf(failure.value.error) : unexpected(url, response)
-})
-
-/** Gives the next part of a stream each time it runs, and nothing at the end. */
-const partsOf = <A>(stream: ReadableStream<A>, broken: Failed) =>
-  Effect.acquireRelease(
-    Effect.sync(() => stream.getReader()),
-    (reader) => Effect.ignore(Effect.tryPromise(() => reader.cancel())),
-  ).pipe(
-    Effect.map((reader) => Effect.tryPromise({ try: async () => (await reader.read()).value, catch: () => broken })),
-  )
+const ROUTE = "backup-file"
 
 /** Hands a server's backup to `write`, part by part. It succeeds only if the file is whole. */
 export const downloadBackup = <E>(server: ServerAccess, write: (bytes: Uint8Array) => Effect.Effect<void, E>) =>
@@ -42,8 +26,14 @@ export const downloadBackup = <E>(server: ServerAccess, write: (bytes: Uint8Arra
       message: "The backup broke off. Either the connection was lost, or the server's log says why.",
       remedies: [remedy("look for damage", "verify")],
     })
-    const next = yield* partsOf(yield* request(server, {}), broken)
-    for (let bytes = yield* next; bytes; bytes = yield* next) yield* write(bytes)
+    const next = yield* readParts(yield* openStream(server, ROUTE, {}), broken)
+    let end: Uint8Array = new Uint8Array()
+    for (let bytes = yield* next; bytes; bytes = yield* next) {
+      yield* write(bytes)
+      end = concatBytes([end, bytes.subarray(-END_LENGTH)]).subarray(-END_LENGTH)
+    }
+    // A proxy may end a broken answer as if it were whole.
+    return yield* Effect.orElseFail(totalsAtEnd(end), () => broken)
   }).pipe(Effect.scoped)
 
 /** Fills a server's library from a file, which is never in memory whole. */
@@ -54,12 +44,8 @@ export const uploadBackup = Effect.fnUntraced(function* (server: ServerAccess, f
     message: "The connection was lost during the restore. Restore the same file again to finish it.",
   })
   report({ label: "Sending the backup" })
-  const answer = yield* request(server, { method: "PUT", body: file })
-  const next = yield* partsOf(answer.pipeThrough(new TextDecoderStream()), broken)
-  let rest = ""
-  for (let text = yield* next; text !== undefined; text = yield* next) {
-    const lines = (rest + text).split("\n")
-    rest = lines.pop() ?? ""
+  const next = yield* readLines(yield* openStream(server, ROUTE, { method: "PUT", body: file }), broken)
+  for (let lines = yield* next; lines; lines = yield* next) {
     for (const line of lines.flatMap((json) =>
       Option.toArray(Schema.decodeOption(Schema.parseJson(RestoreLine))(json)),
     )) {

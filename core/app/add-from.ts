@@ -31,7 +31,20 @@ const keepListing = (source: OpenPackage, plan: Plan) =>
       )
     : Effect.void
 
-/** Adds from a source that is open already. A preview that selects nothing shows all there is. */
+/** Reads what an add takes from a source. A preview that selects nothing shows all there is. */
+export const planFor = Effect.fnUntraced(function* (source: OpenPackage, input: AddInput) {
+  if (!input.dryRun && !input.list) {
+    const whole = input.whole ?? (input.scripts === "drop" ? false : "ask")
+    const plan = yield* refuseEmpty(yield* planSource(source, { ...input, whole }), source.origin)
+    return { plan, needsSelection: false }
+  }
+  const unselected = !input.all && !input.skills?.length && !input.plugins?.length
+  const plan = yield* planSource(source, { ...input, allIfSeveral: unselected })
+  if (plan.remote.length === 0) yield* refuseEmpty(plan, source.origin)
+  return { plan, needsSelection: unselected && plan.several }
+})
+
+/** Adds from a source that is open already. */
 export const addFrom = Effect.fn("addFrom")(
   function* <E extends SkillbookError = never, R = never>(
     source: OpenPackage,
@@ -40,19 +53,8 @@ export const addFrom = Effect.fn("addFrom")(
   ) {
     const input = withSelection(source, asked)
     if (source.skill === undefined && (yield* isRunnablePackage(source.tree))) return yield* addRunnable(source, input)
-    if (!input.dryRun && !input.list) {
-      const plan = yield* planSource(source, {
-        ...input,
-        whole: input.whole ?? (input.scripts === "drop" ? false : "ask"),
-      })
-      const report = yield* install(yield* refuseEmpty(plan, source.origin), input, alsoDecide)
-      yield* keepListing(source, plan)
-      return report
-    }
-    const unselected = !input.all && !input.skills?.length && !input.plugins?.length
-    const plan = yield* planSource(source, { ...input, allIfSeveral: unselected })
-    if (plan.remote.length === 0) yield* refuseEmpty(plan, source.origin)
-    const needsSelection = unselected && plan.several
+    const { plan, needsSelection } = yield* planFor(source, input)
+    if (!input.dryRun && !input.list) return yield* Effect.tap(install(plan, input, alsoDecide), () => keepListing(source, plan))
     const report: Report = yield* preview(plan, { ...input, list: input.list || needsSelection })
     return needsSelection ? ({ ...report, needs: ["selection", ...report.needs] } satisfies Report) : report
   },

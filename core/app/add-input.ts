@@ -2,6 +2,7 @@ import * as Schema from "effect/Schema"
 import { OnConflict } from "../catalog/skill/admit.js"
 import { ScriptConsent } from "../catalog/skill/skill.js"
 import { Severity } from "../inspect/finding.js"
+import { Upload } from "../source/upload.js"
 
 const optional = <A, I>(schema: Schema.Schema<A, I>, description: string) =>
   Schema.optional(schema).annotations({ description })
@@ -16,10 +17,7 @@ export const decisionFields = {
 
 export const AddInput = Schema.Struct({
   source: optional(Schema.String, "A path, a URL or owner/repo."),
-  upload: optional(
-    Schema.Struct({ name: Schema.String, bytes: Schema.Uint8ArrayFromBase64 }),
-    "A SKILL.md or an archive, in place of a source.",
-  ),
+  upload: optional(Upload, "A SKILL.md or an archive, in place of a source."),
   ref: optional(Schema.String, "A branch, tag or commit."),
   registry: optional(Schema.String, "Where ns/name is looked up: a registry's URL, or github."),
   skills: optional(Schema.Array(Schema.String), "The skills to take, each by itself."),

@@ -69,6 +69,16 @@ const changedMeanwhile = () =>
     remedies: [retryWith("see what would happen now", { dryRun: true })],
   })
 
+/** Asks about scripts and findings, which depend on no library, and stages what is agreed to. */
+export const stageAgreed = Effect.fnUntraced(function* (plan: Plan, decisions: Decisions) {
+  const carriers = scriptsToAsk(plan, decisions.whole)
+  const consent =
+    decisions.scripts ??
+    (carriers.length > 0 ? yield* (yield* Questions).scripts(carriers, needsConsent(plan, carriers)) : "keep")
+  const staged = yield* stage(withConsent(plan, consent))
+  return { staged, ...(yield* acceptFindings(arrivalsOf(staged), decisions.failOn)) }
+})
+
 /** Puts a plan into the library as one change, having asked for whatever `decisions` leaves open. */
 export const install = Effect.fn("install")(function* <E = never, R = never>(
   plan: Plan,
@@ -76,12 +86,7 @@ export const install = Effect.fn("install")(function* <E = never, R = never>(
   alsoDecide?: AlsoDecide<E, R>,
 ) {
   const questions = yield* Questions
-  const carriers = scriptsToAsk(plan, decisions.whole)
-  const consent =
-    decisions.scripts ??
-    (carriers.length > 0 ? yield* questions.scripts(carriers, needsConsent(plan, carriers)) : "keep")
-  const staged = yield* stage(withConsent(plan, consent))
-  const { notable, warnings } = yield* acceptFindings(arrivalsOf(staged), decisions.failOn)
+  const { staged, notable, warnings } = yield* stageAgreed(plan, decisions)
   const sha256 = yield* Sha256
   const wiring = staged.plugins.flatMap(({ draft }) => (draft.whole && wiringDigest(sha256, filesOf(draft))) || [])
   if (wiring.length > 0 && decisions.whole !== false) yield* questions.agreed(wiring)

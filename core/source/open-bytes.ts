@@ -5,6 +5,7 @@ import type { Origin } from "../kernel/origin.js"
 import { loneTree } from "./lone.js"
 import { narrow, openArchive } from "./narrow.js"
 import type { OpenSource } from "./sources.js"
+import type { Upload } from "./upload.js"
 
 /** Opens an archive or a lone Markdown file. `path` is what the file is called, with any folders before it. */
 export const openBytes = Effect.fn("openBytes")(function* (path: string, bytes: Uint8Array, origin: Origin) {
@@ -25,5 +26,9 @@ export const openBytes = Effect.fn("openBytes")(function* (path: string, bytes: 
   return { tree, origin, lone: true, warnings: [] } satisfies OpenSource
 })
 
-export const openUpload = ({ name, bytes }: { readonly name: string; readonly bytes: Uint8Array }) =>
-  openBytes(name, bytes, { kind: "upload", location: name })
+export const openUpload = Effect.fnUntraced(function* (upload: Upload) {
+  const { name, bytes, listing } = upload
+  if (!listing) return yield* openBytes(name, bytes, { kind: "upload", location: name })
+  const { openPartial } = yield* Effect.promise(() => import("./partial-upload.js"))
+  return yield* openPartial(upload, listing)
+})

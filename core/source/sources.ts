@@ -6,12 +6,12 @@ import type { Warning } from "../kernel/errors.js"
 import type { Origin } from "../kernel/origin.js"
 import type { Progress } from "../kernel/progress.js"
 import type { SourceError } from "./errors.js"
+import type { Upload } from "./upload.js"
 
 export type SourceRequest =
   /** What the user typed: a path, a URL or `owner/repo`. */
   | { readonly typed: string; readonly ref?: string | undefined }
-  /** Bytes at hand, from stdin, a file picker or a paste: a SKILL.md or an archive. */
-  | { readonly name: string; readonly bytes: Uint8Array }
+  | Upload
   /** A recorded place: at its commit if it has one, else wherever its ref is now. `sha256` pins a URL's bytes. */
   | { readonly origin: Origin; readonly sha256?: string | undefined }
 

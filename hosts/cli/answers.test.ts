@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs"
 import { join } from "node:path"
 import { expect, it } from "vitest"
 import { packageFiles } from "../../core/runnable/runtime.fixture.js"
-import { newUser } from "../../properties/support/cli.js"
+import { newUser, onServer } from "../../properties/support/cli.js"
 import { write } from "../../properties/support/folders.js"
 import { scratch, skillText } from "../../properties/support/scratch.js"
 import { skippedLines } from "./add/render.js"
@@ -21,7 +21,7 @@ it("does not call a plugin's skill another version of the same bytes", async () 
   expect((await run(["add", source, "--all"])).stderr).toContain("a is already here with the same content")
 })
 
-it("says what an undo did, and that a purge erased nothing", async () => {
+it.skipIf(onServer())("says what an undo did, and that a purge erased nothing", async () => {
   const [author, { run, json, cwd }] = [newUser(), newUser()]
   await author.json(["add", scratch({ "SKILL.md": skillText("a") }), "--agent", "claude-code"])
   write(cwd, "skillbook.lock", readFileSync(join(author.cwd, "skillbook.lock"), "utf8"))

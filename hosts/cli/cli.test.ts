@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process"
 import { existsSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { describe, expect, it } from "vitest"
-import { bin, newUser } from "../../properties/support/cli.js"
+import { bin, newUser, onServer } from "../../properties/support/cli.js"
 import { needs, onPath } from "../../properties/support/needs.js"
 import { scratch, skillText } from "../../properties/support/scratch.js"
 import { Cli } from "./cli.js"
@@ -25,7 +25,9 @@ const writing = (text) => {
   return { env: { EDITOR: `"${process.execPath}" "${join(folder, "editor.cjs")}"` } }
 }
 
-it.each(["--dry-run", "--list", "--dry-run -a claude-code"])("writes nothing for add %s", async (flags) => {
+const previews = ["--dry-run", "--list", ...(onServer() ? [] : ["--dry-run -a claude-code"])]
+
+it.each(previews)("writes nothing for add %s", async (flags) => {
   const user = newUser()
   const { skills } = await user.json(["add", scratch({ "SKILL.md": skillText("notes") }), ...flags.split(" ")])
   expect(skills).toMatchObject([{ name: "notes" }])
@@ -33,7 +35,7 @@ it.each(["--dry-run", "--list", "--dry-run -a claude-code"])("writes nothing for
 })
 
 describe("every command", () => {
-  it("is where the table of groups says, with examples in its help", async () => {
+  it.skipIf(onServer())("is where the table of groups says, with examples in its help", async () => {
     for (const { commands } of groups) {
       const program = await buildProgram(new Cli(false), commands[0])
       expect(program.commands.map((command) => command.name()).sort()).toEqual(commands.toSorted())
@@ -78,7 +80,7 @@ describe("every command", () => {
     expect(await failure("log", "--limit", "ten")).toMatchObject({ status: 2, message: expect.stringContaining("ten") })
     expect((await failure("add", "-s", "notes", "./kit")).message).toContain("Put it before --skill")
     expect(await failure("purge", "notes")).toMatchObject({ status: 3, code: "needs-confirmation" })
-    expect(statSync(user.env.SKILLBOOK_HOME).mode & 0o777).toBe(0o700)
+    if (!onServer()) expect(statSync(user.env.SKILLBOOK_HOME).mode & 0o777).toBe(0o700)
   })
 
   it("keeps a skill's control characters from the terminal, and fits tables to it", async () => {
@@ -132,6 +134,21 @@ describe("editing", () => {
   })
 })
 
+it("takes changes back, and purges", async () => {
+  const { json, run } = await withSkill()
+  await json(["edit", "notes", "-f", "-"], { input: skillText("notes", "Edited.") })
+  expect((await run(["diff", "notes"])).stdout).toContain("+Edited.")
+  await json(["restore", "notes", "--to", "1"])
+  await json(["undo"])
+  expect((await json(["show", "notes"])).body).toBe("Edited.\n")
+  await json(["copy", "notes", "spare"])
+  await json(["set", "add", "both", "notes", "spare"])
+  await json(["remove", "@both"])
+  await json(["purge", "notes", "-y"])
+  expect((await run(["restore", "notes", "--to", "1"])).stderr).toContain("purged")
+  expect(await json(["verify"])).toMatchObject({ ok: true })
+})
+
 it("exports in each format, and over nothing without --force", async () => {
   const user = await withSkill(skillText("notes"), { "references/a.md": "A" })
   await user.json(["export", "notes", "--out", "out"])
@@ -169,7 +186,7 @@ it("moves a library through a backup file, and restores nothing from a cut one",
   expect(await other.json(["verify"])).toEqual(await user.json(["verify"]))
 })
 
-it("writes no backup over the library itself, even by force", async () => {
+it.skipIf(onServer())("writes no backup over the library itself, even by force", async () => {
   const user = await withSkill()
   const out = join(user.env.SKILLBOOK_HOME, "library.sqlite")
   expect(await user.run(["backup", "--force", "--out", out])).toMatchObject({ status: 3 })

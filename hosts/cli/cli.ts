@@ -59,10 +59,16 @@ export class Cli {
     return !this.json && process.stdin.isTTY === true && process.stderr.isTTY === true
   }
 
+  /** The store's address, if it is a server. */
+  get server(): string | undefined {
+    const location = storeLocation(this.store)
+    return isServer(location) ? location : undefined
+  }
+
   /** Runs work on the library, in a file, in Postgres or behind a server, and prints its result or its error. */
   async run<A>(work: Work<A>, render: Render<A>): Promise<void> {
-    const location = storeLocation(this.store)
-    if (!isServer(location)) return this.runLocal(work, render)
+    const location = this.server
+    if (!location) return this.runLocal(work, render)
     const { serverClient } = await import("./server-client.js")
     const client = Effect.map(serverClient(location), takingInSpool(location))
     return this.runAlone(Effect.provideServiceEffect(work, Client, client), render)

@@ -25,12 +25,14 @@ export const connect = async (protocol, transport, name = "test") => {
 }
 
 /** A new process of the built `skillbook mcp`, on the user's library. */
-export const startMcp = (user, protocol, args = [], name = undefined) =>
-  connect(
+export const startMcp = async (user, protocol, args = [], name = undefined) => {
+  await user.ready?.()
+  return connect(
     protocol,
     new StdioClientTransport({ command: process.execPath, args: [bin, "mcp", ...args], env: user.env, cwd: user.cwd }),
     name,
   )
+}
 
 /** Every entry of skills/list, as the official client accepts them. */
 export const allSkills = async (client) => {

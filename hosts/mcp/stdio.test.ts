@@ -2,7 +2,7 @@ import { createHash } from "node:crypto"
 import { rmSync } from "node:fs"
 import { join } from "node:path"
 import { beforeAll, describe, expect, it } from "vitest"
-import { bin, newUser } from "../../properties/support/cli.js"
+import { bin, newUser, onServer } from "../../properties/support/cli.js"
 import { newKit } from "../../properties/support/plugin-kit.js"
 import { scratch, skillText } from "../../properties/support/scratch.js"
 import { allSkills, protocols, startMcp } from "./client.fixture.js"
@@ -29,7 +29,8 @@ const skills = {
   ),
 }
 
-describe.each(protocols)("skillbook mcp on %s", (protocol) => {
+// The protocol is between the client and this process, so one is enough with a server behind it.
+describe.each(protocols.slice(onServer() ? 1 : 0))("skillbook mcp on %s", (protocol) => {
   const user = newUser()
   beforeAll(() => user.json(["add", scratch(skills), "--all"]))
 
@@ -81,7 +82,7 @@ describe.each(protocols)("skillbook mcp on %s", (protocol) => {
     expect(await text("load_skill", { name: "notes", thread: "other" })).toContain("Steps of notes")
     expect(await text("load_skill", { name: "notes", thread, reload: true })).toContain("Steps of notes")
     const loads = await user.json(["log", "--thread", thread, "--type", "SkillLoadedInThread"])
-    expect(loads.map(({ actor }) => actor.host)).toEqual(["mcp", "mcp"])
+    expect(loads.map(({ actor }) => actor.host)).toEqual(Array(2).fill(onServer() ? "http" : "mcp"))
   })
 
   it("takes the thread from the client, then the argument, then --thread", async () => {
@@ -114,7 +115,7 @@ describe.each(protocols)("skillbook mcp on %s", (protocol) => {
     expect(await user.json(["log", "--thread", "long", "--type", "ThreadReset"])).toHaveLength(2)
   })
 
-  it("offers an agent no skill that is in its folders, and still loads it", async () => {
+  it.skipIf(onServer())("offers an agent no skill that is in its folders, and still loads it", async () => {
     const linked = newUser()
     await linked.json(["add", scratch(skills), "--all"])
     await linked.json(["link", "notes", "-g", "-a", "claude-code"])
@@ -135,7 +136,7 @@ describe.each(protocols)("skillbook mcp on %s", (protocol) => {
     expect(await offered(claude)).toEqual(Array(5).fill("notes"))
   })
 
-  it("offers the parts of a linked plugin only to an agent that does not find them", async () => {
+  it.skipIf(onServer())("offers the parts of a linked plugin only to an agent that does not find them", async () => {
     const linked = newUser()
     await linked.json(["add", newKit(), "-g", "-a", "claude-code", "codex"])
     const offeredTo = async (agent) => {
@@ -218,7 +219,7 @@ it("takes plugin:name for a prompt, with the rest of the line", async () => {
   expect(messages[0].content.text.trim()).toBe("Ship v2.")
 })
 
-it("passes on a prompt server's prompts as untrusted, even if that server points back", async () => {
+it.skipIf(onServer())("passes on a prompt server's prompts as untrusted, even if that server points back", async () => {
   const [near, far] = [newUser(), newUser()]
   const serve = (user) => [process.execPath, bin, "mcp", "--store", join(user.env.SKILLBOOK_HOME, "library.sqlite")]
   await far.json(["add", scratch({ "SKILL.md": skillText("notes") })])

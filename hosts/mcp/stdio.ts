@@ -3,11 +3,14 @@ import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/s
 import * as Effect from "effect/Effect"
 import type { Client } from "../../core/app/client.js"
 import { onDevChanged } from "./dev-overlay.js"
-import { announceChange, makeServer, onListsChanged } from "./server.js"
+import { announceChange, makeServer } from "./server.js"
 import type { Session } from "./session.js"
 
 /** Serves one client on standard input and output, until it leaves. */
-export const mcpStdio = Effect.fn("mcpStdio")(function* (session: Omit<Session, "runtime">) {
+export const mcpStdio = Effect.fn("mcpStdio")(function* <E, R>(
+  session: Omit<Session, "runtime">,
+  onListsChanged: (announce: () => void) => Effect.Effect<unknown, E, R>,
+) {
   const runtime = yield* Effect.runtime<Client>()
   // The SDK discards a first server if the client probes for the newer protocol and settles on the older.
   let current: McpServer | undefined

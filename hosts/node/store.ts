@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { type Failed, Misused } from "../../core/kernel/errors.js"
+import { type Failed, Misused, remedy } from "../../core/kernel/errors.js"
 import type { Store } from "../../core/ledger/store/port.js"
 
 /** Undefined for a path. One letter is a Windows drive, and a file that exists may have a colon in its name. */
@@ -14,16 +14,24 @@ export const isFile = (location: string): boolean => schemeOf(location) === unde
 export const isPostgres = (location: string): boolean => /^postgres(ql)?:\/\//i.test(location)
 export const isServer = (location: string): boolean => /^https?:\/\//i.test(location)
 
-export const needsOwnStore = () =>
-  new Misused({
+export const needsOwnStore = (server: string) => {
+  const url = URL.parse(server)
+  return new Misused({
     code: "usage",
-    message: "This does not work against a server. It needs an SQLite file or a postgres:// URL as its store.",
+    message:
+      "This does not work against a server. It needs a library that this machine opens itself, so run it without the server's address in --store or SKILLBOOK_STORE.",
+    remedies: [
+      remedy("get the server's skills into that library and your agents' folders", "follow", {
+        url: url && url.origin + url.pathname.replace(/\/$/, ""),
+      }),
+    ],
   })
+}
 
 /** Fails unless this process can open the store itself. The rest of a URL may hold a password, so it is not shown. */
 export const requireOpenable = (location: string): Effect.Effect<void, Misused> => {
   if (isFile(location) || isPostgres(location)) return Effect.void
-  if (isServer(location)) return needsOwnStore()
+  if (isServer(location)) return needsOwnStore(location)
   const scheme = schemeOf(location)
   const message = `The store starts with "${scheme}:" and is not a URL that Skillbook knows. Give the path of an SQLite file, a postgres:// URL, or a server's https:// URL.`
   return new Misused({ code: "usage", message, facts: { scheme } })

@@ -12,6 +12,12 @@ export interface RunOptions {
   readonly env?: Record<string, string | undefined>
 }
 
+/** Set by `on-server.ts`. It points an environment at a new server, and gives the function that waits for that. */
+export const throughServer: { attach?: (env: object, extra: object) => () => Promise<void> } = {}
+
+/** For a test that needs the library on this machine, as one of agents' folders does. */
+export const onServer = () => throughServer.attach !== undefined
+
 /** A person with an empty home and working folder, who runs the built command line. */
 export const newUser = (extra: Record<string, string | undefined> = {}, program = bin) => {
   const home = scratch()
@@ -26,7 +32,8 @@ export const newUser = (extra: Record<string, string | undefined> = {}, program 
     VISUAL: undefined,
     ...extra,
   }
-  const run = (args: ReadonlyArray<string>, options: RunOptions = {}) =>
+  const ready = "SKILLBOOK_STORE" in extra ? undefined : throughServer.attach?.(env, extra)
+  const start = (args: ReadonlyArray<string>, options: RunOptions) =>
     new Promise<{ status: number | null; stdout: string; stderr: string }>((resolve) => {
       const settings = { cwd: options.cwd ?? cwd, env: { ...env, ...options.env }, maxBuffer: 2 ** 30 }
       const child = execFile(process.execPath, [program, ...args], settings, (_, stdout, stderr) =>
@@ -34,11 +41,13 @@ export const newUser = (extra: Record<string, string | undefined> = {}, program 
       )
       child.stdin?.on("error", () => {}).end(options.input)
     })
+  const run = (args: ReadonlyArray<string>, options: RunOptions = {}) =>
+    ready ? ready().then(() => start(args, options)) : start(args, options)
   /** The --json answer of a command that must succeed. */
   const json = async (args: ReadonlyArray<string>, options?: RunOptions) => {
     const { status, stdout, stderr } = await run(["--json", ...args], options)
     if (status !== 0) throw new Error(`skillbook ${args.join(" ")} ended with ${status}: ${stdout}${stderr}`)
     return JSON.parse(stdout)
   }
-  return { home, cwd, env, run, json }
+  return { home, cwd, env, run, json, ready }
 }

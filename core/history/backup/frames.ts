@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
 import { Sha256 } from "../../kernel/digest.js"
 import { Failed, Refused, reasonOf } from "../../kernel/errors.js"
 import { Progress } from "../../kernel/progress.js"
@@ -53,6 +54,14 @@ export const frameOf = ({ kind, hash, bytes }: Frame): ReadonlyArray<Uint8Array>
   bytesOf(`${kind} ${bytes.length} ${hash}\n`),
   bytes,
 ]
+
+/** The last frame fits in this many bytes. */
+export const END_LENGTH = 256
+const Totals = Schema.parseJson(Schema.Struct({ format: Schema.Number, events: Schema.Number, blobs: Schema.Number }))
+
+/** What a backup says that it holds, from its last bytes. None if it is cut short. */
+export const totalsAtEnd = (bytes: Uint8Array) =>
+  Schema.decodeUnknownOption(Totals)(/end \d+ [0-9a-f]{64}\n(.*)$/.exec(textOf(bytes))?.[1])
 
 export const invalidBackup = (file: BackupFile, fault: string) =>
   new Refused({ code: "invalid-backup", message: `${file.name} ${fault}. Nothing was restored.` })

@@ -92,5 +92,5 @@ const onTerminal = (cli: Cli, yes: boolean): Asking => ({
 })
 
 /** Lets work ask its questions, where there is a person to answer. */
-export const asking = <A, E, R>(cli: Cli, work: Effect.Effect<A, E, R>, yes = false): Effect.Effect<A, E, R> =>
+export const asking = <A, E, R>(cli: Cli, work: Effect.Effect<A, E, R>, yes = false) =>
   Effect.provideService(work, Questions, cli.interactive ? onTerminal(cli, yes) : unattended)

@@ -1,7 +1,7 @@
 import { copyFileSync, readdirSync, readFileSync } from "node:fs"
 import { join } from "node:path"
 import { describe, expect, it } from "vitest"
-import { newUser } from "../../../properties/support/cli.js"
+import { newUser, onServer } from "../../../properties/support/cli.js"
 import { githubStandIn } from "../../../properties/support/github.js"
 import { hasGit } from "../../../properties/support/needs.js"
 import { skillText } from "../../../properties/support/scratch.js"
@@ -9,7 +9,7 @@ import { skillText } from "../../../properties/support/scratch.js"
 const skills = { "skills/pdf/SKILL.md": skillText("pdf"), "skills/x/SKILL.md": skillText("x") }
 
 describe.runIf(hasGit())("a repository", () => {
-  it.each([
+  it.skipIf(onServer()).each([
     ["that is private", () => ["o/r@pdf"], {}, { private: true }],
     ["that hides a skill from archives", () => ["o/r@pdf"], { ".gitattributes": "skills/pdf export-ignore\n" }, {}],
     ["given by a folder's page", ({ web }) => [`${web.url}/o/r/-/tree/trunk/skills/pdf`], {}, { private: true }],

@@ -1,10 +1,13 @@
 import type { Command } from "commander"
 import * as Effect from "effect/Effect"
 import type { AddInput } from "../../../core/app/add-input.js"
-import { call } from "../../../core/app/client.js"
+import { type Client, call } from "../../../core/app/client.js"
 import { agents } from "../../../core/delivery/agents/agents.js"
 import { collectionLimits } from "../../../core/files/tree/limits.js"
+import type { Questions } from "../../../core/install/questions.js"
 import type { Report } from "../../../core/install/report.js"
+import type { SkillbookError } from "../../../core/kernel/errors.js"
+import type { Progress } from "../../../core/kernel/progress.js"
 import { STDIN } from "../../../core/source/lone.js"
 import { remedySentence } from "../../node/command-line.js"
 import { withDecisions } from "../add/options.js"
@@ -52,11 +55,16 @@ const inputOf = Effect.fnUntraced(function* (
   return { ...options, ...from, skills: skill, plugins: plugin, agentFolders: agentFoldersOf(agent) }
 })
 
+type Adding = Effect.Effect<Report, SkillbookError, Client | Progress | Questions>
+
 const add = async (cli: Cli, source: string, options: Options) => {
   const { agent, global, flat, dryRun, list } = options
   const input = inputOf(source, options)
   if (!agent && !global) {
-    const added = Effect.flatMap(input, (given) => call("add", given))
+    const send = cli.server
+      ? (await import("../add/on-server.js")).addOnServer
+      : (given: AddInput) => call("add", given)
+    const added = Effect.flatMap(input, (given): Adding => send(given))
     let unlinked: ReadonlyArray<string> = []
     await cli[dryRun || list ? "preview" : "run"](
       asking(cli, Effect.map(added, withWordedRemedies), options.yes),

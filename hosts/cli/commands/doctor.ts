@@ -19,21 +19,28 @@ import { checkRegistry } from "../doctor/registry.js"
 import { checkRequirements } from "../doctor/requirements.js"
 import { checkRuntime } from "../doctor/runtime.js"
 import { checkSandbox } from "../doctor/sandbox.js"
+import { checkServer } from "../doctor/server.js"
 import { findOperation } from "../operations.js"
 import { examples } from "../options.js"
 import { paint } from "../terminal.js"
 
 type Check<R> = Effect.Effect<ReadonlyArray<Finding>, SkillbookError, R>
+type Layers = ReadonlyArray<readonly [string, Check<never>]>
 
 /** Each layer is checked even if one before it failed, as far as it can be without the library. */
-const examine = Effect.fnUntraced(function* (store: string | undefined) {
+const layersOf = Effect.fnUntraced(function* ({ store, server }: Cli) {
+  if (server)
+    return [
+      ["server", checkServer(server)],
+      ["agents", checkMcpSettings],
+    ] satisfies Layers
   yield* requireOpenable(storeLocation(store))
   const library = yield* Effect.either(Layer.build(nodeLayer({ host: "cli", store })))
   const withLibrary = (check: Check<Client | Services>): Check<never> =>
     Either.isRight(library)
       ? Effect.provide(Effect.provideServiceEffect(check, Client, localClient(findOperation)), library.right)
       : Effect.succeed([off("Not checked, as the library does not open.")])
-  const layers: ReadonlyArray<readonly [string, Check<never>]> = [
+  return [
     [
       "library",
       Effect.catchAll(Effect.zipRight(library, withLibrary(checkLibrary)), (error) =>
@@ -47,7 +54,11 @@ const examine = Effect.fnUntraced(function* (store: string | undefined) {
     ["sandbox", Effect.provide(checkSandbox, sandboxLayer(skillbookHome()))],
     ["agents", checkMcpSettings],
     ["agents", withLibrary(checkAgentFolders)],
-  ]
+  ] satisfies Layers
+})
+
+const examine = Effect.fnUntraced(function* (cli: Cli) {
+  const layers: Layers = yield* layersOf(cli)
   const checks: Array<Finding & { readonly layer: string }> = []
   for (const [layer, check] of layers) {
     const findings = yield* Effect.catchAll(check, (error) =>
@@ -70,7 +81,7 @@ export const register = (program: Command, cli: Cli): void => {
     .addHelpText("after", examples("doctor"))
     .action(() =>
       cli.runAlone(
-        Effect.tap(examine(cli.store), ({ ok }) => cli.exitWith(ok ? 0 : 1)),
+        Effect.tap(examine(cli), ({ ok }) => cli.exitWith(ok ? 0 : 1)),
         ({ checks, error }) =>
           [
             ...checks.map(({ layer, status, message, fix }) => {

@@ -35,6 +35,11 @@ it("saves no token that the server rejects", async () => {
   expect(existsSync(user.env.SKILLBOOK_HOME)).toBe(false)
 })
 
+it("does not offer the store's token to another server", async () => {
+  const user = newUser({ SKILLBOOK_STORE: "http://127.0.0.1:1", SKILLBOOK_TOKEN: server.token })
+  expect(await user.json(["login", server.url], { input: token })).toMatchObject({ name: "laptop" })
+})
+
 it("finds the local token by itself", async () =>
   expect(await server.user.json(["token", "list", "--store", server.url])).toMatchObject([{ name: "laptop" }]))
 

@@ -22,16 +22,18 @@ interface Options {
   readonly allowHttp?: boolean
 }
 
-const tokenFor = Effect.fnUntraced(function* (cli: Cli, address: string, given: string | undefined) {
+const tokenFor = Effect.fnUntraced(function* (cli: Cli, url: URL, given: string | undefined) {
   const { SKILLBOOK_TOKEN } = process.env
   if (given !== undefined && given !== "-") return yield* tokenIn(given, "--token")
-  if (given === undefined && SKILLBOOK_TOKEN?.trim()) {
+  // The variable is the token of the store, and so must not go to another server.
+  const isForAnother = cli.server !== undefined && URL.parse(cli.server)?.origin !== url.origin
+  if (given === undefined && SKILLBOOK_TOKEN?.trim() && !isForAnother) {
     cli.note("Using the token in SKILLBOOK_TOKEN.")
     return yield* tokenIn(SKILLBOOK_TOKEN, "SKILLBOOK_TOKEN")
   }
   if (!process.stdin.isTTY) return yield* tokenIn(yield* readText("-"), "Standard input")
   if (!cli.interactive) return yield* new Misused({ code: "usage", message: "Pass the token on standard input." })
-  const message = `Your token for ${address}`
+  const message = `Your token for ${addressOf(url)}`
   return yield* tokenIn(yield* ask(cli, (prompts, output) => prompts.password({ message, output })), "The answer")
 })
 
@@ -40,7 +42,7 @@ const login = Effect.fnUntraced(function* (cli: Cli, location: string, options: 
   const [typed = "", inLink] = location.split("#token=")
   const url = yield* serverUrl(typed)
   yield* refusePlainHttp(url, options.allowHttp)
-  const token = yield* tokenFor(cli, addressOf(url), options.token ?? inLink)
+  const token = yield* tokenFor(cli, url, options.token ?? inLink)
   const holder = yield* whoAmI({ url, token })
   yield* saveLogin(skillbookHome(), url, { token, allowHttp: options.allowHttp })
   return { url: addressOf(url), ...holder }

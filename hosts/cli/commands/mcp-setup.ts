@@ -1,6 +1,7 @@
 import { resolve } from "node:path"
 import * as Effect from "effect/Effect"
 import { setUpMcp } from "../../../adapters/agent-folders/mcp-setup.js"
+import { serverAccess } from "../../../adapters/filesystem/logins.js"
 import type { Launch } from "../../../core/delivery/agents/agents.js"
 import { skillbookHome, storeLocation } from "../../node/home.js"
 import { isFile, requireOpenable } from "../../node/store.js"
@@ -17,9 +18,15 @@ const launchFor = (store = process.env.SKILLBOOK_STORE): Launch => {
   return { command, args: [...args, "mcp"], ...(Object.keys(env).length > 0 && { env }) }
 }
 
+/** No token is written into an agent's settings, so a server needs one that the agent's process will find. */
+const requireUsable = Effect.fnUntraced(function* (cli: Cli) {
+  if (!cli.server) return yield* requireOpenable(storeLocation(cli.store))
+  yield* serverAccess(skillbookHome(), cli.server, { fromVariable: false })
+})
+
 export const setupMcp = (cli: Cli, agent: string): Promise<void> =>
   cli.runAlone(
-    Effect.zipRight(requireOpenable(storeLocation(cli.store)), setUpMcp(agent, launchFor(cli.store), process.env)),
+    Effect.zipRight(requireUsable(cli), setUpMcp(agent, launchFor(cli.store), process.env)),
     ({ file, changed, backup }) =>
       changed
         ? `Added Skillbook to ${file}. Restart ${agent} to use it.${backup ? `\nThe file as it was is in ${backup}.` : ""}`

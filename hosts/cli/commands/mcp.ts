@@ -15,10 +15,15 @@ const serve = async (cli: Cli, thread: string | undefined) => {
   const session = { thread, skillsVisibleTo: (agent: string) => skillsVisibleTo(agent, process.cwd(), process.env) }
   // Standard output belongs to the protocol, so even a failure is told on standard error.
   cli.json = false
+  if (cli.server) {
+    const { onServerListsChanged } = await import("../../mcp/server-changes.js")
+    return cli.run(mcpStdio(session, onServerListsChanged(cli.server)), () => undefined)
+  }
+  const { onListsChanged } = await import("../../mcp/server.js")
   await cli.runAlone(
     Effect.provide(
       Effect.provideServiceEffect(
-        Effect.scoped(mcpStdio(session)),
+        Effect.scoped(mcpStdio(session, onListsChanged)),
         Client,
         localClient(findOperation).pipe(Effect.map(takingInSpool(cli.store)), Effect.flatMap(withDevOverlay)),
       ),

@@ -30,6 +30,10 @@ it("proposes and approves through a server, and binds the store until review is 
     "FilesProposed",
   ])
 
+  const folder = scratch({ "SKILL.md": skillText("docx") })
+  expect(await ana.run(["add", folder])).toMatchObject({ status: 3, stdout: "", stderr: expect.stringMatching(/^proposed: /) })
+  expect(await ben.json(["list"])).toMatchObject([{ name: "pdf" }])
+
   const copy = { name: "pdf", to: "mine" }
   expect(await local.post("copy", copy)).toMatchObject({ status: 409, body: { error: { code: "proposed" } } })
   expect((await operator.run(["copy", "pdf", "mine"])).status).toBe(3)

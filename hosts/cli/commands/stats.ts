@@ -3,8 +3,6 @@ import * as Effect from "effect/Effect"
 import { isHookedAgent } from "../../../adapters/hooks/agents.js"
 import { call, type OutputOf } from "../../../core/app/client.js"
 import { count } from "../../../core/kernel/text.js"
-import { storeLocation } from "../../node/home.js"
-import { isServer } from "../../node/store.js"
 import { ask } from "../ask.js"
 import type { Cli } from "../cli.js"
 import { withFolderWarnings } from "../folders/folder-warnings.js"
@@ -119,7 +117,7 @@ const statsFor = Effect.fnUntraced(function* (cli: Cli, { scan, unused, yes }: O
   const { agents, ...found } = yield* observeAgents(cli.store, scan ? "all" : unused === undefined ? "none" : "again")
   if (!cli.json) cli.warn(found.scanned.flatMap(({ warnings }) => warnings))
   const scanned = scan ? found.scanned : undefined
-  if (unused === undefined && isServer(storeLocation(cli.store))) return { ...(yield* call("stats", {})), scanned }
+  if (unused === undefined && cli.server) return { ...(yield* call("stats", {})), scanned }
   const stats = { ...(yield* call("folderStats", { agents, unused })), scanned }
   const names = stats.unused ?? []
   if (unused === undefined || names.length === 0 || !(yes || cli.interactive)) return stats

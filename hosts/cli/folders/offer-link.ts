@@ -2,8 +2,6 @@ import * as Effect from "effect/Effect"
 import { call } from "../../../core/app/client.js"
 import type { Report } from "../../../core/install/report.js"
 import { commandLineOf } from "../../node/command-line.js"
-import { storeLocation } from "../../node/home.js"
-import { isServer } from "../../node/store.js"
 import { ask } from "../ask.js"
 import type { Cli } from "../cli.js"
 import { placementLines } from "./placements.js"
@@ -45,7 +43,7 @@ const askAndLink = Effect.fnUntraced(function* (cli: Cli, names: ReadonlyArray<s
 
 /** On a terminal, offers to link what was added. Otherwise says how to. */
 export const offerLink = async (cli: Cli, names: ReadonlyArray<string>, yes: boolean | undefined): Promise<void> => {
-  if (names.length === 0 || isServer(storeLocation(cli.store))) return
+  if (names.length === 0 || cli.server) return
   if (yes || !cli.interactive) return cli.note(howToLink(names))
   return cli.run(askAndLink(cli, names), (result) => {
     cli.warn(result?.warnings ?? [])
