@@ -54,7 +54,8 @@ export const addFrom = Effect.fn("addFrom")(
     const input = withSelection(source, asked)
     if (source.skill === undefined && (yield* isRunnablePackage(source.tree))) return yield* addRunnable(source, input)
     const { plan, needsSelection } = yield* planFor(source, input)
-    if (!input.dryRun && !input.list) return yield* Effect.tap(install(plan, input, alsoDecide), () => keepListing(source, plan))
+    if (!input.dryRun && !input.list)
+      return yield* Effect.tap(install(plan, input, alsoDecide), () => keepListing(source, plan))
     const report: Report = yield* preview(plan, { ...input, list: input.list || needsSelection })
     return needsSelection ? ({ ...report, needs: ["selection", ...report.needs] } satisfies Report) : report
   },

@@ -55,7 +55,10 @@ it("tells an agent of changes but not of loads, and of a server that is back", a
   await operator.json(["list"])
   await first.stop()
   expect(changed.size).toBe(0)
-  expect(await call("list_skills")).toMatchObject({ isError: true, content: [{ text: expect.stringContaining("does not answer") }] })
+  expect(await call("list_skills")).toMatchObject({
+    isError: true,
+    content: [{ text: expect.stringContaining("does not answer") }],
+  })
   await operator.json(["new", "later", "-d", "Later."])
   const second = await startServer(operator.env, "--port", new URL(first.url).port)
   onTestFinished(() => second.stop())

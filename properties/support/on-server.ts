@@ -20,7 +20,7 @@ throughServer.attach = (env, extra) => {
     const stop = () => {
       running.delete(stop)
       started = undefined
-      return server.stop("SIGKILL")
+      return server.stop()
     }
     running.add(stop)
   }

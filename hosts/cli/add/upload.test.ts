@@ -49,5 +49,8 @@ it("sends one skill of an archive, and a lone file under its own name", async ()
     status: 3,
     stderr: expect.stringContaining("--max-body"),
   })
-  expect(await remote.run(["add", "./missing"])).toMatchObject({ status: 1, stderr: expect.stringContaining("missing") })
+  expect(await remote.run(["add", "./missing"])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("missing"),
+  })
 })

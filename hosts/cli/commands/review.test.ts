@@ -31,7 +31,11 @@ it("proposes and approves through a server, and binds the store until review is 
   ])
 
   const folder = scratch({ "SKILL.md": skillText("docx") })
-  expect(await ana.run(["add", folder])).toMatchObject({ status: 3, stdout: "", stderr: expect.stringMatching(/^proposed: /) })
+  expect(await ana.run(["add", folder])).toMatchObject({
+    status: 3,
+    stdout: "",
+    stderr: expect.stringMatching(/^proposed: /),
+  })
   expect(await ben.json(["list"])).toMatchObject([{ name: "pdf" }])
 
   const copy = { name: "pdf", to: "mine" }
