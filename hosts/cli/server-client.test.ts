@@ -22,7 +22,7 @@ it("runs commands on a server, and keeps nothing on this machine", async () => {
   expect([readdirSync(user.home), readdirSync(user.cwd)]).toEqual([[], []])
 })
 
-it.each(["status", "link notes -g", "add ./notes -a codex", "init -y", "serve --port 0"])(
+it.each(["status", "link notes -g", "add ./notes -a codex", "init -y", "serve --port 0", "dev ./notes"])(
   "says that %s does not work against a server",
   async (line) =>
     expect(await user.run(line.split(" "))).toMatchObject({
@@ -30,6 +30,12 @@ it.each(["status", "link notes -g", "add ./notes -a codex", "init -y", "serve --
       stderr: expect.stringMatching(/does not work against a server.*"skillbook follow http:/s),
     }),
 )
+
+it("never has the server read a path as its own", async () =>
+  expect(await user.run(["source", "add", "."])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("is a path on this machine"),
+  }))
 
 it("sets an agent up only with a saved login, and writes no token into its settings", async () => {
   const { run, json } = newUser({ SKILLBOOK_STORE: server.url, SKILLBOOK_TOKEN: server.token })

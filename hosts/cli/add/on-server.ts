@@ -1,16 +1,8 @@
-import { existsSync } from "node:fs"
 import * as Effect from "effect/Effect"
-import * as Either from "effect/Either"
 import type { AddInput } from "../../../core/app/add-input.js"
 import { call } from "../../../core/app/client.js"
 import { Questions } from "../../../core/install/questions.js"
-import { parseSource } from "../../../core/source/parse.js"
-
-/** Whether a source means something on this machine. A server would look for it among its own files. */
-const isLocal = (source: string) => {
-  const place = Either.getOrUndefined(parseSource(source))
-  return existsSync(source) || place?.kind === "path" || (place?.kind === "git" && place.url.startsWith("file:"))
-}
+import { isLocal } from "../server-client.js"
 
 /** Adds to a server's library. What is on this machine is uploaded; the server fetches the rest itself. */
 export const addOnServer = Effect.fnUntraced(function* (asked: AddInput) {

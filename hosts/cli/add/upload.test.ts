@@ -16,7 +16,7 @@ const large = randomBytes(2 * 1024 * 1024)
 
 const addBothWays = async (...args) => {
   const [here, there] = await Promise.all([local, remote].map((user) => user.json(["add", ...args])))
-  expect(there).toEqual(here)
+  expect({ ...there, changeId: undefined }).toEqual({ ...here, changeId: undefined })
   return there
 }
 

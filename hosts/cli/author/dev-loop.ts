@@ -150,7 +150,7 @@ export const devLoop = Effect.fnUntraced(
         .filter(([place]) => !sources.some((path) => isInside(place, path)))
       cli.warn(yield* session.show(served, new Map(places)))
       if (!live) {
-        const readers = [...new Set(places.map(([place]) => dirname(place))), "skillbook mcp"]
+        const readers = [...new Set(places.map(([place]) => dirname(place))), ...(cli.server ? [] : ["skillbook mcp"])]
         cli.note(inert(`Watching ${typed}, for ${readers.join(", ")}. Ctrl-C puts back what was there.`))
         if (skipped.length > 0) cli.note(["left out:", ...skippedLines(inertData(skipped))].join("\n"))
       }

@@ -3,6 +3,7 @@ import { existsSync } from "node:fs"
 import { type Command, Option } from "commander"
 import * as Effect from "effect/Effect"
 import { skillbookHome } from "../../node/home.js"
+import { needsOwnStore } from "../../node/store.js"
 import type { Cli } from "../cli.js"
 import { examples } from "../options.js"
 
@@ -22,6 +23,8 @@ const guard = async (cli: Cli, session: string) => {
 }
 
 const dev = async (cli: Cli, path: string, { agent, global, whole }: Options) => {
+  // With no folder to write, it would serve only `skillbook mcp`, which then answers from the server alone.
+  if (cli.server && !agent && !global) return cli.fail(needsOwnStore(cli.server))
   const [{ devLoop }, { onDisk }, { memoryStore }] = await Promise.all([
     import("../author/dev-loop.js"),
     import("../folders/on-disk.js"),
