@@ -13,7 +13,7 @@ describe("the library holds under", () => {
   for (const [name, { unit, needsPostgres, run }] of Object.entries(faults)) {
     it.runIf(!needsPostgres || needs("pg_ctl", pgCtl))(name, async () => {
       const figures = await run(tiny[unit])
-      expect(figures.events ?? figures.copies).toBeGreaterThan(0)
+      expect(figures.events ?? figures.copies ?? figures.edits).toBeGreaterThan(0)
     })
   }
 })
