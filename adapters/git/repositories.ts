@@ -119,16 +119,10 @@ const open = Effect.fn("Repositories.open")(function* (home: string, typed: stri
       if (commit === (yield* lastSeen)) return commit
       if (!commit) return yield* Effect.as(local("update-ref", "-d", SEEN), undefined)
       report({ label: `Fetching ${location}` })
-      yield* asking(
-        "fetch",
-        "--progress",
-        "--no-tags",
-        "--no-recurse-submodules",
-        "--",
-        url,
-        `+refs/heads/${name}:${SEEN}`,
-      )
-      return yield* local("rev-parse", "--verify", SEEN)
+      // The fetch writes no ref: one that outlives a killed command would race with the next for it.
+      const flags = ["--progress", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head"]
+      yield* asking("fetch", ...flags, "--", url, `refs/heads/${name}`)
+      return yield* Effect.as(local("update-ref", SEEN, commit), commit)
     }),
     commonAncestor: (a, b) => (a === b ? Effect.succeed(a) : orNone(local("merge-base", "--end-of-options", a, b))),
     files: (commit) => attempt(() => commitFiles(context, commit, known())),

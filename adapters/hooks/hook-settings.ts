@@ -19,6 +19,12 @@ const events: Readonly<Record<JsonAgent, Readonly<Record<string, string | undefi
   "gemini-cli": { AfterTool: "activate_skill|read_file", BeforeAgent: undefined },
 }
 
+/** A command that syncs also runs when the agent starts. */
+const eventsFor = (agent: JsonAgent, command: string) =>
+  command.includes(` hook ${agent} --sync`)
+    ? { ...events[agent], SessionStart: agent === "claude-code" ? "startup|resume|compact" : undefined }
+    : events[agent]
+
 const childrenAt = (node: Node, ...path: Array<string>) => findNodeAtLocation(node, path)?.children ?? []
 
 const commandOf = (handler: Node): string => String(findNodeAtLocation(handler, ["command"])?.value)
@@ -26,7 +32,7 @@ const commandOf = (handler: Node): string => String(findNodeAtLocation(handler, 
 /** The handlers of an event that run Skillbook's hook, from wherever it was installed at the time. */
 const ownHandlers = (agent: JsonAgent, root: Node, event: string) => {
   const own = new RegExp(
-    `(?:skillbook|dist[/\\\\]cli[/\\\\]main\\.cjs)["']? hook ${agent}(?: --spool (?:'.*'|".*"|\\S+))?$`,
+    `(?:skillbook|dist[/\\\\]cli[/\\\\]main\\.cjs)["']? hook ${agent}(?: --sync)?(?: --spool (?:'.*'|".*"|\\S+))?$`,
   )
   return childrenAt(root, "hooks", event)
     .flatMap((group) => childrenAt(group, "hooks"))
@@ -38,7 +44,7 @@ export const hasHooks = (agent: JsonAgent, text: string, command: string): boole
   Either.match(parseSettings(text), {
     onLeft: () => false,
     onRight: ({ root }) =>
-      Object.keys(events[agent]).every(
+      Object.keys(eventsFor(agent, command)).every(
         (event) => ownHandlers(agent, root, event).map(commandOf).join("\n") === command,
       ),
   })
@@ -57,7 +63,7 @@ export const addHooks = (agent: JsonAgent, given: string, command: string) =>
   Either.gen(function* () {
     const first = yield* parseSettings(given)
     const steps = [first.text]
-    for (const [event, matcher] of Object.entries(events[agent]).reverse()) {
+    for (const [event, matcher] of Object.entries(eventsFor(agent, command)).reverse()) {
       const { text, root } = yield* parseSettings(steps.at(-1) ?? given)
       const group = { matcher, hooks: [{ type: "command", command }] }
       const hooks = yield* fieldOf(text, root, "hooks", "object")
@@ -70,7 +76,7 @@ export const addHooks = (agent: JsonAgent, given: string, command: string) =>
     }
     const hooks = findNodeAtLocation(first.root, ["hooks"])
     const keys = hooks
-      ? ["hooks", ...Object.keys(events[agent]).filter((event) => findNodeAtLocation(hooks, [event]))]
+      ? ["hooks", ...Object.keys(eventsFor(agent, command)).filter((event) => findNodeAtLocation(hooks, [event]))]
       : []
     return { steps, keys }
   })
@@ -82,7 +88,7 @@ export const removeHooks = (
   keep: ReadonlyArray<string>,
 ): Either.Either<string, Problem> =>
   Either.flatMap(parseSettings(given), ({ text, root }) => {
-    for (const event of Object.keys(events[agent])) {
+    for (const event of [...Object.keys(events[agent]), "SessionStart"]) {
       const [handler] = ownHandlers(agent, root, event)
       const [group, groups, hooks] = [
         handler?.parent?.parent?.parent,

@@ -142,6 +142,10 @@ export const removeHookSetup = Effect.fn("removeHookSetup")(function* (id: strin
   return { agent, file, changed: bare !== text }
 })
 
+/** Whether the agent was last set up to sync when it starts. */
+export const syncsAtStart = (id: string, place: HookPlace) =>
+  Effect.map(open(id, place), ({ receipt }) => receipt?.words.includes("--sync") ?? false)
+
 /** Whether the hooks that were set up still stand and can run. Undefined if none were set up for this spool. */
 export const areHooksWorking = (agent: HookedAgent, spool: string, place: HookPlace) =>
   open(agent, place).pipe(

@@ -8,6 +8,7 @@ import type { Catalog } from "../ledger/rows/rows.js"
 import { changesBetween, differing, pluginKey, skillKey } from "./changes.js"
 import { OWN, sharedIds, syncStates } from "./events.js"
 import { aligned, baseFilesOf, mergeSnapshots, partOf } from "./merge/merge.js"
+import type { Machine } from "./position.js"
 import { receive } from "./receive.js"
 import type { Repository } from "./repository.js"
 import { only, overlaid, type ReadSides, readSides, withAgents } from "./sides.js"
@@ -68,10 +69,12 @@ const policyRefusal = (change: ProposedChange) =>
     Effect.catchTag("Refused", ({ message }) => Effect.succeed(message.split("\n")[0])),
   )
 
-export interface Machine {
-  readonly id: string | undefined
-  /** Those that are installed, and have a user-level folder. */
-  readonly agents: ReadonlyArray<string>
+interface Here {
+  readonly catalog: Catalog
+  /** The catalog's snapshot. */
+  readonly own: Snapshot
+  readonly machine: Machine
+  readonly now: string
 }
 
 /**
@@ -81,9 +84,9 @@ export interface Machine {
 export const planSync = Effect.fn("planSync")(function* (
   repository: Repository,
   commit: string | undefined,
-  { catalog, machine, now }: { readonly catalog: Catalog; readonly machine: Machine; readonly now: string },
+  { catalog, own, machine, now }: Here,
 ) {
-  const sides = yield* readSides(repository, commit, catalog, machine.id)
+  const sides = yield* readSides(repository, commit, catalog, own, machine.id)
   const { base, library, content, head, localId } = sides
   const [{ hex }, merged, theirs] = [yield* Sha256, yield* mergeEdits(sides), withUnread(sides.theirs, sides)]
   const known = [...tombstones.in(base), ...tombstones.in(library)]
@@ -101,6 +104,10 @@ export const planSync = Effect.fn("planSync")(function* (
       message: `${folder} in the repository is left as it is. ${reason}`,
     }),
   )
+  if (sides.isRewritten) {
+    const message = `The history of ${repository.location} was rewritten. What it lacks of this library is sent again.`
+    warnings.push({ code: "rewritten", message })
+  }
   while (true) {
     const reserved = [mine, theirs].flatMap((side) => namesIn(only(side, (key) => held.has(key))))
     const open = partOf({ base, mine, theirs }, (side) => only(side, (key) => !held.has(key)))

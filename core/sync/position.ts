@@ -19,6 +19,23 @@ export const isPushed = (view: View): boolean => {
   return state?.commit === state?.parent || state?.commit === view.catalog.get(pushedCommits, OWN)
 }
 
+export interface Machine {
+  readonly id: string | undefined
+  /** Those that are installed, and have a user-level folder. */
+  readonly agents: ReadonlyArray<string>
+}
+
+/** Whether the last sync was between these two, and left nothing out. */
+export const isSettled = (view: View, location: string, { id, agents }: Machine): boolean => {
+  const state = stateIn(view)
+  return (
+    state?.remote === location &&
+    state.held.length === 0 &&
+    state.machine === id &&
+    state.agents.join() === agents.join()
+  )
+}
+
 /** More events than this are not read to see what they changed. */
 const MOST_READ = 200
 

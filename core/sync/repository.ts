@@ -21,7 +21,7 @@ export interface Repository {
   readonly location: string
   /** Asks where its default branch is. It fetches nothing. */
   readonly head: Remote<Branch>
-  /** Brings the branch into the cache, and gives its commit, which may have moved on. */
+  /** Brings the branch's commit into the cache, and gives it. */
   readonly fetch: (branch: Branch) => Remote<string | undefined>
   /** Where the branch was at the last fetch or push. */
   readonly lastSeen: Effect.Effect<string | undefined>

@@ -11,7 +11,6 @@ import { OWN, sharedIds, syncStates } from "./events.js"
 import { matchAdded, withRecordsOf } from "./merge/identities.js"
 import type { Repository } from "./repository.js"
 import { readSnapshot } from "./snapshot/from-files.js"
-import { snapshotOf } from "./snapshot/from-library.js"
 import { emptySnapshot, type PluginEntry, type SkillEntry, type Snapshot } from "./snapshot/snapshot.js"
 
 /** The skills and plugins whose keys pass, with all the other records. */
@@ -62,6 +61,7 @@ export const readSides = Effect.fn("readSides")(function* (
   repository: Repository,
   commit: string | undefined,
   catalog: Catalog,
+  own: Snapshot,
   machine: string | undefined,
 ) {
   const state = catalog.get(syncStates, OWN)
@@ -87,7 +87,6 @@ export const readSides = Effect.fn("readSides")(function* (
   const found = snapshotAt(commit)
   const theirs = { ...found, skills: yield* withRecordsOf(base.skills, found.skills, content) }
 
-  const own = yield* snapshotOf(catalog, machine)
   const ids = new Map(catalog.all(sharedIds))
   const shared = () => own.skills.map((skill) => ({ ...skill, id: ids.get(skill.id) ?? skill.id }))
   const matched = matchAdded(base.skills, shared(), theirs.skills)
@@ -118,7 +117,9 @@ export const readSides = Effect.fn("readSides")(function* (
 
   const linkable = state?.machine === machine ? (state?.agents ?? []) : []
   const mine = withAgents(library, base, (own, others) => Arr.union(own, Arr.difference(others, linkable)))
-  return { base, mine, theirs, library, head, baseCommit, content, ids, localId }
+  const last = state?.remote === repository.location ? state.parent : undefined
+  const isRewritten = last !== undefined && baseCommit !== state?.commit && baseCommit !== last
+  return { isRewritten, base, mine, theirs, library, head, baseCommit, content, ids, localId }
 })
 
 export type ReadSides = Effect.Effect.Success<ReturnType<typeof readSides>>

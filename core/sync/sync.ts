@@ -17,13 +17,19 @@ import { LibrarySynced, SyncPushed, type SyncState } from "./events.js"
 import { adoptFolderEdits, editedInFolders } from "./folder-edits.js"
 import { teams } from "./follow/tables.js"
 import { SyncConflict } from "./merge/conflict.js"
-import type { Machine, SyncPlan } from "./plan.js"
-import { eventsSince, isPushed, ownState, stateIn, versionOf } from "./position.js"
+import type { SyncPlan } from "./plan.js"
+import { eventsSince, isPushed, isSettled, type Machine, ownState, stateIn, versionOf } from "./position.js"
 import { Repositories, type Repository } from "./repository.js"
 import { sameValue } from "./snapshot/snapshot.js"
+import type { Edits } from "./snapshot/to-files.js"
 
 /** A sync with nothing to do loads none of this. */
-const loadPlanning = Effect.promise(async () => ({ ...(await import("./plan.js")), ...(await import("./send.js")) }))
+const loadPlanning = Effect.promise(async () => ({
+  ...(await import("./plan.js")),
+  ...(await import("./plan-few.js")),
+  ...(await import("./send.js")),
+  ...(await import("./snapshot/from-library.js")),
+}))
 const loadPurges = Effect.promise(() => import("./purges.js"))
 
 export const thisMachine = Effect.gen(function* () {
@@ -36,9 +42,7 @@ export const thisMachine = Effect.gen(function* () {
 /** Whether the library is as the last sync left it, and that was this commit. */
 export const isInStep = Effect.fnUntraced(function* (location: string, commit: string | undefined, machine: Machine) {
   const view = yield* readView({ catalog: ownState })
-  const state = stateIn(view)
-  if (state?.remote !== location || state.commit !== commit || state.held.length > 0) return false
-  if (state.machine !== machine.id || !sameValue(state.agents, machine.agents)) return false
+  if (!isSettled(view, location, machine) || stateIn(view)?.commit !== commit) return false
   return (yield* eventsSince(view))?.length === 0
 })
 
@@ -47,12 +51,14 @@ export const planNow = Effect.fnUntraced(function* (
   commit: string | undefined,
   machine: Machine,
 ) {
-  const [{ planSync }, view] = [yield* loadPlanning, yield* readView()]
+  const { planFew, planSync, snapshotOf } = yield* loadPlanning
   const now = new Date(yield* Clock.currentTimeMillis).toISOString()
-  return {
-    plan: yield* planSync(repository, commit, { catalog: view.catalog, machine, now }),
-    version: versionOf(view),
-  }
+  const few = commit && (yield* planFew(repository, commit, machine, now))
+  if (few) return few
+  const view = yield* readView()
+  const own = yield* snapshotOf(view.catalog, machine.id)
+  const plan = yield* planSync(repository, commit, { catalog: view.catalog, own, machine, now })
+  return { plan, version: versionOf(view), complete: (edits: Edits) => edits }
 })
 
 export const withFolderEdits = (outgoing: ReadonlyArray<SyncChange>) =>
@@ -165,7 +171,7 @@ export const syncWith = Effect.fn("syncWith")(function* (url: string, { dryRun, 
     }
 
     const parent = yield* repository.fetch(branch)
-    const { plan, version } = yield* planNow(repository, parent, machine)
+    const { plan, version, complete } = yield* planNow(repository, parent, machine)
     const { secretsSent, secretRefusal, editsOf, commitMessage } = yield* loadPlanning
     const secrets = allowSecrets ? [] : yield* secretsSent(plan)
     if (secrets.length > 0) return yield* secretRefusal(secrets)
@@ -184,7 +190,7 @@ export const syncWith = Effect.fn("syncWith")(function* (url: string, { dryRun, 
       return report(yield* withFolderEdits(plan.outgoing))
     }
 
-    const edits = yield* editsOf(plan)
+    const edits = complete(yield* editsOf(plan))
     const isSending = edits.put.length + edits.remove.length > 0
     const commit = isSending ? yield* repository.commit(parent, edits, commitMessage(plan), plan.digests) : parent
     if (!(yield* commitPlan(plan, version, { remote, commit, parent, machine: machine.id, agents: machine.agents })))

@@ -61,7 +61,9 @@ const answersQuickly = () => {
 }
 
 // An agent waits for its hook, so the words that set-up writes go straight to a small script of their own.
-const [first, agent, option, spool, ...rest] = process.argv.slice(2)
+const [first, agent, ...options] = process.argv.slice(2)
+const syncs = options[0] === "--sync"
+const [option, spool, ...rest] = options.slice(syncs ? 1 : 0)
 if (
   first === "hook" &&
   agent &&
@@ -70,5 +72,5 @@ if (
   rest.length === 0
 ) {
   const { hook }: typeof import("./hook.js") = require(join(__dirname, "hook.cjs"))
-  hook(agent, spool)
+  hook(agent, spool, undefined, syncs)
 } else if (!answersQuickly()) runFromCache()

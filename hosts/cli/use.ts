@@ -3,9 +3,11 @@ import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import { attempt } from "../../adapters/agent-folders/attempt.js"
 import { filesOf, HOOKED_AGENTS } from "../../adapters/hooks/agents.js"
-import { areHooksWorking, removeHookSetup, setUpHooks } from "../../adapters/hooks/setup.js"
+import { areHooksWorking, removeHookSetup, setUpHooks, syncsAtStart } from "../../adapters/hooks/setup.js"
 import { hookedPeriod, observedSince, scannedPeriod } from "../../adapters/spool/observation.js"
+import { spoolIn } from "../../adapters/spool/write.js"
 import { scanTranscripts } from "../../adapters/transcripts/scan.js"
+import { Misused } from "../../core/kernel/errors.js"
 import { skillbookHome, spoolFor } from "../node/home.js"
 import { takeInSpool } from "../node/spool.js"
 import { ownProgram } from "./own-program.js"
@@ -13,11 +15,20 @@ import { ownProgram } from "./own-program.js"
 const place = () => ({ home: skillbookHome(), env: process.env })
 
 /** An agent may be started without the shell's variables, so the hook names a spool that is not the usual one. */
-export const addHooksTo = (agent: string, store: string | undefined) => {
+export const addHooksTo = Effect.fnUntraced(function* (agent: string, store: string | undefined, sync?: boolean) {
   const spool = spoolFor(store)
   const isUsual = !(store || process.env.SKILLBOOK_STORE || process.env.SKILLBOOK_HOME)
-  return setUpHooks(agent, [...ownProgram(), "hook", agent, ...(isUsual ? [] : ["--spool", spool])], spool, place())
-}
+  // The hook would have to name any other store, and a store's URL may hold a password.
+  const canSync = spool === spoolIn(skillbookHome(), undefined)
+  if (sync && !canSync)
+    return yield* new Misused({
+      code: "usage",
+      message: "Only the library in SKILLBOOK_HOME can sync when an agent starts.",
+    })
+  const syncs = sync ?? (canSync && (yield* syncsAtStart(agent, place())))
+  const words = [...ownProgram(), "hook", agent, ...(syncs ? ["--sync"] : []), ...(isUsual ? [] : ["--spool", spool])]
+  return { ...(yield* setUpHooks(agent, words, spool, place())), syncs }
+})
 
 export const removeHooksFrom = (agent: string) => removeHookSetup(agent, place())
 

@@ -22,5 +22,11 @@ export const killSyncs = async (size: number) => {
     kills += story.kills.length
     for (const step of story.kills) steps.set(step, (steps.get(step) ?? 0) + 1)
   }
-  return { kills, edits, at: Array.from(steps, ([step, times]) => `${step} ${times}`).sort().join(", ") }
+  return {
+    kills,
+    edits,
+    at: Array.from(steps, ([step, times]) => `${step} ${times}`)
+      .sort()
+      .join(", "),
+  }
 }

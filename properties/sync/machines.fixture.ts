@@ -11,7 +11,8 @@ import { PolicyFiles } from "../../core/inspect/policy/policy-files.js"
 import { perform } from "../../core/kernel/operation.js"
 import { textOf } from "../../core/kernel/text.js"
 import { Gate } from "../../core/ledger/gate.js"
-import { syncForget, syncStatus } from "../../core/sync/status.js"
+import { runnableOperations } from "../../core/runnable/operations.js"
+import { syncStatus } from "../../core/sync/status.js"
 import { sync } from "../../core/sync/sync.js"
 import { storeAt } from "../../hosts/node/store.js"
 import { newWorld } from "../policy/world.fixture.js"
@@ -21,7 +22,9 @@ import { scratch } from "../support/scratch.js"
 const gitIn =
   (cwd: string) =>
   (...args: string[]) =>
-    String(execFileSync("git", ["-c", "user.name=T", "-c", "user.email=t@example.com", ...args], { cwd, stdio: "pipe" }))
+    String(
+      execFileSync("git", ["-c", "user.name=T", "-c", "user.email=t@example.com", ...args], { cwd, stdio: "pipe" }),
+    )
 
 /** An empty bare repository, and ways for a person to change it. */
 export const newRemote = () => {
@@ -94,12 +97,18 @@ export const newMachine = (url: string, { agents = [".claude"], onDisk = false }
   const linkedFile = (name: string) => join(home, ".claude/skills", name, "SKILL.md")
   return Object.assign(world, {
     ...{ state, skills, linkedFile },
-    env: { ...process.env, HOME: home, USERPROFILE: home, SKILLBOOK_HOME: state, CLAUDE_CONFIG_DIR: join(home, ".claude") },
+    env: {
+      ...process.env,
+      HOME: home,
+      USERPROFILE: home,
+      SKILLBOOK_HOME: state,
+      CLAUDE_CONFIG_DIR: join(home, ".claude"),
+    },
     sync: (input = {}) => Effect.runPromise(running(sync, { url, ...input })),
     /** Gives a failure as a value. */
     trySync: (input = {}) => Effect.runPromise(Effect.merge(running(sync, { url, ...input }))),
     syncStatus: () => Effect.runPromise(running(syncStatus, {})),
-    forget: () => Effect.runPromise(running(syncForget, {})),
+    run: (name: string, input = {}) => Effect.runPromise(running(runnableOperations[name], input)),
     text: async (name: string) => (await skills())[name]?.files["SKILL.md"],
     linkedText: (name: string) => (existsSync(linkedFile(name)) ? readFileSync(linkedFile(name), "utf8") : undefined),
   })

@@ -94,7 +94,18 @@ export const newStory = (id: string | number, { onDisk = false } = {}) => {
     else await machine.must("create", { text: marked(skillText(name, BODY)) })
   }
 
-  const entries = () => (remote.commits().length > 0 ? remote.paths().filter((path) => /^skills.*SKILL.md$/.test(path)) : [])
+  const entries = () =>
+    remote.commits().length > 0 ? remote.paths().filter((path) => /^skills.*SKILL.md$/.test(path)) : []
+
+  const broken = new Set<string>()
+  /** Commits a fault, does some work, and commits the file as it was. */
+  const whileBroken = async (path: string, spoil: (text: string) => string, work) => {
+    const [text, before] = [remote.paths().includes(path) ? remote.read(path) : "", remote.commits()]
+    remote.byHand({ [path]: spoil(text) })
+    await work()
+    for (const commit of remote.commits()) if (!before.includes(commit)) broken.add(commit)
+    remote.byHand({ [path]: text })
+  }
 
   const mishaps = {
     rejected: async (machine) => {
@@ -106,29 +117,42 @@ export const newStory = (id: string | number, { onDisk = false } = {}) => {
     // What only the dropped commits hold is the rewriter's to lose, so one machine has it all first.
     rewound: async (machine) => {
       await sync(machine)
-      const older = oneOf(remote.commits().slice(1, 4))
+      const older = oneOf(
+        remote
+          .commits()
+          .slice(1, 4)
+          .filter((commit) => !broken.has(commit)),
+      )
       if (older) remote.git("update-ref", "refs/heads/trunk", older)
     },
     squashed: () => {
       if (remote.commits().length === 0) return
-      remote.git("update-ref", "refs/heads/trunk", remote.git("commit-tree", "trunk^{tree}", "-m", `Squash ${draws}`).trim())
+      remote.git(
+        "update-ref",
+        "refs/heads/trunk",
+        remote.git("commit-tree", "trunk^{tree}", "-m", `Squash ${draws}`).trim(),
+      )
     },
     unparsable: async (machine) => {
       if (entries().length === 0) return
-      const [path, before] = [".skillbook/skills.jsonl", await machine.skills()]
-      const records = remote.paths().includes(path) ? remote.read(path) : ""
-      remote.byHand({ [path]: `${records}<<<<<<< HEAD\n` })
-      assert.equal((await machine.trySync()).code, "invalid-source")
+      const before = await machine.skills()
+      await whileBroken(
+        ".skillbook/skills.jsonl",
+        (text) => `${text}<<<<<<< HEAD\n`,
+        async () => assert.equal((await machine.trySync()).code, "invalid-source"),
+      )
       if (!unadopted.has(machine)) assert.deepEqual(await machine.skills(), before)
-      remote.byHand({ [path]: records })
     },
-    brokenSkill: async (machine) => {
+    brokenSkill: (machine) => {
       const path = oneOf(entries())
-      if (!path) return
-      const text = remote.read(path)
-      remote.byHand({ [path]: "---\nname: [\n---\n" })
-      await sync(machine)
-      remote.byHand({ [path]: text })
+      return (
+        path &&
+        whileBroken(
+          path,
+          () => "---\nname: [\n---\n",
+          () => sync(machine),
+        )
+      )
     },
     byHand: () => {
       const path = oneOf(entries())
@@ -151,7 +175,9 @@ export const newStory = (id: string | number, { onDisk = false } = {}) => {
     return {
       skills,
       sets: (await machine.must("setList")).map(({ name, members }) => [name, members.map((one) => one.name).sort()]),
-      folders: Object.keys(skills).sort().map((name) => machine.linkedText(name)),
+      folders: Object.keys(skills)
+        .sort()
+        .map((name) => machine.linkedText(name)),
     }
   }
 
@@ -186,7 +212,11 @@ export const newStory = (id: string | number, { onDisk = false } = {}) => {
       await newcomer.sync()
       assert.deepEqual(await stateOf(newcomer), first)
       const kept = new Set(marksIn(first.skills))
-      assert.deepEqual([...owed].filter((mark) => !kept.has(mark)), [], "Edits were lost")
+      assert.deepEqual(
+        [...owed].filter((mark) => !kept.has(mark)),
+        [],
+        "Edits were lost",
+      )
       return owed.size
     },
   }

@@ -69,15 +69,20 @@ const pluginEntry = Effect.fnUntraced(function* (catalog: Catalog, machine: stri
   return entry
 })
 
+export const skillEntriesOf = (catalog: Catalog, machine: string | undefined): ReadonlyArray<SkillEntry> =>
+  [...catalog.all(skills).values()]
+    .filter((skill) => !isReadOnly(skill))
+    .map((skill) => skillEntry(catalog, machine, skill))
+    .sort(byName)
+
 /** The user's own part of a whole catalog, with the links of `machine` if one is given. It reads no skill's files. */
 export const snapshotOf = Effect.fnUntraced(function* (catalog: Catalog, machine?: string) {
-  const own = [...catalog.all(skills).values()].filter((skill) => !isReadOnly(skill))
   const ownPlugins = [...catalog.all(plugins).values()].filter((plugin) => !teamOf(plugin))
   const records = yield* Effect.forEach(recordKinds, (kind) =>
     Effect.map(kind.read(catalog), (found) => [kind.name, found] as const),
   )
   const snapshot: Snapshot = {
-    skills: own.map((skill) => skillEntry(catalog, machine, skill)).sort(byName),
+    skills: skillEntriesOf(catalog, machine),
     plugins: (yield* Effect.forEach(ownPlugins, (one) => pluginEntry(catalog, machine, one))).sort(byName),
     records: Object.fromEntries(records),
   }

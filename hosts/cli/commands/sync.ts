@@ -1,9 +1,12 @@
 import { type Command, Option } from "commander"
 import * as Effect from "effect/Effect"
+import { attempt } from "../../../adapters/agent-folders/attempt.js"
+import { lastBackgroundSync } from "../../../adapters/hooks/background-sync.js"
 import { call, type OutputOf } from "../../../core/app/client.js"
 import { count } from "../../../core/kernel/text.js"
 import type { SyncChange } from "../../../core/sync/changes.js"
 import type { SyncConflict } from "../../../core/sync/merge/conflict.js"
+import { skillbookHome } from "../../node/home.js"
 import { confirm } from "../ask.js"
 import type { Cli } from "../cli.js"
 import { examples } from "../options.js"
@@ -71,6 +74,17 @@ const renderStatus = (cli: Cli, { remote, syncedAt, unsent, conflicts, warnings 
   return [heading, ...(pending.length > 0 ? pending : ["Nothing is unsent."]), ...conflictLines(conflicts)].join("\n")
 }
 
+const status = Effect.gen(function* () {
+  const background = yield* attempt("read the log of the last sync", () => lastBackgroundSync(skillbookHome()))
+  return { ...(yield* call("syncStatus", {})), background }
+})
+
+const backgroundLines = ({ background }: Effect.Effect.Success<typeof status>) => {
+  if (!background) return []
+  const said = background.output || "Nothing so far."
+  return [`The last sync at an agent's start said, at ${background.time}:`, said.replace(/^/gm, "  ")]
+}
+
 /** A repository that is named may be the wrong one, or public, so what it would get is said first. */
 const announce = Effect.fnUntraced(function* (cli: Cli, url: string, { allowSecrets, yes }: Options) {
   const { remote, outgoing } = inertData(yield* call("sync", { url, allowSecrets, dryRun: true }))
@@ -130,7 +144,8 @@ export const register = (program: Command, cli: Cli): void => {
     .addOption(new Option("--forget", "stop syncing; nothing is removed").conflicts(["dryRun", "status"]))
     .addHelpText("after", examples("sync git@github.com:you/skills.git", "sync", "sync --dry-run", "sync --status"))
     .action((url: string | undefined, options: Options) => {
-      if (options.status) return cli.preview(call("syncStatus", {}), (status) => renderStatus(cli, status))
+      if (options.status)
+        return cli.preview(status, (found) => [renderStatus(cli, found), ...backgroundLines(found)].join("\n"))
       if (options.forget) {
         return cli.run(call("syncForget", {}), ({ remote }) =>
           remote ? `No longer syncing with ${remote}.` : "This library syncs with no repository.",
