@@ -15,7 +15,7 @@ import { only, overlaid, type ReadSides, readSides, withAgents } from "./sides.j
 import { skillDraft } from "./snapshot/drafts.js"
 import { tombstones } from "./snapshot/records.js"
 import { emptySnapshot, type Snapshot } from "./snapshot/snapshot.js"
-import { foldersOf, PARENTS } from "./snapshot/to-files.js"
+import { foldersOf, PARENTS, skillFolder } from "./snapshot/to-files.js"
 
 /** The files of the skills that both sides edited, where the edits merge into a skill that can still be read. */
 const mergeEdits = Effect.fnUntraced(function* (sides: ReadSides) {
@@ -25,7 +25,7 @@ const mergeEdits = Effect.fnUntraced(function* (sides: ReadSides) {
     skillKey,
   )) {
     const from = mine && theirs && baseFilesOf(base, mine, theirs)
-    if (!from || new Set([from, mine.digest, theirs.digest]).size < 3) continue
+    if (!from || mine.kind === "runnable" || new Set([from, mine.digest, theirs.digest]).size < 3) continue
     const read = (digest: FileListDigest) => content.read(digest, mine.name)
     const { files, conflicts } = mergeFiles({
       base: yield* Effect.catchTag(read(from), "NotFound", () => Effect.succeed([])),
@@ -51,7 +51,7 @@ const withUnread = (snapshot: Snapshot, { head }: ReadSides): Snapshot => ({
 /** The skills and plugins of any side whose folder in the repository is refused. */
 const inRefusedFolders = (sides: ReadSides) =>
   [withUnread(emptySnapshot, sides), sides.base, sides.mine].flatMap(({ skills, plugins }) => [
-    ...skills.filter(({ name }) => sides.head?.refused.has(`${PARENTS.skills}/${name}`)).map(skillKey),
+    ...skills.filter(({ name }) => sides.head?.refused.has(skillFolder(name))).map(skillKey),
     ...plugins.filter(({ name }) => sides.head?.refused.has(`${PARENTS.plugins}/${name}`)).map(pluginKey),
   ])
 

@@ -1,9 +1,12 @@
 import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
 import { lastPart } from "../files/tree/path.js"
 import { loadFindings } from "../inspect/load-findings.js"
 import { Refused, retryWith } from "../kernel/errors.js"
 import { bytesOf, count } from "../kernel/text.js"
+import { differing, pluginKey, skillKey } from "./changes.js"
 import type { SyncPlan } from "./plan.js"
+import { Snapshot } from "./snapshot/snapshot.js"
 import { filesOf, foldersOf, recordFilesOf } from "./snapshot/to-files.js"
 
 /** The secrets that the repository would get, and does not hold already. */
@@ -38,7 +41,16 @@ export const secretRefusal = (details: Effect.Effect.Success<ReturnType<typeof s
     remedies: [retryWith("send it all the same", { allowSecrets: true })],
   })
 
-export const editsOf = ({ remote, content }: SyncPlan) => filesOf(remote.to, content.read, remote.from)
+/** A record that cannot be read back would stop every machine's sync, so none is ever written. */
+export const editsOf = Effect.fnUntraced(function* ({ remote: { from, to }, content }: SyncPlan) {
+  const written = {
+    skills: differing(from.skills, to.skills, skillKey).flatMap(({ after }) => after ?? []),
+    plugins: differing(from.plugins, to.plugins, pluginKey).flatMap(({ after }) => after ?? []),
+    records: {},
+  }
+  yield* Effect.orDie(Schema.validate(Snapshot)(written))
+  return yield* filesOf(to, content.read, from)
+})
 
 export const commitMessage = ({ outgoing }: SyncPlan): string => {
   const lines = outgoing.map(({ kind, name, change, parts }) =>

@@ -78,8 +78,10 @@ describe.runIf(hasAgents())("use in a real agent", () => {
     await user.json(["add", sources[1], "--all"])
     const whole = { ...plugin, "gemini-extension.json": '{"name": "kit", "version": "1.0.0"}' }
     for (const [path, text] of plugins ? Object.entries(whole) : []) write(user.home, `${plugins}/kit/${path}`, text)
-    await user.json(["hook", "--setup", id])
+    await user.json(["hook", "--setup", id, "--sync"])
     const { received } = await agentFor(user, id).ask(prompt, script)
+    const startedSync = async () => (await user.json(["sync", "--status"])).background?.output
+    await expect.poll(startedSync, { timeout: 20_000 }).toContain("syncs with no repository")
 
     const stats = await user.json(["stats"])
     expect(usesIn(stats)).toEqual({ go: [0, 0], stop: [0, 0], ...used })

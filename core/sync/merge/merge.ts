@@ -115,7 +115,9 @@ const mergeSkills = (sides: Sides<Snapshot>, { merged }: Terms, report: Report) 
     const from = baseFilesOf(base, mine, theirs)
     const isOneSided = [from, theirs.digest].includes(mine.digest) || theirs.digest === from
     const digest = isOneSided ? pick(from, mine.digest, theirs.digest) : merged.get(key)
-    if (!digest) overlaps.push(mine)
+    // A runnable skill is a release, and its manifest fixes its name.
+    if (!digest && mine.kind === "runnable") report({ kind: "skill", name: mine.name, reason: "replaced" })
+    else if (!digest) overlaps.push(mine)
     return [
       {
         ...theirs,

@@ -6,8 +6,9 @@ import { loadReader } from "../../catalog/skill/read/load-reader.js"
 import { parentOf } from "../../files/tree/path.js"
 import type { LoadedFile } from "../../files/tree/tree.js"
 import { isWithin, join, nearest, relativeTo } from "../../install/discover/listing.js"
+import { Refused } from "../../kernel/errors.js"
 import type { Member, PluginEntry, SkillEntry } from "./snapshot.js"
-import { PARENTS } from "./to-files.js"
+import { PARENTS, skillFolder } from "./to-files.js"
 
 type Files = ReadonlyArray<LoadedFile>
 
@@ -15,11 +16,13 @@ const readText = ({ name, asked = name }: Member | SkillEntry, kind: Member["kin
   Effect.flatMap(loadReader, ({ readSkill }) => readSkill(files, { fallbackName: asked, where, kind }))
 
 export const skillDraft = Effect.fnUntraced(function* (entry: SkillEntry, files: Files) {
-  const where = `${PARENTS.skills}/${entry.name}`
+  const where = skillFolder(entry.name)
   if (entry.kind !== "runnable") return yield* readText(entry, entry.kind, files, where)
   const { readPackage } = yield* Effect.promise(() => import("../../runnable/package/read-package.js"))
   const listed = files.map(({ bytes, ...file }) => ({ ...file, size: bytes.length, read: Effect.succeed(bytes) }))
-  return (yield* readPackage({ name: where, files: listed, unsafe: [] })).draft
+  const { draft } = yield* readPackage({ name: where, files: listed, unsafe: [] })
+  if (draft.name === entry.name) return draft
+  return yield* new Refused({ code: "invalid-manifest", message: `${where} holds the package ${draft.name}.` })
 })
 
 /** Its `skills` are in the order of the entry's. */

@@ -12,8 +12,16 @@ import { type FileListDigest, Sha256 } from "../../kernel/digest.js"
 import { type Failed, Refused } from "../../kernel/errors.js"
 import { validTextOf } from "../../kernel/text.js"
 import { recordKinds } from "./records.js"
-import { type PluginEntry, PluginRecord, portable, type SkillEntry, SkillRecord, type Snapshot } from "./snapshot.js"
-import { PARENTS, recordFile, suffixIn } from "./to-files.js"
+import {
+  CheckedSkillRecord,
+  type PluginEntry,
+  PluginRecord,
+  portable,
+  type SkillEntry,
+  SkillRecord,
+  type Snapshot,
+} from "./snapshot.js"
+import { PARENTS, recordFile, skillFolder, suffixIn } from "./to-files.js"
 
 type Entries = Either.Either<Omit<Tree, "name">, Refused<ReadCode>>
 
@@ -112,13 +120,13 @@ export interface ReadSnapshot {
  */
 export const readSnapshot = Effect.fn("readSnapshot")(function* (source: SnapshotFiles) {
   const nameOf = ({ name }: { readonly name: string }) => name
-  const skillRecords = yield* parseRecords(source, "skills", SkillRecord, nameOf, ({ id }) => id)
+  const skillRecords = yield* parseRecords(source, "skills", CheckedSkillRecord, nameOf, ({ id }) => id)
   const pluginRecords = yield* parseRecords(source, "plugins", PluginRecord, nameOf)
   const records = yield* Effect.forEach(recordKinds, (kind) =>
     Effect.map(parseRecords(source, kind.name, kind.schema, kind.key), (found) => [kind.name, found] as const),
   )
 
-  const recorded = new Map(skillRecords.map((record) => [`${PARENTS.skills}/${record.name}`, record]))
+  const recorded = new Map(skillRecords.map((record) => [skillFolder(record.name), record]))
   const [sha256, digests, refused] = [yield* Sha256, new Map(source.folders), new Map<string, string>()]
   const unknown = [...digests].flatMap(([folder, digest]) => (digest ? [] : [folder]))
   const loaded = yield* loadFolders(source, unknown)
@@ -131,7 +139,7 @@ export const readSnapshot = Effect.fn("readSnapshot")(function* (source: Snapsho
     } else refused.set(folder, "It has no SKILL.md.")
   }
 
-  const ids = new Set(skillRecords.flatMap(({ id, name }) => (digests.has(`${PARENTS.skills}/${name}`) ? [id] : [])))
+  const ids = new Set(skillRecords.flatMap(({ id, name }) => (digests.has(skillFolder(name)) ? [id] : [])))
   const byId = new Map(pluginRecords.map((record) => [record.name, record]))
   const [skills, plugins] = [[] as SkillEntry[], [] as PluginEntry[]]
   for (const [folder, digest] of digests) {
@@ -141,20 +149,20 @@ export const readSnapshot = Effect.fn("readSnapshot")(function* (source: Snapsho
       const record = byId.get(name)
       if (record) plugins.push({ ...record, origin: portable(record.origin), digest })
       else refused.set(folder, `It has no record in ${recordFile("plugins")}. Add the plugin on one machine instead.`)
-    } else if (name !== toName(name)) {
+    } else if (name !== toName(name) && !recorded.has(folder)) {
       refused.set(folder, `Its folder must be named in lower case and hyphens, such as ${toName(name) || "my-skill"}.`)
     } else {
       let id = UNRECORDED + name
       while (ids.has(id)) id += "+"
       const record = recorded.get(folder) ?? SkillRecord.make({ id, name })
       // After an edit by hand the base is in no folder, until a machine that has it sends it.
-      const base = digests.get(`${PARENTS.upstream}/${name}`)
+      const base = digests.get(skillFolder(record.name, PARENTS.upstream))
       const upstream = record.upstream === digest || record.upstream === base ? record.upstream : undefined
       skills.push({ ...record, origin: record.origin && portable(record.origin), upstream, digest })
     }
   }
   const unread = {
-    skills: skillRecords.filter(({ name }) => refused.has(`${PARENTS.skills}/${name}`)),
+    skills: skillRecords.filter(({ name }) => refused.has(skillFolder(name))),
     plugins: pluginRecords.filter(({ name }) => refused.has(`${PARENTS.plugins}/${name}`)),
   }
   const snapshot = { skills, plugins, records: Object.fromEntries(records) }

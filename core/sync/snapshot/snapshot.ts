@@ -6,11 +6,14 @@ import { ScriptConsent, SkillKind } from "../../catalog/skill/skill.js"
 import { isSafePath, lastPart, normalisePath } from "../../files/tree/path.js"
 import { FileListDigest } from "../../kernel/digest.js"
 import { Origin, originOf } from "../../kernel/origin.js"
+import { idPattern } from "../../runnable/package/manifest.js"
 import { Site } from "./records.js"
 
 const Name = Schema.String.pipe(
   Schema.filter((name) => (name !== "" && toName(name) === name) || "must be lower-case letters, digits and hyphens"),
 )
+
+const SkillName = Schema.Union(Name, Schema.String.pipe(Schema.pattern(idPattern)))
 
 /** No space or "@", which the keys of sets and links are made with. */
 const Id = Schema.String.pipe(Schema.pattern(/^[^\s@\p{C}]{1,128}$/u))
@@ -33,6 +36,8 @@ const agents = usually(Schema.Array(Name), [])
 /** What a snapshot says of a skill beside its files. */
 export const SkillRecord = Schema.Struct({
   ...named,
+  name: SkillName,
+  asked: Schema.optional(SkillName),
   /** The same on every machine, so that a rename is no removal. */
   id: Id,
   kind: usually(SkillKind, "skill"),
@@ -42,7 +47,14 @@ export const SkillRecord = Schema.Struct({
   agents,
 })
 
-export const SkillEntry = Schema.Struct({ ...SkillRecord.fields, digest: FileListDigest })
+const nameFitsKind = ({ name, kind }: typeof SkillRecord.Type) =>
+  idPattern.test(name) === (kind === "runnable") || "only a runnable skill is named NAMESPACE/NAME, and each one is"
+
+export const CheckedSkillRecord = SkillRecord.pipe(Schema.filter(nameFitsKind))
+
+export const SkillEntry = Schema.Struct({ ...SkillRecord.fields, digest: FileListDigest }).pipe(
+  Schema.filter(nameFitsKind),
+)
 export type SkillEntry = typeof SkillEntry.Type
 
 const Member = Schema.Struct({

@@ -10,6 +10,10 @@ export const PARENTS = { skills: "skills", plugins: "plugins", upstream: ".skill
 
 export const RECORDS = ".skillbook"
 
+/** A runnable skill's name has a slash and may have a colon, which a folder's name cannot. */
+export const skillFolder = (name: string, parent: string = PARENTS.skills): string =>
+  `${parent}/${name.replace("/", "+").replace(":", "=")}`
+
 export const recordFile = (name: string): string => `${RECORDS}/${name}.jsonl`
 
 /** Ends each file of an upstream base, so that no installer takes that for a skill. */
@@ -18,10 +22,10 @@ export const suffixIn = (folder: string): string => (folder.startsWith(`${PARENT
 /** The folders of a snapshot by path, each with the file list that it holds. */
 export const foldersOf = ({ skills, plugins }: Snapshot): ReadonlyMap<string, FileListDigest> =>
   new Map([
-    ...skills.map(({ name, digest }) => [`${PARENTS.skills}/${name}`, digest] as const),
+    ...skills.map(({ name, digest }) => [skillFolder(name), digest] as const),
     ...plugins.map(({ name, digest }) => [`${PARENTS.plugins}/${name}`, digest] as const),
     ...skills.flatMap(({ name, digest, upstream }) =>
-      upstream && upstream !== digest ? [[`${PARENTS.upstream}/${name}`, upstream] as const] : [],
+      upstream && upstream !== digest ? [[skillFolder(name, PARENTS.upstream), upstream] as const] : [],
     ),
   ])
 
