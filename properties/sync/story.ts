@@ -174,7 +174,10 @@ export const newStory = (id: string | number, { onDisk = false } = {}) => {
     const skills = await machine.skills()
     return {
       skills,
-      sets: (await machine.must("setList")).map(({ name, members }) => [name, members.map((one) => one.name).sort()]),
+      // A set whose members were all removed is kept only for undo, which is each machine's own.
+      sets: (await machine.must("setList"))
+        .flatMap(({ name, members }) => members.map((one) => `${name} ${one.name}`))
+        .sort(),
       folders: Object.keys(skills)
         .sort()
         .map((name) => machine.linkedText(name)),
