@@ -1,4 +1,6 @@
 import * as Effect from "effect/Effect"
+import { lookUpMember } from "../catalog/set/decide.js"
+import { isSwitchedOn } from "../catalog/skill/tables.js"
 import { openProject } from "../delivery/lock/open-project.js"
 import { keyOf } from "../delivery/lock/pin.js"
 import { joined } from "../delivery/paths.js"
@@ -51,7 +53,14 @@ const placesOf = Effect.fnUntraced(function* (name: string) {
       const current = state !== "stale"
       return { scope: "user", folder, state, current, digest: current ? subject?.record.digest : undefined }
     })
-  return [...linked, ...(yield* inProjects(catalog, machine, name, subject))]
+  const places = [...linked, ...(yield* inProjects(catalog, machine, name, subject))]
+  const member = lookUpMember(catalog, name)
+  if (member?.kind !== "skill" || !member.record.plugin) return places
+  // These are its plugin's places. The user's folders get the plugin without a skill that is switched off.
+  const isOn = isSwitchedOn(catalog, member.record)
+  return places
+    .filter(({ scope, state }) => isOn || scope === "project" || state !== "ok")
+    .map((place) => ({ ...place, digest: place.current ? member.record.digest : undefined }))
 })
 
 /** `where` on a computer with agents' folders. */

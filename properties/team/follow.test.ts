@@ -112,6 +112,7 @@ describe("a follower", () => {
     replaceIn(team.skills, "pdf/SKILL.md", "Steps.", "My steps.")
     expect(await me.must("adopt", { global: true })).toMatchObject({ adopted: [], skipped: [{ path: "pdf" }] })
     await me.must("outdated")
+    expect(await me.call("update", { names: ["pdf"] })).toMatchObject({ facts: { team: team.url } })
     await me.must("copy", { name: "pdf", to: "mine" })
     await edit(me, "mine", "Mine.")
     expect(await team.ownSnapshot()).toMatchObject({ skills: [{ name: "mine" }], plugins: [] })

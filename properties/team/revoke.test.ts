@@ -119,6 +119,19 @@ describe("a policy's revoked", () => {
 })
 
 describe("where", () => {
+  it("gives a plugin's skill its own version, and no folder that it has left", async () => {
+    const world = await linked(kit())
+    await world.must("link", { names: ["kit"], agents })
+    const { digest } = await world.must("show", { name: "pdf" })
+    const places = async () => (await world.must("where", { name: "pdf" })).places
+    expect(await places()).toMatchObject([
+      { scope: "user", digest },
+      { scope: "project", digest },
+    ])
+    await world.must("revoke", { name: "pdf", reason })
+    expect(await places()).toMatchObject([{ scope: "project", digest }])
+  })
+
   it("gives the version in each folder and project, also once the library has moved on", async () => {
     const world = await linked()
     await world.must("link", { names: ["pdf"], agents })

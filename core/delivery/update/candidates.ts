@@ -8,7 +8,7 @@ import type { LoadedFile } from "../../files/tree/tree.js"
 import type { Consent } from "../../install/consent.js"
 import { Digest, Sha256 } from "../../kernel/digest.js"
 import { Refused, remedy } from "../../kernel/errors.js"
-import { samePlace, sourceRef } from "../../kernel/origin.js"
+import { samePlace, sourceRef, teamOf } from "../../kernel/origin.js"
 import { readBlobs } from "../../ledger/library.js"
 import { obtain } from "../lock/obtain.js"
 import { forEachSource } from "../lock/open-origins.js"
@@ -148,7 +148,12 @@ export const findCandidates = Effect.fnUntraced(function* <R>(
   const trackedNames = new Set(tracked.map(({ name }) => name))
   const lacking = names.length > 0 && sourceless.find(({ name }) => !trackedNames.has(name))
   if (lacking) {
-    const { name, kind } = lacking
+    const [{ name, kind }, team] = [lacking, teamOf({ origin: lacking.from })]
+    if (team) {
+      const message = `${name} belongs to ${team}, which you follow, and changes only with it.`
+      const remedies = [remedy("get what is new", "refreshTeams")]
+      return yield* new Refused({ code: "invalid-input", message, facts: { name, team }, remedies })
+    }
     return yield* new Refused({
       code: "invalid-input",
       message: `${name} has no source here to be updated from, so it was not checked.`,
