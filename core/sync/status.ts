@@ -3,9 +3,11 @@ import * as Schema from "effect/Schema"
 import { Warning } from "../kernel/errors.js"
 import { operation } from "../kernel/operation.js"
 import { change } from "../ledger/change.js"
-import { readView } from "../ledger/library.js"
+import { readCatalog, readView } from "../ledger/library.js"
+import { selecting } from "../ledger/rows/selection.js"
 import { SyncChange } from "./changes.js"
 import { LibrarySynced, OWN, type SyncState, syncStates } from "./events.js"
+import { Team, teams } from "./follow/tables.js"
 import { ownState, stateIn } from "./position.js"
 import { Repositories } from "./repository.js"
 import { SyncSummary, syncState } from "./state.js"
@@ -30,12 +32,18 @@ export const syncStatus = operation({
     unsent: Schema.NullOr(Schema.Array(SyncChange)).annotations({
       description: "Null if this machine has no copy of the repository to compare with",
     }),
+    followed: Schema.Array(Team.pick("url", "agents")),
     warnings: Schema.Array(Warning),
   }),
   errors: ["invalid-source", "not-found", "purged"],
   run: Effect.fn("syncStatus")(function* () {
     const state = stateIn(yield* readView({ catalog: ownState }))
-    return { ...(yield* syncState.run({})), ...(state ? yield* unsentTo(state) : { unsent: null, warnings: [] }) }
+    const followed = [...(yield* readCatalog(selecting(teams.all))).all(teams).values()]
+    return {
+      ...(yield* syncState.run({})),
+      followed: followed.map(({ url, agents }) => ({ url, agents })),
+      ...(state ? yield* unsentTo(state) : { unsent: null, warnings: [] }),
+    }
   }),
 })
 

@@ -119,6 +119,9 @@ const neutral = [
   ["promptServerList", {}],
   ["reviewList", {}],
   ["where", { name: "on" }],
+  ["teamReport", { follower: "one", computer: "laptop", held: [] }],
+  ["revoke", { name: "off", reason: "Unsafe" }],
+  ["liftRevocation", { name: "off" }],
   ["sourceAdd", { source: join(root, "docs/examples") }],
   ["sourceRefresh", {}],
   ["sourceRemove", { source: join(root, "docs/examples") }],
@@ -133,7 +136,7 @@ const underReview = async (input) => {
 
 it("covers every operation that takes more than reading", () => {
   const tried = [...held, ...takingAway, ...neutral].map(([name]) => name)
-  const elsewhere = ["restoreBackup", "liftRevocation", "reviewShow", "reviewApprove", "reviewReject"]
+  const elsewhere = ["restoreBackup", "reviewShow", "reviewApprove", "reviewReject"]
   const writing = Object.entries(servedOperations).flatMap(([name, { access }]) => (access === "read" ? [] : [name]))
   expect(writing.filter((name) => ![...tried, ...elsewhere].includes(name))).toEqual([])
 })

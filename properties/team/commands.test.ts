@@ -6,6 +6,7 @@ import { join } from "node:path"
 import { expect, it, onTestFinished } from "vitest"
 import { newUser } from "../support/cli.js"
 import { replaceIn } from "../support/folders.js"
+import { gitRepository } from "../support/git-repository.js"
 import { scratch, skillText } from "../support/scratch.js"
 import { startServer } from "../support/server.js"
 
@@ -38,6 +39,7 @@ it("follows a server under review, with no repository of its own", async () => {
   const env = { SKILLBOOK_TOKEN: await tokenFor("ben", ["read"]) }
   expect((await me.run(["follow", server.url], { env })).stdout).toContain("Reported to the server")
   expect(me.folders()).toEqual(["notes", "pdf"])
+  expect((await me.run(["sync", "--status"])).stdout).toContain(`Follows ${server.url}, for claude-code.`)
 
   expect(await ana.post("create", { text: skillText("unreviewed") })).toMatchObject({ status: 409 })
   const asked = () => server.logs.filter((line) => line.includes('"actor":"ben"')).length
@@ -59,6 +61,10 @@ it("follows a server under review, with no repository of its own", async () => {
   const offline = await me.run(["--json", "sync"], { env })
   expect([offline.status, JSON.parse(offline.stdout).error.code]).toEqual([1, "network"])
   expect(await me.json(["load", "notes"])).toMatchObject({ status: "loaded" })
+
+  // Nor is following a way to get skills into a library that requires review.
+  const other = gitRepository({ "skills/more/SKILL.md": skillText("more") })
+  expect(JSON.parse((await lead.run(["--json", "follow", other.folder])).stdout).error.code).toBe("proposed")
 }, 120_000)
 
 it("follows a repository beside its own, and sends nothing of one to the other", async () => {

@@ -87,7 +87,9 @@ describe.each(["server", "git"])("following a %s", (kind) => {
     await create(me, "risky")
     lead.policy("scripts: deny\r\nsources: { allow: [] }\r\nrevoked: [{ name: pdf }, { name: risky }]", "user")
     await create(lead, "more")
-    expect(changes(await team.refresh())).toEqual(["added more", "disabled pdf", "disabled risky"])
+    const refreshed = await team.refresh()
+    expect(changes(refreshed)).toEqual(["added more", "disabled pdf", "disabled risky"])
+    expect(refreshed.changes.find(({ name }) => name === "pdf").reason).toBe("by the team's policy, pdf is revoked")
     expect(folders(team)).toEqual(["more", "notes"])
     team.offline = true
     const add = () => me.call("add", { source: withScript(), scripts: "keep" })

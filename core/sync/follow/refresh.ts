@@ -126,7 +126,8 @@ const decideRefresh = Effect.fnUntraced(function* (
   if (facts.length > 0 || !sameValue({ ...next, head: !next.head }, previous && { ...previous, head: !previous.head }))
     facts.unshift(TeamFollowed.make({ team: next, previous }))
   const blobs: ReadonlyArray<Blob> = [...arrivals.blobs, ...reasons.map(({ digest, bytes }) => ({ digest, bytes }))]
-  return { facts, blobs, after, missing }
+  const why = new Map(byPolicy.map(({ member, reason }) => [member.name, `by the team's policy, ${reason}`]))
+  return { facts, blobs, after, missing, why }
 })
 
 const Violations = Schema.Array(
@@ -178,9 +179,9 @@ export const takeOffered = Effect.fnUntraced(function* (
       })
     }
     const refreshing = { team, offered, heldBack, now, staged: broken ? { skills: [], plugins: [] } : staged }
-    const { facts, blobs, after, missing } = yield* decideAllowed(catalog, refreshing, broken ? [] : policy)
+    const { facts, blobs, after, missing, why } = yield* decideAllowed(catalog, refreshing, broken ? [] : policy)
     const notTaken = Array.from(missing, ([folder, reason]) => ({ name: lastPart(folder), reason }))
-    const result = yield* withPendingBlobs(blobs, refreshedBy(team, catalog, after, notTaken))
+    const result = yield* withPendingBlobs(blobs, refreshedBy(team, catalog, after, notTaken, why))
     const came = result.changes.some(({ change }) => change === "added" || change === "updated")
     return {
       facts,

@@ -14,7 +14,11 @@ import type { Team } from "./tables.js"
 const isOn = (catalog: Catalog, member: Member) =>
   member.kind === "skill" ? isSwitchedOn(catalog, member.record) : isPluginOn(catalog, member.id)
 
-const switchesChanged = Effect.fnUntraced(function* (before: Catalog, after: Catalog) {
+const switchesChanged = Effect.fnUntraced(function* (
+  before: Catalog,
+  after: Catalog,
+  why?: ReadonlyMap<string, string>,
+) {
   const inBoth = [
     ...[...after.all(skills).values()].filter(({ id }) => before.all(skills).has(id)).map(skillMember),
     ...[...after.all(plugins).values()].filter(({ id }) => before.all(plugins).has(id)).map(pluginMember),
@@ -24,7 +28,8 @@ const switchesChanged = Effect.fnUntraced(function* (before: Catalog, after: Cat
     const [{ name, kind, record }, on] = [member, isOn(after, member)]
     const revocation = revocationOf(before, record) ? undefined : revocationOf(after, record)
     if (revocation) changes.push({ name, kind, change: "revoked", reason: yield* readReason(revocation) })
-    else if (on !== isOn(before, member)) changes.push({ name, kind, change: on ? "enabled" : "disabled" })
+    else if (on !== isOn(before, member))
+      changes.push({ name, kind, change: on ? "enabled" : "disabled", reason: why?.get(name) })
   }
   return changes
 })
@@ -48,12 +53,13 @@ const warningsFor = Effect.fnUntraced(function* (after: Catalog, { name, kind, r
   return warnings
 })
 
-/** The difference between two whole catalogs, as a follower is told it. */
+/** The difference between two whole catalogs, as a follower is told it. `why` has reasons for disabling, by name. */
 export const refreshedBy = Effect.fnUntraced(function* (
   { url }: Pick<Team, "url">,
   before: Catalog,
   after: Catalog,
   heldBack: Refreshed["heldBack"],
+  why?: ReadonlyMap<string, string>,
 ) {
   const [old, next] = [heldFrom(before, url), heldFrom(after, url)]
   const [changes, warnings]: [Array<Changed>, Array<Warning>] = [[], []]
@@ -66,7 +72,7 @@ export const refreshedBy = Effect.fnUntraced(function* (
   }
   const result: Refreshed = {
     url,
-    changes: [...changes, ...(yield* switchesChanged(before, after))],
+    changes: [...changes, ...(yield* switchesChanged(before, after, why))],
     heldBack,
     warnings,
   }

@@ -66,12 +66,22 @@ const render = (cli: Cli, { remote, incoming, outgoing, conflicts, warnings, dry
   return lines.join("\n") || (isWhole ? `In step with ${remote}.` : `Nothing else to sync with ${remote}.`)
 }
 
-const renderStatus = (cli: Cli, { remote, syncedAt, unsent, conflicts, warnings }: OutputOf<"syncStatus">) => {
+const renderStatus = (
+  cli: Cli,
+  { remote, syncedAt, unsent, conflicts, followed, warnings }: OutputOf<"syncStatus">,
+) => {
   cli.warn(warnings)
-  if (!remote) return 'This library syncs with no repository. Start with "skillbook sync GIT_URL".'
+  const teams = followed.map(({ url, agents }) => `Follows ${url}, for ${agents.join(", ") || "no agent's folder"}.`)
+  if (!remote)
+    return [...teams, 'This library syncs with no repository. Start with "skillbook sync GIT_URL".'].join("\n")
   const pending = unsent ? listed("Not sent yet,", unsent) : ["What is unsent is not known until the next sync."]
   const heading = `Syncs with ${remote}; the last exchange was at ${syncedAt}.`
-  return [heading, ...(pending.length > 0 ? pending : ["Nothing is unsent."]), ...conflictLines(conflicts)].join("\n")
+  return [
+    ...teams,
+    heading,
+    ...(pending.length > 0 ? pending : ["Nothing is unsent."]),
+    ...conflictLines(conflicts),
+  ].join("\n")
 }
 
 const status = Effect.gen(function* () {
