@@ -110,6 +110,7 @@ describe.runIf(process.platform !== "win32")("dev", () => {
 
   it.runIf(process.platform === "linux")("is ended by the next command if its guard died too", async () => {
     const [user, source] = [newUser(), scratch({ "SKILL.md": skillText("notes") })]
+    await user.json(["new", "other", "-d", "Makes the library, which list then reads the quick way."])
     write(user.home, ".claude/skills/other.txt", "")
     symlinkSync(source, join(user.home, ".claude/skills/notes"))
     const before = snapshot(join(user.home, ".claude"))

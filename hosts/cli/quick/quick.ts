@@ -1,6 +1,7 @@
 // `list`, `show` and the completion of names, as they are usually typed, without Effect or the parser of arguments.
 import { existsSync, readdirSync } from "node:fs"
 import { dirname, join } from "node:path"
+import { listSessions } from "../../../adapters/dev-session/state.js"
 import { reportsIn } from "../../../adapters/spool/write.js"
 import { type QuickReads, readQuickly, requireOrdinary } from "../../../adapters/sqlite/quick-read.js"
 import { PROJECT_POLICY, USER_POLICY } from "../../../core/inspect/policy/file-names.js"
@@ -39,6 +40,8 @@ const answerTo = (args: ReadonlyArray<string>, store: string): ((library: QuickR
     return (library) => startingWith(names.at(-1) ?? "")(inertData(allSkills(library).map(({ name }) => name)))
   }
   requireNoPolicy()
+  // The usual way puts back what a killed `dev` had set aside.
+  requireOrdinary(listSessions(skillbookHome()).length === 0)
   const [name, ...more] = rest
   if (command === "show" && name !== undefined && !isOption(name) && more.length === 0) {
     return (library) => printed(show(library, name.normalize()), renderSkill)
