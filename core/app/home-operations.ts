@@ -38,7 +38,7 @@ const forUserOrProject = <Operation, Input extends { readonly cwd?: string | und
       : Effect.zipRight(requireKnown(given.cwd), operation.run(given)),
 })
 
-const { agents, links, repair, status, link, unlink, adopt, install, update } = folderOperations
+const { agents, links, repair, status, link, unlink, adopt, install, update, sync, syncStatus } = folderOperations
 const names = Schema.Array(Schema.String)
 const scripts = Schema.optional(ScriptConsent)
 
@@ -46,8 +46,10 @@ export const homeOperations = {
   agents,
   links,
   repair,
+  syncStatus,
+  sync: { ...sync, input: Schema.Struct({}) },
   status: forUserOrProject(status, Schema.Struct({ cwd })),
-  link: forUser(link, Schema.Struct({ names, agents: Names, force: Flag, whole: Flag })),
+  link: forUser(link, Schema.Struct({ names, agents: Names, force: Flag })),
   unlink: forUser(unlink, Schema.Struct({ names, agents: Names, force: Flag })),
   adopt: forUserOrProject(adopt, Schema.Struct({ names, cwd, scripts })),
   install: forUserOrProject(install, Schema.Struct({ cwd: Schema.String, scripts, force: Flag, whole: Flag })),

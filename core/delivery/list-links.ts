@@ -5,6 +5,7 @@ import { isEnabled, skillsByPlugin } from "../catalog/skill/tables.js"
 import { operation } from "../kernel/operation.js"
 import { currentCatalog } from "../ledger/library.js"
 import type { Catalog } from "../ledger/rows/rows.js"
+import { installedReaders, type Reader } from "./agents/user-folders.js"
 import { knownProjects } from "./lock/known-projects.js"
 import { targetsOf } from "./plan/links.js"
 import { lookUpSubject, partsOf, pathInPlugin, type Subject, subjectsOf, switchedOn } from "./plan/subject.js"
@@ -36,6 +37,12 @@ const describeLinks = (catalog: Catalog, machine: string | undefined, subject: S
   return linksAs === undefined ? [] : [{ name, kind, linksAs, enabled, agents, parts: parts.sort(byName) }]
 }
 
+const sharingAmong = (readers: ReadonlyArray<Reader>) =>
+  readers.flatMap(({ agent, folders }) => {
+    const reads = readers.filter((other) => other.agent !== agent && folders.includes(other.main))
+    return reads.length > 0 ? [{ agent, reads: reads.map((other) => other.agent) }] : []
+  })
+
 export const listLinks = operation({
   summary: "Say which agents each skill and plugin is linked for, and which projects have pins. It compares no files",
   access: "admin",
@@ -43,6 +50,9 @@ export const listLinks = operation({
   output: Schema.Struct({
     linkable: Schema.Array(Schema.Struct({ ...Linkable.fields, kind: Kind, parts: Schema.Array(Linkable) })),
     projects: Schema.Array(Schema.String),
+    sharing: Schema.Array(Schema.Struct({ agent: Schema.String, reads: Schema.Array(Schema.String) })).annotations({
+      description: "The installed agents that read the folders of others, and so may see what is linked for those",
+    }),
   }),
   errors: ["changed-meanwhile", "unsafe-path"],
   run: Effect.fn("listLinks")(function* () {
@@ -51,6 +61,7 @@ export const listLinks = operation({
     return {
       linkable: subjects.flatMap((subject) => describeLinks(catalog, machine, subject)),
       projects: yield* knownProjects,
+      sharing: sharingAmong(yield* installedReaders),
     }
   }),
 })

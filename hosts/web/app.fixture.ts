@@ -28,7 +28,7 @@ const served = async () => {
   const user = newUser({ SKILLS_RUNTIME_PORT: String(await freePort()) })
   const server = await startServer(user.env)
   const api = server.as(new URL(server.signIn).hash.replace("#token=", ""))
-  return { link: server.signIn, url: server.url, api, stop: server.stop }
+  return { link: server.signIn, url: server.url, api, user, stop: server.stop }
 }
 
 export const backends = { server: served, Dexie: staticSite }

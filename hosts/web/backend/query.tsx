@@ -10,8 +10,16 @@ export interface Answer<Data> {
   readonly failure?: unknown
 }
 
-/** Reads now, and again when `key` or the library changes. Reads of one key never overlap, so none overtakes another. */
-export const useRead = <Data,>(key: string, read: () => Promise<Data>, initial?: Data): Answer<Data> => {
+/**
+ * Reads now, and again when `key` changes or `follows` does, which is the library unless given. Reads of one key never
+ * overlap, so none overtakes another.
+ */
+export const useRead = <Data,>(
+  key: string,
+  read: () => Promise<Data>,
+  initial?: Data,
+  follows = revision,
+): Answer<Data> => {
   const [answer, setAnswer] = useState<Answer<Data>>({ data: initial })
   useEffect(() => {
     let state: "idle" | "reading" | "stale" | "gone" = "idle"
@@ -30,7 +38,7 @@ export const useRead = <Data,>(key: string, read: () => Promise<Data>, initial?:
         (failure) => settle(({ data }) => ({ data, failure })),
       )
     }
-    const stop = revision.subscribe(start)
+    const stop = follows.subscribe(start)
     return () => {
       state = "gone"
       stop()

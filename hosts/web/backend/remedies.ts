@@ -47,6 +47,7 @@ const screens: Partial<Record<Key, (subject: Subject) => string>> = {
   presetCopy: () => href(["presets"]),
   siteList: () => href(["sites"]),
   threadList: () => href(["threads"]),
+  adopt: () => href(["agents"], { folders: "" }),
   reviewShow: ({ id }) => href(["review", id]),
   runnables: () => href(["run"]),
   trust: ({ id }) => href(["run", id]),

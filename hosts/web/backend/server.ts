@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import { httpClient } from "../../../adapters/http-client/client.js"
 import type { ServerAccess } from "../../../adapters/http-client/request.js"
-import { findIn } from "../../../core/app/client.js"
+import { findIn, isIn, type OperationName } from "../../../core/app/client.js"
 import { servedOperations } from "../../../core/app/served-operations.js"
 import type { SkillbookError } from "../../../core/kernel/errors.js"
 import { Progress } from "../../../core/kernel/progress.js"
@@ -18,12 +18,20 @@ const send = async <A>(request: (server: ServerAccess) => Effect.Effect<A, Skill
   throw answer.left
 }
 
+/** The Schemas for agents' folders come with much code, which only their screens need. */
+const find = (name: OperationName) =>
+  isIn(servedOperations, name)
+    ? findIn<unknown>(servedOperations)(name)
+    : Effect.flatMap(
+        Effect.promise(() => import("../../../core/app/home-operations.js")),
+        ({ homeOperations }) => findIn<unknown>(homeOperations)(name),
+      )
+
 /** The library behind `skillbook serve`, which served this page. */
 export const serverBackend = (): Backend => ({
   kind: "server",
   follow: followServer,
-  call: (name, input, other) =>
-    send((server) => httpClient({ ...server, find: findIn<unknown>(servedOperations) }).call(name, input), other),
+  call: (name, input, other) => send((server) => httpClient({ ...server, find }).call(name, input), other),
   backups: async () => {
     const { downloadBackup, uploadBackup } = await import("../../../adapters/http-client/backups.js")
     return {

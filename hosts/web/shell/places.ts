@@ -22,7 +22,12 @@ export const placeGroups = [
     place("run", "play", async () => (await import("../run/run.js")).Run),
   ],
   [
+    place("agents", "agent", async () => (await import("../agents/agents.js")).Agents),
+    place("updates", "download", async () => (await import("../updates/updates.js")).Updates),
+    place("sync", "sync", async () => (await import("../sync/sync.js")).Sync),
     place("review", "check", async () => (await import("../review/queue.js")).ReviewQueue),
+  ],
+  [
     place("history", "history", async () => (await import("../history/history.js")).History),
     place("threads", "thread", async () => (await import("../threads/threads.js")).Threads),
     place("usage", "chart", async () => (await import("../threads/usage.js")).Usage),

@@ -73,6 +73,13 @@ export const SelectionBar = ({ skills, shown, sets }: Props) => {
           />
           <span aria-live="polite">{words().selected(names.length, names.length - inView)}</span>
         </label>
+        <Button
+          look="quiet"
+          icon="trash"
+          label={common().remove}
+          disabled={none || fixed > 0}
+          onClick={() => removeAll(names)}
+        />
         <Button look="quiet" onClick={() => select(undefined)}>
           {words().done}
         </Button>
@@ -86,9 +93,6 @@ export const SelectionBar = ({ skills, shown, sets }: Props) => {
         </Button>
         <Button disabled={none} onClick={() => askForSet(ticked, sets)}>
           {words().addToSet}
-        </Button>
-        <Button look="danger" disabled={none || fixed > 0} onClick={() => removeAll(names)}>
-          {common().remove}
         </Button>
         {set && members.length > 0 && (
           <Button

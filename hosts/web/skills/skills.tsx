@@ -48,6 +48,10 @@ const Rows = ({ skills, sets }: { skills: ReadonlyArray<SkillSummary>; sets: Set
   }, [matches, filters, sets])
   if (skills.length === 0) return <Empty icon="book" title={words().none} text={words().noneHint} />
   const on = skills.filter(({ enabled }) => enabled).length
+  const tally = () => {
+    if (!failure && typed.trim() !== (found?.query ?? "")) return words().searching
+    return found || rows.length < skills.length ? words().found(rows.length) : words().summary(skills.length, on)
+  }
   return (
     <>
       {failure ? (
@@ -65,7 +69,7 @@ const Rows = ({ skills, sets }: { skills: ReadonlyArray<SkillSummary>; sets: Set
           keyOf={({ skill }) => skill.id}
           rowHeight={found && 78}
           resetOn={`${filters} ${found?.query}`}
-          isChosen={({ skill }) => skill.name === route.value.item}
+          isChosen={({ skill }) => !found && skill.name === route.value.item}
         >
           {(row) => <SkillRow {...row} />}
         </VirtualList>
@@ -75,7 +79,7 @@ const Rows = ({ skills, sets }: { skills: ReadonlyArray<SkillSummary>; sets: Set
       ) : (
         <div class="tally row">
           <p class="grow muted small" aria-live="polite">
-            {found || rows.length < skills.length ? words().found(rows.length) : words().summary(skills.length, on)}
+            {tally()}
           </p>
           {set && (
             <Button look="quiet" onClick={() => removeSet(set.name)}>

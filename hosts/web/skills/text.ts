@@ -44,6 +44,7 @@ export const words = translated(
     download: "Download",
     summary: (all: number, on: number) => `${counted(all, "skill")}, ${on.toLocaleString("en")} on`,
     found: (count: number) => counted(count, "result"),
+    searching: "Searching…",
     matchedIn: {
       name: (words: string) => `Name: ${words}`,
       description: (words: string) => `Description: ${words}`,
@@ -124,6 +125,7 @@ export const words = translated(
     download: "下载",
     summary: (all, on) => `共 ${all} 个技能，${on} 个已启用`,
     found: (count) => `${count} 个结果`,
+    searching: "正在搜索…",
     matchedIn: {
       name: (words) => `名称：${words}`,
       description: (words) => `描述：${words}`,

@@ -5,6 +5,7 @@ interface Props {
   label: string
   on: boolean
   disabled?: boolean
+  /** Gives false if it made no change and has said why itself. */
   onChange: (on: boolean) => Promise<unknown>
 }
 
@@ -15,10 +16,13 @@ export const Switch = ({ label, on, disabled, onChange }: Props) => {
   const shown = wanted ?? on
   const flip = () => {
     setWanted(!shown)
-    onChange(!shown).catch((cause) => {
-      setWanted(undefined)
-      toastFailure(cause)
-    })
+    onChange(!shown).then(
+      (done) => done === false && setWanted(undefined),
+      (cause) => {
+        setWanted(undefined)
+        toastFailure(cause)
+      },
+    )
   }
   return (
     <button
