@@ -14,7 +14,14 @@ const words = (count) => "a b ".repeat(count / 2)
 const fieldsOf = ({ input }) => Object.keys(JSONSchema.make(input).properties ?? {})
 
 /** The fields that may be larger than any that this test sends to all the others. */
-const content = ["create.text", "edit.text", "validate.text", "presetEdit.text", "restoreBackup.bytes"]
+const content = [
+  "create.text",
+  "edit.text",
+  "validate.text",
+  "presetCopy.text",
+  "presetEdit.text",
+  "restoreBackup.bytes",
+]
 const freeForm = ["invoke.input", "chain.input"]
 
 let server: Awaited<ReturnType<typeof startServer>>

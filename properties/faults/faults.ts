@@ -3,6 +3,7 @@ import { damageFile } from "./damage.js"
 import type { Fault } from "./fault.js"
 import { fillDisk } from "./full-disk.js"
 import { killWriters } from "./kill.js"
+import { killFolderWrites } from "./kill-folders.js"
 import { killSyncs } from "./kill-sync.js"
 import { inPostgres, inSqlite } from "./places.js"
 import { raceLoads } from "./race.js"
@@ -11,8 +12,9 @@ import { restartPostgres } from "./restart.js"
 export const faults: Record<string, Fault> = {
   "kill-sqlite": { unit: "kills", fullSize: 200, run: killWriters(inSqlite) },
   "kill-postgres": { unit: "kills", fullSize: 200, needsPostgres: true, run: killWriters(inPostgres) },
+  "kill-folders": { unit: "kills", fullSize: 200, run: killFolderWrites },
+  "kill-sync": { unit: "kills", fullSize: 200, run: killSyncs },
   "restart-postgres": { unit: "restarts", fullSize: 10, needsPostgres: true, run: restartPostgres },
-  sync: { unit: "kills", fullSize: 200, run: killSyncs },
   "full-disk": { unit: "fillings", fullSize: 20, run: fillDisk },
   "damaged-file": { unit: "copies", fullSize: 1000, run: damageFile },
   "crowd-sqlite": { unit: "changes each", fullSize: 100, run: crowdWriters(inSqlite) },

@@ -1,10 +1,13 @@
+import { createHash } from "node:crypto"
 import { rmSync } from "node:fs"
 import { join } from "node:path"
+import * as Effect from "effect/Effect"
 import { newComputer } from "../../adapters/agent-folders/computer.fixture.js"
 import { sqliteStore } from "../../adapters/sqlite/store.js"
+import { readBlobs } from "../../core/ledger/library.js"
 import { newUser } from "../support/cli.js"
-import { snapshot } from "../support/folders.js"
-import { scratch } from "../support/scratch.js"
+import { snapshot, write } from "../support/folders.js"
+import { scratch, skillText } from "../support/scratch.js"
 
 /** One home, project and SQLite library, reached both in this process and by the built command line. */
 export const newMachine = () => {
@@ -34,3 +37,21 @@ export const newMachine = () => {
     },
   }
 }
+
+/** Upstream changes the end of each file, and the user its start, so that their changes merge. */
+export const publish = (source, name, version) => {
+  write(source, `${name}/SKILL.md`, skillText(name, `start\n\nmiddle\n\nversion ${version}`))
+  write(source, `${name}/a.md`, `start\n\nmiddle\n\n${name} ${version}`)
+}
+
+export const holds = async (library, text) => {
+  const digest = `sha256:${createHash("sha256").update(text).digest("hex")}`
+  return (await Effect.runPromise(library.provided(readBlobs([digest])))).size > 0
+}
+
+export const skillFiles = ({ home, project }) =>
+  Object.entries({ home, project }).flatMap(([root, files]) =>
+    Object.entries(files)
+      .filter(([path]) => /^\.(?:claude|agents)\//.test(path) && !path.includes(".skillbook-partial"))
+      .map(([path, text]) => [`${root}/${path}`, text]),
+  )

@@ -1,14 +1,11 @@
-import { createHash } from "node:crypto"
 import { existsSync } from "node:fs"
 import { join } from "node:path"
-import * as Effect from "effect/Effect"
 import fc from "fast-check"
 import { expect, it } from "vitest"
-import { readBlobs } from "../../core/ledger/library.js"
 import { read, write } from "../support/folders.js"
 import { seed } from "../support/needs.js"
 import { scratch, skillText } from "../support/scratch.js"
-import { newMachine } from "./machine.js"
+import { holds, newMachine, publish, skillFiles } from "./machine.js"
 
 const NAMES = ["alpha", "beta"]
 const name = fc.constantFrom(...NAMES)
@@ -39,12 +36,6 @@ const steps = fc.array(
   { minLength: 14, maxLength: 18, size: "max" },
 )
 
-/** Upstream changes the end of each file, and the user its start, so that their changes merge. */
-const publish = (source, name, version) => {
-  write(source, `${name}/SKILL.md`, skillText(name, `start\n\nmiddle\n\nversion ${version}`))
-  write(source, `${name}/a.md`, `start\n\nmiddle\n\n${name} ${version}`)
-}
-
 const inputOf = ({ kind, name, global, force }) =>
   ({
     link: { names: [name], agents: ["claude-code"], global, force },
@@ -62,18 +53,6 @@ const wordsOf = ({ kind, name, global, force }) => [
   ...(global ? ["-g"] : []),
   ...(force ? ["--force"] : []),
 ]
-
-const holds = async (library, text) => {
-  const digest = `sha256:${createHash("sha256").update(text).digest("hex")}`
-  return (await Effect.runPromise(library.provided(readBlobs([digest])))).size > 0
-}
-
-const skillFiles = ({ home, project }) =>
-  Object.entries({ home, project }).flatMap(([root, files]) =>
-    Object.entries(files)
-      .filter(([path]) => path.startsWith(".claude/") && !path.includes(".skillbook-partial"))
-      .map(([path, text]) => [`${root}/${path}`, text]),
-  )
 
 const run = async (sequence) => {
   const machine = newMachine()
