@@ -120,7 +120,12 @@ export const OfferList = ({ offers, ticks }: { offers: ReadonlyArray<Offer>; tic
   return (
     <div class="stack tight">
       {searched && (
-        <SearchBox label={words().search} value={typed} onInput={(text) => setView({ typed: text, most: PAGE })} />
+        <SearchBox
+          form=""
+          label={words().search}
+          value={typed}
+          onInput={(text) => setView({ typed: text, most: PAGE })}
+        />
       )}
       {ticks && local.length > 1 && (
         <Check checked={local.every(ticks.has)} onChange={(on) => ticks.set(local, on)}>

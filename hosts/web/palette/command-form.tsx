@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact"
-import { useState } from "preact/hooks"
+import { useLayoutEffect, useRef, useState } from "preact/hooks"
 import type { Variable } from "../../../core/catalog/skill/card.js"
 import type { Output } from "../backend/backend.js"
 import { call } from "../backend/library.js"
@@ -46,6 +46,12 @@ export const CommandForm = ({ command, rest: typed = "", supply, preface, onBack
   })
   const { [REST]: rest = "", ...values } = draft.values
   const [blocks, setBlocks] = useState<Output<"command">["blocks"]>()
+  // Values whose prompt was copied have been used, and must not slip into the next one.
+  const used = useRef<typeof draft.values>({})
+  useLayoutEffect(() => () => void draft.settle(used.current), [])
+  const markUsed = () => {
+    used.current = draft.values
+  }
   const isRemote = command.kind === "mcp-prompt"
 
   const compose = async () => {
@@ -68,7 +74,7 @@ export const CommandForm = ({ command, rest: typed = "", supply, preface, onBack
         <Plain text={text} />
         <div class="actions" ref={(actions) => actions?.querySelector<HTMLElement>(".primary")?.focus()}>
           <Button onClick={() => setBlocks(undefined)}>{words().change}</Button>
-          <CopyButton look="primary" text={text}>
+          <CopyButton look="primary" text={text} onCopied={markUsed}>
             {words().copy}
           </CopyButton>
         </div>

@@ -38,9 +38,20 @@ export const Button = ({ look, icon, label, onClick, children, ...rest }: Props)
   )
 }
 
-export const CopyButton = ({ text, look, children }: { text: string; look?: "primary"; children?: string }) => {
+interface CopyProps {
+  text: string
+  look?: "primary"
+  onCopied?: () => void
+  children?: string
+}
+
+export const CopyButton = ({ text, look, onCopied, children }: CopyProps) => {
   const [copied, setCopied] = useState<string>()
-  const copy = () => navigator.clipboard.writeText(text).then(() => setCopied(text))
+  const copy = () =>
+    navigator.clipboard
+      .writeText(text)
+      .then(() => setCopied(text))
+      .then(onCopied)
   const labels = [children ?? common().copy, common().copied]
   const [shown, other] = copied === text ? labels.toReversed() : labels
   return (

@@ -106,15 +106,15 @@ export const Select = <Value extends string>({ options, onChange, label, ...rest
   </select>
 )
 
-export const SearchBox = ({
-  label,
-  value,
-  onInput,
-}: {
+interface SearchProps {
   label: string
   value: string
   onInput: (value: string) => void
-}) => (
+  /** Empty to belong to no form, so that Enter does not send the one around it. */
+  form?: string
+}
+
+export const SearchBox = ({ label, value, onInput, form }: SearchProps) => (
   <div class="search">
     <Icon name="search" />
     <input
@@ -124,8 +124,7 @@ export const SearchBox = ({
       placeholder={label}
       value={value}
       onInput={(event) => onInput(event.currentTarget.value)}
-      // In a form, Enter would send it.
-      onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
+      form={form}
     />
   </div>
 )
