@@ -53,12 +53,14 @@ it("gives what the operations give, after any commands", () =>
         await call(operation, input)
         const listed = await must("list", { use })
         const shown = await Promise.all(listed.map(({ name }) => must("show", { name })))
+        const found = await must("search", { query: "notse work ships", limit: 3 })
         const quick = readQuickly(file, (library) => [
           answers.list(library, { use }),
           answers.list(library, {}),
           listed.map(({ name }) => answers.show(library, name)),
+          answers.search(library, "notse work ships", 3),
         ])
-        expect(JSON.stringify(quick)).toBe(JSON.stringify([listed, await must("list"), shown]))
+        expect(JSON.stringify(quick)).toBe(JSON.stringify([listed, await must("list"), shown, found]))
       }
     }),
     { seed, numRuns: 8 },
@@ -104,6 +106,8 @@ it("prints the same, and leaves what is not ordinary to the usual way", async ()
     expect([line, await isQuick(line)]).toEqual([line, true])
   }
   expect(await isQuick("show note")).toBe(false)
+  // The first search makes the index.
+  expect([await isQuick("search notes"), await isQuick("search plans work --limit 2")]).toEqual([false, true])
 
   write(user.cwd, "skillbook.policy.yaml", "revoked: [{ name: notes, reason: No }]")
   expect((await bothWays(user, ["list"])).stdout).toMatch(/^notes +off /m)

@@ -55,7 +55,8 @@ const runFromCache = () => {
 /** SKILLBOOK_DEBUG goes the usual way, to compare. */
 const answersQuickly = () => {
   const args = process.argv.slice(2)
-  if (process.env.SKILLBOOK_DEBUG || !args.some((word) => ["list", "show", "--words"].includes(word))) return false
+  if (process.env.SKILLBOOK_DEBUG || !args.some((word) => ["list", "show", "search", "--words"].includes(word)))
+    return false
   const { answerQuickly }: typeof import("./quick/quick.js") = require(join(__dirname, "quick.cjs"))
   return answerQuickly(args)
 }

@@ -1,8 +1,7 @@
 import * as Effect from "effect/Effect"
 import { plugins } from "../../catalog/plugin/tables.js"
 import { skills } from "../../catalog/skill/tables.js"
-import { emptyIndex, withDocuments } from "../../conversation/search/postings.js"
-import { rank } from "../../conversation/search/ranking.js"
+import { emptyIndex, rank, withDocuments } from "../../conversation/search/segments.js"
 import { knownSources, type Listed } from "../../install/listings/listings.js"
 import { summarize } from "../../install/listings/manage.js"
 import { remedy } from "../../kernel/errors.js"
@@ -44,8 +43,8 @@ export const findInSources = Effect.fnUntraced(function* (query: string, limit: 
     description,
     aliases: plugin ? [`${plugin}:${name}`] : [],
   }))
-  const { hits, explain } = yield* rank(withDocuments(emptyIndex, documents), query)
-  const shown = hits.slice(0, limit)
+  const { best, explain } = yield* rank(withDocuments(emptyIndex, documents), query)
+  const shown = best(limit)
   const matches = explain(shown)
   const results = shown
     .flatMap(({ number }) => offered[number] ?? [])

@@ -3,7 +3,7 @@ import { oneLine } from "../../conversation/index/skill-index.js"
 import { load } from "../../conversation/load/load.js"
 import { readFile } from "../../conversation/load/read-file.js"
 import { search } from "../../conversation/search/discover.js"
-import { reasonFor } from "../../conversation/search/match.js"
+import { reasonFor } from "../../conversation/search/reason.js"
 import { modelTool } from "./model-tool.js"
 
 const name = "The skill's name, as the index gives it."

@@ -1,8 +1,6 @@
 // An inverted index in parts that can be read one by one. MiniSearch and its like must be loaded whole.
-import * as Arr from "effect/Array"
-import * as Effect from "effect/Effect"
 import { stemmer } from "stemmer"
-import { hashOf } from "../../ledger/events/event-index.js"
+import { hashOf } from "../../kernel/short-hash.js"
 import { isStopWord, piecesOf, wordsOf } from "./words.js"
 
 export interface Document {
@@ -32,11 +30,11 @@ export interface Part {
   readonly text: string
 }
 
-export interface Index<E = never> {
-  /** By number. One that was removed leaves a gap. */
-  readonly documents: ReadonlyArray<Indexed | undefined>
-  readonly read: (names: ReadonlyArray<string>) => Effect.Effect<ReadonlyArray<Part>, E>
-}
+/** By number. One that was removed leaves a gap. */
+export type Documents = ReadonlyArray<Indexed | undefined>
+
+/** Work that yields the names of the parts it needs, and is given them. It runs with or without Effect. */
+export type Lookup<A> = Generator<ReadonlyArray<string>, A, ReadonlyArray<Part>>
 
 /** The documents that have a term. A command line runs this code once, cold, so it makes no object for each. */
 export interface Postings {
@@ -153,26 +151,7 @@ export const segmentOf = (documents: ReadonlyArray<Document>): Segment => {
 /** What a word is indexed under. */
 export const termFor = (word: string): string => stemmer(word.slice(0, LONGEST_WORD))
 
-export const emptyIndex: Index = { documents: [], read: () => Effect.succeed([]) }
-
-export const withSegment = <E>(index: Index<E>, { documents, parts }: Segment): Index<E> => ({
-  documents: index.documents.concat(documents),
-  read: (names) =>
-    Effect.map(index.read(names), (earlier) =>
-      earlier.concat(names.map((name) => ({ name, first: index.documents.length, text: parts.get(name) ?? "" }))),
-    ),
-})
-
-/** Adds documents in memory. */
-export const withDocuments = <E>(index: Index<E>, documents: ReadonlyArray<Document>): Index<E> =>
-  Arr.chunksOf(documents, SEGMENT_SIZE).map(segmentOf).reduce(withSegment, index)
-
-export const without = <E>(index: Index<E>, leaves: (document: Indexed, number: number) => boolean): Index<E> => ({
-  ...index,
-  documents: index.documents.map((document, number) => (document && leaves(document, number) ? undefined : document)),
-})
-
-const postingsIn = (documents: Index["documents"], parts: ReadonlyArray<Part>, line: string): Postings => {
+const postingsIn = (documents: Documents, parts: ReadonlyArray<Part>, line: string): Postings => {
   const [numbers, counts]: [Array<number>, Array<number>] = [[], []]
   let [inName, inDescription, inBody] = [0, 0, 0]
   for (const { first, text } of parts) {
@@ -194,25 +173,23 @@ const postingsIn = (documents: Index["documents"], parts: ReadonlyArray<Part>, l
 }
 
 /** The documents that have each term. */
-export const readPostings = <E>({ documents, read }: Index<E>, terms: ReadonlyArray<string>) => {
+export function* readPostings(documents: Documents, terms: ReadonlyArray<string>): Lookup<Map<string, Postings>> {
   const places = [...new Set(terms)].map((term) => ({ term, ...placeOf(term) }))
-  return Effect.map(read([...new Set(places.map(({ part }) => part))]), (parts) => {
-    const byName = Arr.groupBy(parts, ({ name }) => name)
-    return new Map(places.map(({ term, part, line }) => [term, postingsIn(documents, byName[part] ?? [], line)]))
-  })
+  const parts = yield [...new Set(places.map(({ part }) => part))]
+  const named = (part: string) => parts.filter(({ name }) => name === part)
+  return new Map(places.map(({ term, part, line }) => [term, postingsIn(documents, named(part), line)]))
 }
 
 /** The words of names and descriptions that start with any of these letters, and some others. */
-export const readWords = <E>({ documents, read }: Index<E>, letters: ReadonlyArray<string>) =>
-  Effect.map(read([...new Set(letters.map(wordsPartOf))]), (parts) => {
-    const words = new Set<string>()
-    for (const { first, text } of parts) {
-      for (const line of text.split("\n")) {
-        const space = line.indexOf(" ")
-        let at = space + 1
-        while (at < line.length && !documents[first + numberAt(line, at)]) at += 2
-        if (at < line.length) words.add(line.slice(0, space))
-      }
+export function* readWords(documents: Documents, letters: ReadonlyArray<string>): Lookup<ReadonlyArray<string>> {
+  const words = new Set<string>()
+  for (const { first, text } of yield [...new Set(letters.map(wordsPartOf))]) {
+    for (const line of text.split("\n")) {
+      const space = line.indexOf(" ")
+      let at = space + 1
+      while (at < line.length && !documents[first + numberAt(line, at)]) at += 2
+      if (at < line.length) words.add(line.slice(0, space))
     }
-    return [...words]
-  })
+  }
+  return [...words]
+}

@@ -1,9 +1,9 @@
 import * as Effect from "effect/Effect"
 import { currentEntries } from "../../catalog/entries.js"
 import { retryConflicts } from "../../ledger/store/retry.js"
-import { type Document, withDocuments, without } from "./postings.js"
-import { rank } from "./ranking.js"
+import type { Document } from "./postings.js"
 import { isLoadable } from "./search-library.js"
+import { rank, withDocuments, without } from "./segments.js"
 import { libraryIndex } from "./stored-index.js"
 
 const MOST_NAMED = 5
@@ -21,8 +21,8 @@ export const rankPrompts = Effect.fnUntraced(
       drafts.map((draft) => ({ ...draft, id: draft.name, aliases: [`/${draft.name}`] })),
     )
     const ranks = yield* Effect.forEach(prompts, ({ skill, prompt }) =>
-      Effect.map(rank(index, prompt), ({ hits, explain }) => {
-        const ranked = hits.filter(({ name }) => name === skill || rivals.has(name))
+      Effect.map(rank(index, prompt), ({ best, explain }) => {
+        const ranked = best().filter(({ name }) => name === skill || rivals.has(name))
         const at = ranked.findIndex(({ name }) => name === skill)
         const above = at < 0 ? ranked : ranked.slice(0, at)
         return {

@@ -2,8 +2,7 @@ import * as Effect from "effect/Effect"
 import fc from "fast-check"
 import { expect, it } from "vitest"
 import { seed } from "../../../properties/support/needs.js"
-import { emptyIndex, withDocuments } from "./postings.js"
-import { rank } from "./ranking.js"
+import { emptyIndex, rank, withDocuments } from "./segments.js"
 import { piecesOf, wordsOf } from "./words.js"
 
 const searching = (documents) => {
@@ -12,7 +11,8 @@ const searching = (documents) => {
     documents.map((one) => ({ id: one.name, ...one })),
   )
   return (query) => {
-    const { hits, explain } = Effect.runSync(rank(index, query))
+    const { best, explain } = Effect.runSync(rank(index, query))
+    const hits = best()
     return explain(hits).map((matched, n) => ({ name: hits[n].name, matched }))
   }
 }

@@ -1,10 +1,9 @@
-import * as Arr from "effect/Array"
-import * as Effect from "effect/Effect"
 import { distance } from "fastest-levenshtein"
-import { FIELDS, type Match } from "./match.js"
+import type { Match } from "./match.js"
 import {
   countIn,
-  type Index,
+  type Documents,
+  type Lookup,
   nameTerm,
   noPostings,
   type Postings,
@@ -12,6 +11,7 @@ import {
   readWords,
   termFor,
 } from "./postings.js"
+import { FIELDS } from "./reason.js"
 import { isStopWord, wordsOf } from "./words.js"
 
 /** A name weighs less, as BM25 already favours so short a field. In a body, repeats of a word count for longer. */
@@ -89,39 +89,52 @@ const guessesAt = (word: string, { numbers, holders }: Postings, vocabulary: Rea
 }
 
 /** Each word of a query with its meanings, and the postings of them all. */
-const interpret = Effect.fnUntraced(function* <E>(
-  index: Index<E>,
+function* interpret(
+  documents: Documents,
   typed: ReadonlyArray<string>,
   names: ReadonlyArray<string>,
-) {
+): Lookup<{ readonly meant: ReadonlyArray<Meant>; readonly postingsOf: PostingsOf }> {
   const meaningful = typed.filter((word) => !isStopWord(word))
-  const repeats = Object.values(Arr.groupBy(meaningful.length > 0 ? meaningful : typed, (word) => `:${termFor(word)}`))
-  const words = repeats.slice(0, MOST_WORDS).map(([word, ...again]) => ({ word, weight: 2 - 2 / (again.length + 2) }))
-  const exact = yield* readPostings(index, [...words.map(({ word }) => termFor(word)), ...names.map(nameTerm)])
+  const byTerm = new Map<string, { readonly word: string; readonly times: number }>()
+  for (const word of meaningful.length > 0 ? meaningful : typed) {
+    const earlier = byTerm.get(termFor(word)) ?? { word, times: 0 }
+    byTerm.set(termFor(word), { ...earlier, times: earlier.times + 1 })
+  }
+  const words = [...byTerm.values()]
+    .slice(0, MOST_WORDS)
+    .map(({ word, times }) => ({ word, weight: 2 - 2 / (times + 1) }))
+  const exact = yield* readPostings(documents, [...words.map(({ word }) => termFor(word)), ...names.map(nameTerm)])
 
   const guessed = words.length > MOST_WORDS_TO_GUESS ? [] : words.map(({ word }) => word)
   // With the second letter, a slip that puts another before the first is found too.
   const letters = guessed.flatMap((word) => [...word].slice(0, 2))
-  const vocabulary = letters.length > 0 ? yield* readWords(index, letters) : []
+  const vocabulary = letters.length > 0 ? yield* readWords(documents, letters) : []
   const guesses = guessed.map((word) => guessesAt(word, exact.get(termFor(word)) ?? noPostings, vocabulary))
   const unread = guesses.flat().flatMap(({ term }) => (exact.has(term) ? [] : [term]))
-  const postings = unread.length > 0 ? new Map([...exact, ...(yield* readPostings(index, unread))]) : exact
+  const postings = unread.length > 0 ? new Map([...exact, ...(yield* readPostings(documents, unread))]) : exact
 
   const meant = words.map(({ word, weight }, n) => ({
     word,
     meanings: [meaning(word, weight), ...(guesses[n] ?? [])],
   }))
   return { meant, postingsOf: (term: string) => postings.get(term) ?? noPostings }
-})
+}
 
 /** BM25 with each field scored apart: gives a function from a term's postings to the score of each. */
-const scorerOf = ({ documents }: Pick<Index, "documents">) => {
-  const present = documents.filter((document) => document !== undefined)
-  const means = SCORING.map(({ field }) => present.reduce((sum, one) => sum + one[2][field], 0) / present.length || 1)
+const scorerOf = (documents: Documents) => {
+  let [present, inNames, inDescriptions, inBodies] = [0, 0, 0, 0]
+  documents.forEach((one) => {
+    if (!one) return
+    present++
+    inNames += one[2][0]
+    inDescriptions += one[2][1]
+    inBodies += one[2][2]
+  })
+  const means = [inNames, inDescriptions, inBodies].map((words) => words / present || 1)
   return ({ numbers, counts, holders }: Postings) => {
     const scores = new Float64Array(numbers.length)
     for (const { field, weight, k1 } of SCORING) {
-      const rarity = Math.log(1 + (present.length - holders[field] + 0.5) / (holders[field] + 0.5))
+      const rarity = Math.log(1 + (present - holders[field] + 0.5) / (holders[field] + 0.5))
       for (let n = 0; n < numbers.length && holders[field] > 0; n++) {
         const count = countIn(counts[n] ?? 0, field)
         if (count === 0) continue
@@ -134,9 +147,9 @@ const scorerOf = ({ documents }: Pick<Index, "documents">) => {
 }
 
 /** Each document's score. A word counts by its best meaning, so a skill gains nothing from several of its variants. */
-const totalsOf = (index: Pick<Index, "documents">, words: ReadonlyArray<Meant>, postingsOf: PostingsOf) => {
-  const scoresOf = scorerOf(index)
-  const [totals, best] = [new Float64Array(index.documents.length), new Float64Array(index.documents.length)]
+const totalsOf = (documents: Documents, words: ReadonlyArray<Meant>, postingsOf: PostingsOf) => {
+  const scoresOf = scorerOf(documents)
+  const [totals, best] = [new Float64Array(documents.length), new Float64Array(documents.length)]
   for (const { meanings } of words) {
     best.fill(0)
     for (const { term, weight } of meanings) {
@@ -178,24 +191,33 @@ const explainer =
     return shown.map(({ number }) => Array.from(matches.get(number) ?? [], ([word, fields]) => ({ word, fields })))
   }
 
-/** Every document that a query matches, best first, and a function that says why one did. */
-export const rank = Effect.fnUntraced(function* <E>(index: Index<E>, request: string) {
+export interface Ranking {
+  /** The best matches in order; all of them unless told how many. */
+  readonly best: (count?: number) => ReadonlyArray<Hit>
+  readonly explain: ReturnType<typeof explainer>
+}
+
+export function* ranking(documents: Documents, request: string): Lookup<Ranking> {
   const query = request.slice(0, LONGEST_QUERY).trim().normalize().toLowerCase()
   const typed = wordsOf(query)
   const [called, mentioned] = [namesCalled(query, typed), [...new Set(namesMentioned(query))].slice(0, MOST_WORDS)]
   const names = [...new Set([...called, ...mentioned])]
-  const { meant, postingsOf } = yield* interpret(index, typed, names)
+  const { meant, postingsOf } = yield* interpret(documents, typed, names)
   const asWords = names.map((word) => ({ word, meanings: [{ term: nameTerm(word), weight: 3 }] }))
-  const totals = totalsOf(index, [...asWords, ...meant], postingsOf)
+  const totals = totalsOf(documents, [...asWords, ...meant], postingsOf)
   for (const name of called) {
     for (const number of postingsOf(nameTerm(name)).numbers) totals[number] = (totals[number] ?? 0) + CALLED_BY_NAME
   }
 
-  const hits: Array<Hit> = []
-  index.documents.forEach((document, number) => {
-    const score = totals[number] ?? 0
-    if (document && score > 0) hits.push({ id: document[0], name: document[1], number, score })
-  })
-  hits.sort((a, b) => b.score - a.score || (a.name < b.name ? -1 : 1))
-  return { hits, explain: explainer(meant, names, postingsOf) }
-})
+  const ascending = totals.toSorted()
+  const best = (count = Infinity) => {
+    const least = Math.max(ascending[ascending.length - count] ?? 0, Number.MIN_VALUE)
+    const hits: Array<Hit> = []
+    totals.forEach((score, number) => {
+      const document = score >= least && documents[number]
+      if (document) hits.push({ id: document[0], name: document[1], number, score })
+    })
+    return hits.sort((a, b) => b.score - a.score || (a.name < b.name ? -1 : 1)).slice(0, count)
+  }
+  return { best, explain: explainer(meant, names, postingsOf) }
+}

@@ -6,7 +6,8 @@ import { readCatalog } from "../../ledger/library.js"
 import { retryConflicts } from "../../ledger/store/retry.js"
 import { notAmong } from "../index/offers.js"
 import { isForModel } from "../load/instructions.js"
-import { type Hit, rank } from "./ranking.js"
+import type { Hit } from "./ranking.js"
+import { rank } from "./segments.js"
 import { libraryIndex } from "./stored-index.js"
 
 /** For more skills than this, reading the whole catalog is quicker than reading by key. */
@@ -39,14 +40,15 @@ interface Filter {
 
 /** The best skills for a query. */
 export const searchLibrary = Effect.fnUntraced(function* (query: string, limit: number, { all, page, except }: Filter) {
-  const { hits, explain } = yield* retryConflicts(Effect.flatMap(libraryIndex, (index) => rank(index, query)))
+  const { best, explain } = yield* retryConflicts(Effect.flatMap(libraryIndex, (index) => rank(index, query)))
   const wanted = notAmong(except)
   const applies = ({ card }: Entry) =>
     !page || card.sites.length === 0 || siteMatcher([card], ({ sites }) => sites)(page).length > 0
 
   const found: Array<{ readonly hit: Hit; readonly entry: Entry }> = []
-  for (let [from, size] = [0, limit * 2]; from < hits.length && found.length < limit; from += size, size *= 4) {
-    const next = hits.slice(from, from + size)
+  for (let [from, size] = [0, limit * 2]; found.length < limit; from += size, size *= 4) {
+    const next = best(from + size).slice(from)
+    if (next.length === 0) break
     const entries = new Map<string, Entry>((yield* entriesFor(next)).map((entry) => [entry.skill.id, entry]))
     for (const hit of next) {
       const entry = found.length < limit && entries.get(hit.id)

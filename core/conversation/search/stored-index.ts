@@ -16,47 +16,18 @@ import { idOf, keysWritten } from "../../ledger/events/event-index.js"
 import { currentReader, eventsBetween } from "../../ledger/events/find-events.js"
 import { currentCatalog, Library, readCatalog, readContent } from "../../ledger/library.js"
 import { saveDerived } from "../../ledger/read/stream-rows.js"
-import { FROM_CONTENT } from "../../ledger/rows/indexes.js"
 import { CATALOG } from "../../ledger/rows/rows.js"
 import { selecting } from "../../ledger/rows/selection.js"
 import { type Head, INDEXES, PAGE, type Range, type Row, Store, VersionConflict } from "../../ledger/store/port.js"
 import { summaryOf } from "../index/skill-index.js"
-import {
-  type Document,
-  emptyIndex,
-  type Index,
-  type Indexed,
-  SEGMENT_SIZE,
-  type Segment,
-  segmentOf,
-  without,
-  withSegment,
-} from "./postings.js"
-
-/** A change to how text is split, stemmed or stored needs a new number here. */
-const PREFIX = `${FROM_CONTENT.prefix}search-1/`
+import { type Document, type Indexed, SEGMENT_SIZE, type Segment, segmentOf } from "./postings.js"
+import { emptyIndex, type Index, without, withSegment } from "./segments.js"
+import { DOCUMENTS, PREFIX, partOf, type State } from "./stored-rows.js"
 
 const STATE: Range = { stream: INDEXES, prefix: `${PREFIX}state`, exact: true }
 /** Written only when the index is made whole. If it is not the state's, the index was cleared under that writer. */
 const BASE: Range = { stream: INDEXES, prefix: `${PREFIX}base`, exact: true }
 const partsNamed = (name: string): Range => ({ stream: INDEXES, prefix: `${PREFIX}${name}/` })
-const DOCUMENTS = "documents"
-
-/** So few events that wrote no skill are read again by each search, which spares it a write after a toggle. */
-const MOST_UNRECORDED = 32
-
-interface State {
-  /** The catalog's head as indexed. */
-  readonly version: number
-  readonly hash: string
-  /** The head's hash when the index was made whole. */
-  readonly base: string
-  /** The same when a document last came or went. */
-  readonly edition: string
-  readonly size: number
-  readonly updates: number
-  readonly removed: ReadonlyArray<number>
-}
 
 export type StoredIndex = Index<Failed | VersionConflict>
 
@@ -121,12 +92,8 @@ const open = Effect.fnUntraced(function* ({ base, edition, size, removed }: Stat
   const read: StoredIndex["read"] = (names) =>
     Effect.flatMap(store.read([], [BASE, ...names.map(partsNamed)]), ({ rows }) => {
       if (valueIn(rows, BASE) !== base) return Effect.fail(new VersionConflict({ stream: INDEXES }))
-      const parts = rows.map(({ key, value }) => {
-        const slash = key.lastIndexOf("/")
-        return { name: key.slice(PREFIX.length, slash), first: Number(key.slice(slash + 1)), text: value }
-      })
       // Another process may have added segments since.
-      return Effect.succeed(parts.filter(({ first }) => first < size))
+      return Effect.succeed(rows.map(partOf).filter(({ first }) => first < size))
     })
   const lists = (yield* read([DOCUMENTS])).toSorted((a, b) => a.first - b.first)
   const parsed = Either.try(() => lists.flatMap(({ text }): ReadonlyArray<Indexed> => JSON.parse(text)))
@@ -169,7 +136,6 @@ const catchUp = Effect.fnUntraced(function* (head: Head, state: State, index: St
   const ids = yield* writtenSince(state, head)
   if (!ids) return yield* makeWhole(head)
   const moved = { ...state, version: head.version, hash: head.hash }
-  if (ids.size === 0 && head.version - state.version <= MOST_UNRECORDED) return { index, isUnsaved: false }
   if (ids.size === 0) return yield* save(head, moved, index, [])
 
   const removed = state.removed.concat(

@@ -4,6 +4,7 @@ import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import type { Blob, Digest } from "../../kernel/digest.js"
+import { hashOf } from "../../kernel/short-hash.js"
 import type { Domains } from "../domains.js"
 import type { Reader } from "../read/stream-rows.js"
 import { project } from "../rows/project.js"
@@ -28,13 +29,6 @@ export interface ChangeSize {
   readonly first: number
   readonly events: number
   readonly rows: Readonly<Record<string, number>>
-}
-
-/** FNV-1a. Keys may collide, since whoever searches checks the events that come back. */
-export const hashOf = (key: string): number => {
-  let hash = 0x811c9dc5
-  for (let n = 0; n < key.length; n++) hash = Math.imul(hash ^ key.charCodeAt(n), 0x01000193)
-  return hash >>> 2
 }
 
 /** Each row version has an index of its own, as the ids of rows may differ between them. */

@@ -1,14 +1,13 @@
 import type { Command } from "commander"
 import * as Effect from "effect/Effect"
 import { call, type InputOf } from "../../../core/app/client.js"
-import { reasonFor } from "../../../core/conversation/search/match.js"
 import type { Cli } from "../cli.js"
 import { examples, wholeNumber } from "../options.js"
+import { mayMeanCommand, renderFound } from "../skills/render-found.js"
 import { table } from "../table.js"
 
-/** A person who types `/name` or `plugin:name` may mean a command, which a model is never offered. */
 const searching = (query: string, options: Omit<InputOf<"search">, "query">) =>
-  options.all || !/^(\/\S+|\S+:\S+)$/.test(query)
+  options.all || !mayMeanCommand(query)
     ? call("search", { query, ...options })
     : Effect.map(call("search", { query, ...options, all: true, limit: 0 }), (found) =>
         found.filter(({ enabled }) => enabled).slice(0, (options.limit ?? 10) || undefined),
@@ -26,18 +25,7 @@ export const register = (program: Command, cli: Cli): void => {
       examples("search chase an unpaid invoice", "search kuberentes --limit 3", "search /tdd-cycle"),
     )
     .action((words: ReadonlyArray<string>, options: Omit<InputOf<"search">, "query">) =>
-      cli.run(searching(words.join(" "), options), (found) =>
-        found.length > 0
-          ? table(
-              ["name", "matched", "description"],
-              found.map(({ name, enabled, matched, description }) => [
-                enabled ? name : `${name} (disabled)`,
-                reasonFor(matched),
-                description,
-              ]),
-            )
-          : `No skill matches.${options.all ? "" : " With --all, commands and disabled skills are searched too."}`,
-      ),
+      cli.run(searching(words.join(" "), options), (found) => renderFound(found, options)),
     )
 
   program

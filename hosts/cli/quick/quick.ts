@@ -1,4 +1,4 @@
-// `list`, `show` and the completion of names, as they are usually typed, without Effect or the parser of arguments.
+// `list`, `show`, `search` and the completion of names, as usually typed, without Effect or the parser of arguments.
 import { existsSync, readdirSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { listSessions } from "../../../adapters/dev-session/state.js"
@@ -8,10 +8,11 @@ import { PROJECT_POLICY, USER_POLICY } from "../../../core/inspect/policy/file-n
 import { skillbookHome, spoolFor, storeLocation } from "../../node/home.js"
 import { thisPlace } from "../../node/this-place.js"
 import { startingWith, TAKE_NAMES } from "../completions.js"
+import { mayMeanCommand, renderFound } from "../skills/render-found.js"
 import { renderList } from "../skills/render-list.js"
 import { renderSkill } from "../skills/render-skill.js"
 import { endWithReader, inertData, inertJson, print } from "../terminal.js"
-import { allSkills, list, show } from "./answers.js"
+import { allSkills, list, search, show } from "./answers.js"
 
 const hasPolicyAround = (folder: string): boolean =>
   existsSync(join(folder, PROJECT_POLICY)) || (dirname(folder) !== folder && hasPolicyAround(dirname(folder)))
@@ -42,6 +43,12 @@ const answerTo = (args: ReadonlyArray<string>, store: string): ((library: QuickR
   requireNoPolicy()
   // The usual way puts back what a killed `dev` had set aside.
   requireOrdinary(listSessions(skillbookHome()).length === 0)
+  if (command === "search") {
+    const limit = rest.at(-2) === "--limit" ? rest.splice(-2)[1] : "10"
+    const query = rest.join(" ")
+    requireOrdinary(/^\d{1,6}$/.test(limit ?? "") && rest.length > 0 && !rest.some(isOption) && !mayMeanCommand(query))
+    return (library) => printed(search(library, query, Number(limit)), renderFound)
+  }
   const [name, ...more] = rest
   if (command === "show" && name !== undefined && !isOption(name) && more.length === 0) {
     return (library) => printed(show(library, name.normalize()), renderSkill)

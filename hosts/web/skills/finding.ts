@@ -1,5 +1,6 @@
 import type { SkillSummary } from "../../../core/catalog/skill/summary.js"
-import { FIELDS, type Match } from "../../../core/conversation/search/match.js"
+import type { Match } from "../../../core/conversation/search/match.js"
+import { FIELDS } from "../../../core/conversation/search/reason.js"
 import { call } from "../backend/library.js"
 import { useRead } from "../backend/query.js"
 import { useSettled } from "../ui/settled.js"
