@@ -6,7 +6,7 @@ import * as Schema from "effect/Schema"
 import { Flag, installedAgents } from "../delivery/agents/destination.js"
 import { isAgreed } from "../delivery/forms/agreement.js"
 import { AgentFolders } from "../delivery/port.js"
-import { Failed, Misused, remedy, retryWith, Warning } from "../kernel/errors.js"
+import { Failed, Misused, remedy, Warning } from "../kernel/errors.js"
 import { operation } from "../kernel/operation.js"
 import { count } from "../kernel/text.js"
 import { change } from "../ledger/change.js"
@@ -242,7 +242,7 @@ export const sync = operation({
     return yield* new Misused({
       code: "usage",
       message: "This library syncs with no repository yet.",
-      remedies: [retryWith("name one, which may be empty", { url: null })],
+      remedies: [remedy("name one, which may be empty", "sync", { url: null })],
     })
   }),
 })
