@@ -4,7 +4,7 @@ import { useMemo, useState } from "preact/hooks"
 import type { Warning } from "../../../core/kernel/errors.js"
 import type { Output } from "../backend/backend.js"
 import { announce, change } from "../backend/library.js"
-import { href } from "../shell/route.js"
+import { href, route } from "../shell/route.js"
 import { attempt } from "../ui/attempt.js"
 import { Button } from "../ui/button.js"
 import { SearchBox, Select } from "../ui/field.js"
@@ -105,7 +105,7 @@ interface Props {
 }
 
 export const Matrix = ({ linkable, agents, sharing, troubled }: Props) => {
-  const [typed, setTyped] = useState("")
+  const [typed, setTyped] = useState(route.value.query.get("name") ?? "")
   const [warnings, setWarnings] = useState<ReadonlyArray<Warning>>([])
   const rows = useMemo(() => rowsOf(linkable, typed, opened.value), [linkable, typed, opened.value])
   const inUse = useMemo(

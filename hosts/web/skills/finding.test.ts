@@ -30,7 +30,7 @@ describe.runIf(needs("Chromium", chromiumPath) && needs("SKILLBOOK_CORPUS", corp
     }
     await finds("make my SQL queries faster", "sql-optimization-patterns", "Name: sql")
     await finds("kuberntes", /k8s|helm|gitops/, "Description: kuberntes")
-    await finds("/tdd-cycle", "/tdd-cycle", /Name: \/?tdd-cycle$/)
+    await finds("/tdd-cycle", "/tdd-cycle", "Name: tdd")
     expect(await findings(page)).toEqual([])
 
     await page.getByLabel("State").selectOption("false")
@@ -50,10 +50,8 @@ describe.runIf(needs("Chromium", chromiumPath) && needs("SKILLBOOK_CORPUS", corp
     await press(page, "Select")
     for (const name of names) {
       await page.getByRole("searchbox").fill(name)
-      await rowsOf(page)
-        .filter({ hasText: `Name: ${name}` })
-        .getByLabel(`Select ${name}`, { exact: true })
-        .check()
+      await sees(page, /^\d+ results?$/)
+      await page.getByLabel(`Select ${name}`, { exact: true }).check()
     }
     await sees(page, "2 selected")
     expect(await page.getByRole("button", { name: "Remove", exact: true }).isDisabled()).toBe(true)
@@ -81,11 +79,11 @@ describe.runIf(needs("Chromium", chromiumPath) && needs("SKILLBOOK_CORPUS", corp
   it("is linked a skill at a time, in a table that draws only a part of it", async () => {
     const { page, api } = await open()
     await api.call("link", { names: ["kubernetes-operations"], agents: ["claude-code"] })
-    await goTo(page, "agents")
-    await page
-      .getByRole("switch", { name: /for claude-code$/ })
-      .first()
-      .waitFor()
+    await goTo(page, "skills/helm-chart-scaffolding")
+    await page.getByRole("link", { name: "Linked for claude-code" }).click()
+    await expect.poll(() => page.getByRole("switch").count(), { timeout: 20_000 }).toBe(2)
+    await page.getByRole("searchbox").fill("")
+    await page.getByRole("switch", { name: "Link agent-teams for claude-code" }).waitFor()
     expect(await page.getByRole("switch").count()).toBeLessThan(60)
     await page.getByRole("searchbox").fill("helm")
     await page.getByRole("switch", { name: "Link helm-chart-scaffolding for claude-code", checked: true }).click()

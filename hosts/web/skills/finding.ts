@@ -50,8 +50,6 @@ export const rowsFor = (skills: ReadonlyArray<SkillSummary>, found: Found | unde
 /** Such as "Name: sql · Text: faster". A word is said of the first field that has it. */
 export const reasonFor = (matched: ReadonlyArray<Match>) =>
   FIELDS.flatMap((field) => {
-    const all = matched.flatMap(({ word, fields }) => (fields[0] === field ? [word] : []))
-    // A whole name that matched stands for its words.
-    const found = all.filter((word) => !all.some((name) => name !== word && /[/:-]/.test(name) && name.includes(word)))
+    const found = matched.flatMap(({ word, fields }) => (fields[0] === field ? [word] : []))
     return found.length > 0 ? [words().matchedIn[field](found.join(", "))] : []
   }).join(" · ")

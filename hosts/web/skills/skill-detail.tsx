@@ -3,6 +3,7 @@ import type { Finding } from "../../../core/inspect/finding.js"
 import { teamOf } from "../../../core/kernel/origin.js"
 import { call } from "../backend/library.js"
 import { Answered, useQuery, useRead } from "../backend/query.js"
+import { isAtHome } from "../backend/rights.js"
 import { Findings, RiskBadge } from "../findings/findings.js"
 import { words as findingWords } from "../findings/text.js"
 import { go, href, route } from "../shell/route.js"
@@ -14,6 +15,7 @@ import { Plain } from "../ui/plain.js"
 import { Tabs } from "../ui/tabs.js"
 import { common } from "../ui/text.js"
 import { Markdown } from "../views/lazy-markdown.js"
+import { AgentBadges } from "./agent-badges.js"
 import { SetBadges } from "./sets.js"
 import { isEditable, type Shown, SkillActions } from "./skill-actions.js"
 import { FileList, FileView, linkResolver } from "./skill-files.js"
@@ -80,6 +82,7 @@ const Detail = ({ skill }: { skill: Shown }) => {
             </span>
           ))}
           <SetBadges skill={skill} />
+          {isAtHome() && <AgentBadges name={skill.name} />}
         </div>
       </div>
       {skill.revoked !== undefined && (

@@ -76,6 +76,7 @@ export const words = translated(
     joined: (count: number, set: string) => `Added ${counted(count, "skill")} to @${set}`,
     left: (count: number, set: string) => `Took ${counted(count, "skill")} out of @${set}`,
     setRemoved: (set: string) => `Removed the set @${set}. Its skills stay`,
+    linkedFor: (agents: string) => `Linked for ${agents}`,
     followedBadge: "Followed",
     followed: (team: string) =>
       `You follow this skill from ${team}. It changes only there, so copy it to make your own.`,
@@ -156,6 +157,7 @@ export const words = translated(
     joined: (count, set) => `已将 ${count} 个技能加入 @${set}`,
     left: (count, set) => `已将 ${count} 个技能移出 @${set}`,
     setRemoved: (set) => `已删除集合 @${set}，其中的技能仍保留`,
+    linkedFor: (agents) => `已链接到 ${agents}`,
     followedBadge: "已关注",
     followed: (team) => `此技能来自你关注的 ${team}，只能在那里修改。如需自己的版本，请先复制。`,
     revoked: "已吊销",
