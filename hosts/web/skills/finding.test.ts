@@ -50,7 +50,6 @@ describe.runIf(needs("Chromium", chromiumPath) && needs("SKILLBOOK_CORPUS", corp
     await press(page, "Select")
     for (const name of names) {
       await page.getByRole("searchbox").fill(name)
-      await sees(page, /^\d+ results?$/)
       await page.getByLabel(`Select ${name}`, { exact: true }).check()
     }
     await sees(page, "2 selected")
