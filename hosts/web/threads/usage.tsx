@@ -84,10 +84,10 @@ const Figures = ({ stats: { index, skills, days } }: { stats: Stats }) => {
         ))}
       </dl>
       {index.omitted > 0 && <Notice>{words().full(index.budget)}</Notice>}
-      <UseByAgent days={days} />
       <div class="card padded">
         <Chart label={words().chart} configure={configure} />
       </div>
+      <UseByAgent days={days} />
       <div>
         <Select
           label={words().order}
@@ -106,7 +106,7 @@ const Figures = ({ stats: { index, skills, days } }: { stats: Stats }) => {
               <th>{common().name}</th>
               <th class="number">{words().uses}</th>
               <th class="number">{words().cost}</th>
-              <th>{words().lastUsed}</th>
+              <th class="roomy">{words().lastUsed}</th>
               <th>{words().on}</th>
             </tr>
           </thead>
@@ -126,7 +126,7 @@ const Figures = ({ stats: { index, skills, days } }: { stats: Stats }) => {
                     <span class="muted">{row.indexChars > 0 ? words().notListed : "–"}</span>
                   )}
                 </td>
-                <td class="muted">
+                <td class="muted roomy">
                   {row.lastUsedAt ? formatMoment(row.lastUsedAt) : row.observed ? "–" : words().unobserved}
                 </td>
                 <td>
