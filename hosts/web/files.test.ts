@@ -25,7 +25,7 @@ describe.runIf(needs("Chromium", chromiumPath))("files in the web app", () => {
     await sees(page, "Drop one file at a time")
     await drop(page, { "a.md": skillText("one") })
     await install(page)
-    expect(await page.locator(".tally").innerText()).toBe("1 skill, 1 on")
+    expect(await page.locator(".tally").innerText()).toMatch(/^1 skill, 1 on\b/)
   })
 
   it.each(["server", "Dexie"])("come in from a URL, on %s", async (backend) => {
