@@ -44,5 +44,5 @@ it("lets a model find a skill, load it once and read its file, and replays what 
 
 it("is the loop that the manual shows", () => {
   const read = (path) => readFileSync(new URL(path, import.meta.url), "utf8")
-  expect(read("../threads.md")).toContain(read("./agent-loop.mjs").replace(/^.*\*\/\n/s, ""))
+  expect(read("../embedding.md")).toContain(read("./agent-loop.mjs").replace(/^.*\*\/\n/s, ""))
 })
