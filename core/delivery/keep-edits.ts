@@ -10,18 +10,19 @@ import { withName } from "../catalog/skill/rename.js"
 import { skills } from "../catalog/skill/tables.js"
 import { lastPart, parentOf } from "../files/tree/path.js"
 import type { LoadedFile } from "../files/tree/tree.js"
+import { somePaths } from "../install/read/file-warnings.js"
 import { Sha256 } from "../kernel/digest.js"
 import { remedy, type Warning } from "../kernel/errors.js"
 import { change, type Decision } from "../ledger/change.js"
 import type { Fact } from "../ledger/events/definition.js"
 import { Follower, nobody } from "../ledger/follower.js"
-import { Gate } from "../ledger/gate.js"
+import { Gate, type ProposedChange } from "../ledger/gate.js"
 import type { View } from "../ledger/read/view.js"
 import { evolve } from "../ledger/rows/project.js"
 import type { Catalog } from "../ledger/rows/rows.js"
 import { finishWrites } from "./apply/finish-writes.js"
 import { warningsOf } from "./apply/pending.js"
-import { subjectsChangedBy } from "./apply/queue.js"
+import { pluginsHolding, revokedNamesIn, subjectsChangedBy } from "./apply/queue.js"
 import type { Swap } from "./events.js"
 import { below } from "./paths.js"
 import { withPendingBlobs } from "./plan/blob-collector.js"
@@ -31,7 +32,7 @@ import { exactly } from "./plan/fingerprints.js"
 import { addressOf } from "./plan/layout.js"
 import { decideLinkChange, ownTargets, targetsOf, userLayout } from "./plan/links.js"
 import { loadAll, planStep } from "./plan/step.js"
-import { isPluginKey, pluginKey, subjectByKey } from "./plan/subject.js"
+import { isPluginKey, pluginKey, subjectByKey, subjectsOf } from "./plan/subject.js"
 import { readWritten, replaceableAmong } from "./plan/written.js"
 import { AgentFolders } from "./port.js"
 import type { Written } from "./state.js"
@@ -61,6 +62,7 @@ const editedSkills = (record: Written, files: Files, edited: ReadonlyArray<strin
     .map(({ path }) => parentOf(path))
     .filter((folder) => edited.some((path) => folder === "" || below(folder, path)))
     .map((folder) => ({
+      folder,
       name: lastPart(folder || record.path),
       files: files.flatMap((file) => {
         const path = folder === "" ? file.path : below(folder, file.path)
@@ -82,12 +84,13 @@ const copyOf = Effect.fnUntraced(function* (names: Names, name: string, files: F
 })
 
 const keysChangedBy = (before: Catalog, facts: ReadonlyArray<Fact>) =>
-  Arr.dedupe(
-    facts.flatMap(subjectsChangedBy).map((key) => {
+  Arr.dedupe([
+    ...facts.flatMap(subjectsChangedBy).map((key) => {
       const plugin = isPluginKey(key) ? undefined : before.get(skills, key)?.plugin
       return plugin ? pluginKey(plugin.id) : key
     }),
-  )
+    ...pluginsHolding(before.derive(subjectsOf).values(), revokedNamesIn(facts)),
+  ])
 
 /** The events that store the user's edits in the folders which `decided` empties or rewrites, and let it do so. */
 const setEditsAside = Effect.fnUntraced(function* (context: PlanContext, decided: ReadonlyArray<Fact>, now: string) {
@@ -121,7 +124,11 @@ const setEditsAside = Effect.fnUntraced(function* (context: PlanContext, decided
         message: `Your edits in ${where} are no skill that can be read, so only the history holds them.`,
         remedies: [remedy("have them back", "undo")],
       }
-      if (found.length === 0) warnings.push(unsaved)
+      const outside = edited.filter((path) => !found.some(({ folder }) => folder === "" || below(folder, path)))
+      if (outside.length > 0) {
+        const message = `Your edits to ${somePaths(outside)} in ${where} are in no skill, so only the history holds them.`
+        warnings.push({ ...unsaved, message })
+      }
       for (const skill of found) {
         // Several agents' folders may have the same edit.
         if (copied.size === copied.add(same(skill.files.map(fingerprint))).size) continue
@@ -149,6 +156,7 @@ export const changeKeepingEdits = <A extends { readonly warnings: ReadonlyArray<
     const [disk, gate] = [yield* AgentFolders, yield* Gate]
     const keeping = new Set<Fact>()
     let decided: ReadonlyArray<Fact> = []
+    const asDecided = (all: ProposedChange) => ({ ...all, facts: all.facts.filter((fact) => !keeping.has(fact)) })
     const committing = change(
       Effect.fnUntraced(function* (view, now) {
         const decision = yield* decide(view, now)
@@ -167,10 +175,10 @@ export const changeKeepingEdits = <A extends { readonly warnings: ReadonlyArray<
       }),
     ).pipe(
       Effect.provideService(Follower, nobody),
-      // The edits were on this computer already, and no policy is a reason to lose them.
+      // The edits were on this computer already, and they are a reason for neither a policy nor review to stop it.
       Effect.provideService(Gate, {
-        ...gate,
-        check: (proposed) => gate.check({ ...proposed, facts: proposed.facts.filter((fact) => !keeping.has(fact)) }),
+        check: (proposed) => gate.check(asDecided(proposed)),
+        hold: (proposed) => gate.hold?.(asDecided(proposed)) ?? Effect.succeed(undefined),
       }),
     )
     return yield* disk.exclusively(

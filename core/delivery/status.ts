@@ -24,7 +24,7 @@ import { exactly } from "./plan/fingerprints.js"
 import { addressOf } from "./plan/layout.js"
 import { foldersFor, readLinked, targetsOf, userLayout } from "./plan/links.js"
 import { installedIn, installedRows, readPin } from "./plan/pins.js"
-import { type Subject, subjectKey, switchedOn } from "./plan/subject.js"
+import { revokedPaths, type Subject, subjectKey, switchedOn } from "./plan/subject.js"
 import { readWritten, replaceableAmong } from "./plan/written.js"
 import { AgentFolders, type CheckedCopies, type InstallPath } from "./port.js"
 import { rowsForPins, stillPinned } from "./still-pinned.js"
@@ -138,7 +138,12 @@ const userCopy = ({ name, kind }: Subject, targets: ReadonlyArray<Target>, { roo
 const wantedOf = (catalog: Catalog, subject: Subject, targets: ReadonlyArray<Target>) =>
   subject.kind === "plugin" && subject.record.whole
     ? undefined
-    : JSON.stringify([subject, targets, switchedOn(catalog, subject)?.map(({ id }) => id)])
+    : JSON.stringify([
+        subject,
+        targets,
+        switchedOn(catalog, subject)?.map(({ id }) => id),
+        ...revokedPaths(catalog, subject),
+      ])
 
 /** The content of some skills, in two reads and not three for each. */
 const contentOf = Effect.fnUntraced(function* (subjects: ReadonlyArray<Subject>) {

@@ -6,6 +6,9 @@ import { policyFiles } from "../../adapters/filesystem/policy-files.js"
 import { operations } from "../../core/app/operations.js"
 import { clientOf } from "../../core/app/skillbook.js"
 import { PolicyFiles } from "../../core/inspect/policy/policy-files.js"
+import { Gate, openGate } from "../../core/ledger/gate.js"
+import { withReview } from "../../core/review/gate.js"
+import { setReviewRule } from "../../core/review/queue.js"
 import { newWorld } from "../policy/world.fixture.js"
 import { read, replaceIn, write } from "../support/folders.js"
 import { scratch, skillText } from "../support/scratch.js"
@@ -13,11 +16,12 @@ import { scratch, skillText } from "../support/scratch.js"
 const reason = "Sends files away"
 const agents = ["claude-code"]
 const pdf = () => scratch({ "SKILL.md": skillText("pdf", "Steps.") })
-const kit = () =>
+const kit = (more = {}) =>
   scratch({
     ".claude-plugin/plugin.json": '{"name":"kit"}',
     "skills/pdf/SKILL.md": skillText("pdf", "Steps."),
     "skills/notes/SKILL.md": skillText("notes"),
+    ...more,
   })
 
 const linked = async (source = pdf()) => {
@@ -81,6 +85,44 @@ describe("revoke", () => {
     expect(read(world.skills, folder, "SKILL.md")).toContain("My steps.")
     expect(read(world.skills, folder, "run.sh")).toBe("echo mine")
     expect(await states(world)).not.toContain("pdf-edited false")
+  })
+
+  it.each(["on", "off"])("takes away the scripts of a plugin's skill that was %s, and no others", async (state) => {
+    const world = newWorld()
+    const source = kit({ "skills/pdf/run.sh": "echo pdf", "skills/notes/run.sh": "echo notes" })
+    await world.must("addTo", { source, agents, global: true, scripts: "keep" })
+    const has = (skill) => existsSync(join(world.home, ".claude/skills/kit/skills", skill, "run.sh"))
+    if (state === "off") await world.must("disable", { name: "pdf" })
+    expect(has("pdf")).toBe(true)
+    await world.must("revoke", { name: "pdf", reason })
+    expect([has("pdf"), has("notes")]).toEqual([false, true])
+    expect((await world.must("status")).copies).toMatchObject([{ name: "kit", state: "ok" }])
+    await world.must("undo")
+    expect([has("pdf"), has("notes")]).toEqual([true, true])
+  })
+
+  it("names the edits in a plugin's folder that no kept skill holds", async () => {
+    const world = await linked(kit())
+    replaceIn(world.skills, "kit/skills/pdf/SKILL.md", "Steps.", "My steps.")
+    write(world.skills, "kit/ideas.md", "Mine.")
+    expect((await world.must("revoke", { name: "kit", reason })).warnings).toMatchObject([
+      { code: "edits-set-aside", message: expect.stringContaining("ideas.md") },
+      { code: "edits-kept" },
+    ])
+    await world.must("undo")
+    expect(read(world.skills, "kit/ideas.md")).toBe("Mine.")
+  })
+
+  it("does not wait for review because a folder was edited", async () => {
+    const world = await linked()
+    replaceIn(world.skills, "pdf/SKILL.md", "Steps.", "My steps.")
+    await Effect.runPromise(world.provided(setReviewRule(true)))
+    const revoking = Effect.provideService(world.workOf("revoke", { name: "pdf", reason }), Gate, withReview(openGate))
+    await Effect.runPromise(world.provided(revoking))
+    expect([await states(world), existsSync(join(world.skills, "pdf"))]).toEqual([
+      ["pdf false", "pdf-edited false"],
+      false,
+    ])
   })
 
   it("fails a project that pins it, with the reason, until it is unlinked", async () => {

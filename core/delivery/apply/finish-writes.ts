@@ -7,13 +7,14 @@ import { CATALOG } from "../../ledger/rows/rows.js"
 import { selecting } from "../../ledger/rows/selection.js"
 import { Store } from "../../ledger/store/port.js"
 import type { Planned } from "../plan/context.js"
+import { readLinked } from "../plan/links.js"
 import { isPluginKey, pluginKey } from "../plan/subject.js"
 import { libraryState } from "../plan/written.js"
 import { AgentFolders, type LibraryState } from "../port.js"
 import type { ChangeRef, Write } from "../state.js"
 import { importReceipt } from "./import-receipt.js"
 import type { Applied } from "./pending.js"
-import { WriteQueue } from "./queue.js"
+import { pluginsHolding, revokedNamesIn, WriteQueue } from "./queue.js"
 import { writeProject } from "./write-project.js"
 import { writeUserFolders } from "./write-user-folders.js"
 
@@ -45,7 +46,10 @@ const loadQueue = Effect.fnUntraced(function* (state: LibraryState, machine: str
   for (const { note, events } of noted) {
     const facts = yield* Either.all(events.map(yield* (yield* Library).decoder))
     const { version, hash } = note
-    queue.addChange({ version, hash }, facts, hash === newest?.hash)
+    const [isNew, revoked] = [hash === newest?.hash, revokedNamesIn(facts)]
+    queue.addChange({ version, hash }, facts, isNew)
+    const linked = revoked.length > 0 ? (yield* readLinked(machine)).subjects : []
+    for (const key of pluginsHolding(linked, revoked)) queue.addSubject({ version, hash }, key, { isNew })
   }
   return { queue, foreign, notes: noted.map(({ note }) => note) }
 })

@@ -1,11 +1,12 @@
 import { plugins } from "../../catalog/plugin/tables.js"
+import { RevocationLifted, SkillRevoked } from "../../catalog/revocation/events.js"
 import { pluginSwitches, skillSwitches, skills } from "../../catalog/skill/tables.js"
 import type { Digest } from "../../kernel/digest.js"
 import type { Fact } from "../../ledger/events/definition.js"
 import { project } from "../../ledger/rows/project.js"
 import { LinkChanged, PinChanged, type Swap } from "../events.js"
 import { keyOf } from "../lock/pin.js"
-import { keyOfLink, pluginKey } from "../plan/subject.js"
+import { keyOfLink, partsOf, pluginKey, type Subject, subjectKey } from "../plan/subject.js"
 import type { ChangeRef, LinkWrite, PinWrite, Write } from "../state.js"
 
 /** The subjects whose rows an event writes. */
@@ -18,6 +19,15 @@ export const subjectsChangedBy = (fact: Fact): ReadonlyArray<string> =>
       )
     return [...idsIn(skills, skillSwitches), ...idsIn(plugins, pluginSwitches).map(pluginKey)]
   })
+
+export const revokedNamesIn = (facts: ReadonlyArray<Fact>): ReadonlyArray<string> =>
+  facts.flatMap((fact) => (SkillRevoked.is(fact) || RevocationLifted.is(fact) ? [fact.data.name] : []))
+
+/** A revocation goes by name, and writes no row of a plugin whose skill was off already. */
+export const pluginsHolding = (subjects: Iterable<Subject>, names: ReadonlyArray<string>): ReadonlyArray<string> =>
+  [...subjects]
+    .filter((subject) => partsOf(subject).some(({ name, asked }) => names.includes(name) || names.includes(asked)))
+    .map(subjectKey)
 
 interface Options {
   readonly erased?: ReadonlyArray<Digest>

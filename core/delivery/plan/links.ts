@@ -11,6 +11,7 @@ import { LinkChanged } from "../events.js"
 import { asAgreed } from "../forms/agreement.js"
 import { type AgentFolder, formFor } from "../forms/form.js"
 import { render } from "../forms/generate.js"
+import { below } from "../paths.js"
 import type { InstallPath } from "../port.js"
 import { linkId, links, sameTarget, type Target } from "../tables.js"
 import type { PlanContext } from "./context.js"
@@ -23,6 +24,7 @@ import {
   keyOfLink,
   pathInPlugin,
   pluginKey,
+  revokedPaths,
   type Subject,
   subjectByKey,
   subjectKey,
@@ -46,6 +48,14 @@ export const targetsOf = (catalog: Catalog, machine: string | undefined, subject
 export const foldersFor = (targets: ReadonlyArray<Target>): ReadonlyArray<InstallPath> =>
   [...new Set(targets.map(({ folder }) => folder))].map((root) => ({ root, path: "" }))
 
+/** A revoked skill's folder goes, except for the skills inside it that are shown. The plugin's own folder stays. */
+const withoutFolders = (files: Bundle["files"], revoked: ReadonlyArray<string>, shown: ReadonlyArray<string> = []) =>
+  revoked.reduce((left, folder) => {
+    const inner = shown.filter((path) => below(folder, path))
+    const stays = (path: string) => !below(folder, path) || inner.some((one) => below(one, path) !== undefined)
+    return folder === "" || folder === "." ? left : left.filter(({ path }) => stays(path))
+  }, files)
+
 /** A subject as each of the user's folders gets it while the library is as `catalog` has it. */
 export const userBundles = Effect.fnUntraced(function* (
   catalog: Catalog,
@@ -64,7 +74,8 @@ export const userBundles = Effect.fnUntraced(function* (
     const form = own.some(({ insteadOf }) => insteadOf) ? "gemini-extension" : formFor(own.map(({ agent }) => agent))
     // The flat layout keeps a tree without wiring, whether or not that is agreed to.
     const whole = layout || subject.kind === "skill" ? bundle.whole : subject.record.whole
-    result.push({ bundle: { ...bundle, whole, only }, folder: { ...folder, form } })
+    const files = withoutFolders(bundle.files, revokedPaths(catalog, subject), shown)
+    result.push({ bundle: { ...bundle, files, whole, only }, folder: { ...folder, form } })
   }
   return result
 })

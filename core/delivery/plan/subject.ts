@@ -4,6 +4,7 @@ import { readCard, readFiles } from "../../catalog/content.js"
 import { rowsOfPlugin } from "../../catalog/plugin/find.js"
 import type { Plugin } from "../../catalog/plugin/plugin.js"
 import { plugins } from "../../catalog/plugin/tables.js"
+import { revocationOf, rowsRevoking } from "../../catalog/revocation/find.js"
 import { findSkill, lookUp, rowsNamed } from "../../catalog/skill/find.js"
 import { withName } from "../../catalog/skill/rename.js"
 import { asServed, needsRenaming } from "../../catalog/skill/served.js"
@@ -106,7 +107,7 @@ export const subjectsKeyed = (machine: string | undefined, keys: ReadonlyArray<s
     yield keys.flatMap((key) => {
       const subject = subjectByKey(catalog, key)
       return subject?.kind === "plugin"
-        ? [...linkRows(subject.id), ...partsOf(subject).flatMap(({ id }) => rowsOf(id))]
+        ? [...linkRows(subject.id), ...partsOf(subject).flatMap((part) => [...rowsOf(part.id), ...rowsRevoking(part)])]
         : []
     })
   }
@@ -156,6 +157,12 @@ export const switchedOn = (catalog: Catalog, subject: Subject): ReadonlyArray<Sk
   if (subject.kind === "skill") return isEnabled(catalog, subject.record) ? [] : undefined
   return isPluginOn(catalog, subject.name) ? partsOf(subject).filter((skill) => isEnabled(catalog, skill)) : undefined
 }
+
+/** The paths of a plugin's revoked skills. What is only switched off keeps its files, as the others may use them. */
+export const revokedPaths = (catalog: Catalog, subject: Subject): ReadonlyArray<string> =>
+  partsOf(subject)
+    .filter((skill) => !isEnabled(catalog, skill) && revocationOf(catalog, skill))
+    .map(pathInPlugin)
 
 export const servedVersion = (skill: Skill, version: Digest) =>
   Effect.map(Effect.all([readCard(skill), readFiles(version, skill.name)]), ([card, files]) =>
