@@ -46,6 +46,12 @@ describe.each(forges)("a $format", ({ format, forge }) => {
     expect(read(forge([skill, { path: "a/b.md" }]))).toMatchObject({ name: "kit", files: { length: 2 } })
   })
 
+  it("keeps the folder of a lone manifest", () => {
+    const path = ".claude-plugin/marketplace.json"
+    for (const top of ["", "repo/"])
+      expect(textsOf(read(forge([{ path: top + path, content: "{}" }])))).toEqual({ [path]: "{}" })
+  })
+
   it("may reach each limit, but not pass it", () => {
     const within = { ...collectionLimits, files: 2, unpackedBytes: 10_000 }
     const files = (...sizes: number[]) => forge(sizes.map((size, n) => ({ path: `${n}`, content: "x".repeat(size) })))

@@ -19,11 +19,12 @@ const checkPaths = (name: string, entries: ReadonlyArray<Entry>, isArchive: bool
     throw new Refused({ code: "unsafe-path", message })
   })
 
-/** The one folder that holds all the files, if there is one. */
+/** The one folder that holds all the files, if there is one. A manifest's folder, such as `.claude-plugin`, is content. */
 const topFolder = (entries: ReadonlyArray<Entry>): string | undefined => {
   const files = entries.filter((entry) => entry.kind !== "folder")
   const top = files[0]?.path.split("/")[0]
-  return files.every((entry) => entry.path.startsWith(`${top}/`)) ? top : undefined
+  const holdsAll = files.every((entry) => entry.path.startsWith(`${top}/`))
+  return holdsAll && !/^\..+-plugin$/.test(top ?? "") ? top : undefined
 }
 
 /** Checks the paths of verified entries, strips an archive's single top folder, and reads links as their targets. */
