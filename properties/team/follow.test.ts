@@ -30,6 +30,11 @@ const following = async (kind, ...names) => {
   return team
 }
 
+it("does not call a followed skill an upload when updates are looked for", async () => {
+  const { me } = await following("server", "pdf")
+  expect((await me.must("outdated")).unchecked).toMatchObject([{ name: "pdf", reason: "followed" }])
+})
+
 describe.each(["server", "git"])("following a %s", (kind) => {
   it("brings what the lead adds, edits, disables and removes, as one change that undo takes back", async () => {
     const team = await following(kind, "gone", "notes", "off", "pdf")

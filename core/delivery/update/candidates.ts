@@ -19,10 +19,12 @@ import { below, joined } from "../paths.js"
 import type { HashedFile } from "../plan/files.js"
 import { type Fingerprint, portably } from "../plan/fingerprints.js"
 import { checkSource } from "./check-source.js"
-import { asTracked, findInstalled, identify, type Scope, type Tracked } from "./installed.js"
+import { asTracked, findInstalled, type Installed, identify, type Scope, type Tracked } from "./installed.js"
 import type { Packages } from "./packages.js"
 import type { Checked, Explained, Newer, NewSkill, Unchecked } from "./report.js"
 import { reportedGone } from "./reported-gone.js"
+
+const whySourceless = ({ from }: Installed) => (teamOf({ origin: from }) ? "followed" : from ? "uploaded" : "no-source")
 
 /** A source's newest version, as it would be held. */
 export interface Candidate {
@@ -213,7 +215,7 @@ export const findCandidates = Effect.fnUntraced(function* <R>(
   const newer = tracked.map((one) => Either.getOrUndefined(outcomeOf(one))).filter((one) => typeof one === "object")
   const gone = yield* reportedGone(those("gone"), project)
   const unchecked = [
-    ...sourceless.map((one) => [one, one.from ? "uploaded" : "no-source"] as const),
+    ...sourceless.map((one) => [one, whySourceless(one)] as const),
     ...gone.known.map((one) => [one, "gone"] as const),
   ].map(([{ name, kind, scope }, reason]): Unchecked => ({ name, kind, scope, reason }))
   const allNew = [...newer.flatMap(newInPlugin), ...fresh.flat()]

@@ -20,7 +20,7 @@ export type Explained = typeof Explained.Type
 /** Something with nothing to compare it to. */
 export const Unchecked = Schema.Struct({
   ...Identified.omit("source").fields,
-  reason: Schema.Literal("no-source", "uploaded", "gone"),
+  reason: Schema.Literal("no-source", "uploaded", "followed", "gone"),
 })
 export type Unchecked = typeof Unchecked.Type
 

@@ -104,6 +104,8 @@ const remarks = ({ gone, unchecked, new: fresh }: Checked, namingGone: boolean) 
     sourceless.length > 0 && `Not checked, for lack of a source: ${allOf(sourceless)}.`,
     uploaded.length > 0 && `Not checked, as pasted or uploaded: ${allOf(uploaded)}.`,
     canTrack && '  "skillbook track SOURCE" gives skills their upstream.',
+    those("followed").length > 0 &&
+      `Not checked, as "skillbook sync" refreshes what you follow: ${allOf(those("followed"))}.`,
   ]
 }
 

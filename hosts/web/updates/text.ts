@@ -35,7 +35,12 @@ export const words = translated(
     gone: "No longer at their source, and kept",
     fresh: "New at your sources",
     unchecked: "Not checked",
-    reasons: { "no-source": "it has no source", uploaded: "it was uploaded", gone: "its source no longer has it" },
+    reasons: {
+      "no-source": "it has no source",
+      uploaded: "it was uploaded",
+      followed: "sync refreshes what you follow",
+      gone: "its source no longer has it",
+    },
   },
   {
     title: "更新",
@@ -66,6 +71,11 @@ export const words = translated(
     gone: "来源中已不存在，仍予保留",
     fresh: "来源中的新技能",
     unchecked: "未检查",
-    reasons: { "no-source": "没有来源", uploaded: "通过上传添加", gone: "来源中已不存在" },
+    reasons: {
+      "no-source": "没有来源",
+      uploaded: "通过上传添加",
+      followed: "关注的内容由同步刷新",
+      gone: "来源中已不存在",
+    },
   },
 )
