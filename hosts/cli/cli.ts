@@ -37,6 +37,9 @@ const endKilledDev = () =>
         ({ endStoppedSessions }) => endStoppedSessions(skillbookHome()),
       )
 
+/** A suggested command that names no server. */
+const SUGGESTION = /"skillbook (?![^"]*https?:)/
+
 const MOST_WARNINGS = 10
 const MOST_OF_A_KIND = 3
 
@@ -112,7 +115,11 @@ export class Cli {
       ),
     )
     this.progress.clear()
-    if (Exit.isSuccess(exit)) return print(this.json ? inertJson(exit.value) : render(inertData(exit.value)))
+    if (Exit.isSuccess(exit)) {
+      const text = this.json ? inertJson(exit.value) : render(inertData(exit.value))
+      print(text)
+      return this.#remindOfStore(text)
+    }
     if (Cause.isInterruptedOnly(exit.cause)) return this.exitWith(INTERRUPTED)
     Option.match(Cause.failureOption(exit.cause), {
       onSome: (error) => this.fail(error),
@@ -143,7 +150,14 @@ export class Cli {
   fail(error: SkillbookError): void {
     if (this.json) print(inertJson({ error: { ...errorData(error), message: withRemedies(error) } }))
     else this.note(explain(error))
+    this.#remindOfStore(withRemedies(error))
     this.exitWith(exitStatus[error._tag])
+  }
+
+  /** Typed as it is shown, a suggested `undo` would take back a change to this computer's library, not the server's. */
+  #remindOfStore(shown = ""): void {
+    if (this.json || !this.store || !isServer(this.store) || !SUGGESTION.test(shown)) return
+    this.note(paintNotice.dim(inert(`For this server's library, add --store ${this.store} to that command.`)))
   }
 
   crash(defect: unknown): void {

@@ -31,6 +31,16 @@ it.each(["status", "link notes -g", "add ./notes -a codex", "init -y", "serve --
     }),
 )
 
+it("says that a suggested command needs --store too", async () => {
+  const { run, json } = newUser({ SKILLBOOK_TOKEN: server.token })
+  const on = (...args) => run(["--store", server.url, ...args])
+  await json(["--store", server.url, "new", "brief", "-d", "Brief."])
+  const reminder = `add --store ${server.url} to that command`
+  expect(await on("remove", "brief")).toMatchObject({ status: 0, stderr: expect.stringContaining(reminder) })
+  expect(await on("show", "zzzzzzzz")).toMatchObject({ status: 1, stderr: expect.stringContaining(reminder) })
+  expect((await on("status")).stderr).not.toContain(reminder)
+})
+
 it("never has the server read a path as its own", async () =>
   expect(await user.run(["source", "add", "."])).toMatchObject({
     status: 2,
