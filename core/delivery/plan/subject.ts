@@ -4,7 +4,8 @@ import { readCard, readFiles } from "../../catalog/content.js"
 import { rowsOfPlugin } from "../../catalog/plugin/find.js"
 import type { Plugin } from "../../catalog/plugin/plugin.js"
 import { plugins } from "../../catalog/plugin/tables.js"
-import { revocationOf, rowsRevoking } from "../../catalog/revocation/find.js"
+import { revocationOf } from "../../catalog/revocation/find.js"
+import { revocations } from "../../catalog/revocation/tables.js"
 import { findSkill, lookUp, rowsNamed } from "../../catalog/skill/find.js"
 import { withName } from "../../catalog/skill/rename.js"
 import { asServed, needsRenaming } from "../../catalog/skill/served.js"
@@ -101,13 +102,13 @@ export const subjectsKeyed = (machine: string | undefined, keys: ReadonlyArray<s
     const linkRows = (subject: string) => (machine === undefined ? [] : [links.row(linkId({ machine, subject }))])
     const rowsOf = (key: string, name = key.slice(0, -1)): ReadonlyArray<Need> =>
       isPluginKey(key)
-        ? [plugins.row(name), pluginSwitches.row(name), rowsOfPlugin(name)]
+        ? [plugins.row(name), pluginSwitches.row(name), rowsOfPlugin(name), revocations.all]
         : [skills.row(key), skillSwitches.row(key), ...linkRows(key)]
     const catalog = yield keys.length > MANY ? [EVERYTHING] : keys.flatMap((key) => rowsOf(key))
     yield keys.flatMap((key) => {
       const subject = subjectByKey(catalog, key)
       return subject?.kind === "plugin"
-        ? [...linkRows(subject.id), ...partsOf(subject).flatMap((part) => [...rowsOf(part.id), ...rowsRevoking(part)])]
+        ? [...linkRows(subject.id), ...partsOf(subject).flatMap(({ id }) => rowsOf(id))]
         : []
     })
   }
