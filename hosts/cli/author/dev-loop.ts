@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process"
-import { realpathSync } from "node:fs"
+import { existsSync, realpathSync } from "node:fs"
 import { dirname, join, relative, sep } from "node:path"
 import { watch } from "chokidar"
 import * as Effect from "effect/Effect"
@@ -86,6 +86,13 @@ const outputsIn = (root: string, folders: FoldersByKind, tree: Tree) => {
   return (path: string) => outputs.some((folder) => isInside(folder, path))
 }
 
+/** A plugin's draft takes the plugin's place, so a skill of it that was installed by itself stays beside the draft. */
+const copiesBeside = (served: Served, folders: FoldersByKind, isReplaced: (place: string) => boolean) =>
+  served.skills
+    .flatMap(({ asked, plugin }) => (plugin ? folders.skill.map((folder) => join(addressOf(folder), asked)) : []))
+    .filter((place) => existsSync(join(place, "SKILL.md")) && !isReplaced(realPath(place)))
+    .map((place) => `Agents also see ${place}, which is no draft. To try the draft alone, unlink or disable that one.`)
+
 const digestsOf = (served: Served | undefined) =>
   new Map([
     ...(served?.skills ?? []).map(({ name, digest }) => [name, digest] as const),
@@ -156,9 +163,15 @@ export const devLoop = Effect.fnUntraced(
       }
       for (const change of changesBetween(live?.served, served)) tell(change)
       live = { tree, served }
-      return renamed.map(({ path, name, asked }) =>
-        inert(`${join(typed, path)} is served as ${name}, as another skill here is named ${asked}.`),
-      )
+      const isReplaced = (path: string) =>
+        sources.some((one) => dirname(one) === path) || places.some(([place]) => place === path)
+      return [
+        ...renamed.map(
+          ({ path, name, asked }) =>
+            `${join(typed, path)} is served as ${name}, as another skill here is named ${asked}.`,
+        ),
+        ...copiesBeside(served, folders, isReplaced),
+      ].map(inert)
     })
 
     const refresh = Effect.gen(function* () {
@@ -176,9 +189,9 @@ export const devLoop = Effect.fnUntraced(
           code: "not-found",
           message: `There is no SKILL.md in ${typed}, or in any folder below.`,
         })
-      const renamed = tree ? yield* serve(tree) : []
+      const remarks = tree ? yield* serve(tree) : []
       const held = isBroken && !isEmpty ? ["What has an error stays at its last good version, if it had one."] : []
-      return [...inertData(problems).map((problem) => problemLine(problem, paintNotice)), ...renamed, ...held]
+      return [...inertData(problems).map((problem) => problemLine(problem, paintNotice)), ...remarks, ...held]
     })
 
     showProblems(yield* refresh)

@@ -150,6 +150,13 @@ describe.runIf(process.platform !== "win32")("dev", () => {
     ])
   })
 
+  it("names an installed skill that agents see beside a plugin's draft of it", async () => {
+    const user = newUser()
+    await user.json(["add", scratch({ "SKILL.md": skillText("brief", "Released.") }), ...forClaude])
+    const dev = await startDev(user, newKit(), ...forClaude)
+    await soon(() => expect(dev.said().match(/also see \S+/g)).toEqual([`also see ${user.home}/.claude/skills/brief,`]))
+  })
+
   it.runIf(hasAgents())("gives real Claude Code a plugin as it was last saved", async () => {
     const [user, kit] = [newUser(), newKit()]
     const dev = await startDev(user, kit, ...forClaude, "--whole")
