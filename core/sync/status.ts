@@ -17,10 +17,10 @@ const unsentTo = Effect.fnUntraced(function* ({ remote, commit, parent }: SyncSt
   const repository = yield* (yield* Repositories).open(remote)
   const [seen, machine] = [yield* repository.lastSeen, yield* thisMachine]
   if (!seen && parent) return { unsent: null, warnings: [] }
-  if (seen === commit && (yield* isInStep(remote, seen, machine)))
-    return { unsent: yield* withFolderEdits([]), warnings: [] }
-  const { plan } = yield* planNow(repository, seen, machine)
-  return { unsent: yield* withFolderEdits(plan.outgoing), warnings: plan.warnings }
+  const isSame = seen === commit && (yield* isInStep(remote, seen, machine))
+  const plan = isSame ? undefined : (yield* planNow(repository, seen, machine)).plan
+  const { outgoing, warnings } = yield* withFolderEdits(plan?.outgoing ?? [])
+  return { unsent: outgoing, warnings: [...(plan?.warnings ?? []), ...warnings] }
 }, Effect.scoped)
 
 export const syncStatus = operation({

@@ -14,13 +14,13 @@ import { readCatalog, readView } from "../ledger/library.js"
 import { selecting } from "../ledger/rows/selection.js"
 import { SyncChange } from "./changes.js"
 import { LibrarySynced, SyncPushed, type SyncState } from "./events.js"
-import { adoptFolderEdits, editedInFolders } from "./folder-edits.js"
+import { adoptFolderEdits, findFolderEdits } from "./folder-edits.js"
 import { teams } from "./follow/tables.js"
 import { SyncConflict } from "./merge/conflict.js"
 import type { SyncPlan } from "./plan.js"
 import { eventsSince, isPushed, isSettled, type Machine, ownState, stateIn, versionOf } from "./position.js"
 import { Repositories, type Repository } from "./repository.js"
-import { sameValue } from "./snapshot/snapshot.js"
+import { type Snapshot, sameValue } from "./snapshot/snapshot.js"
 import type { Edits } from "./snapshot/to-files.js"
 
 /** A sync with nothing to do loads none of this. */
@@ -61,14 +61,14 @@ export const planNow = Effect.fnUntraced(function* (
   return { plan, version: versionOf(view), complete: (edits: Edits) => edits }
 })
 
-export const withFolderEdits = (outgoing: ReadonlyArray<SyncChange>) =>
-  Effect.map(editedInFolders, (names) => [
-    ...outgoing,
-    ...Arr.difference(
-      names,
-      outgoing.map(({ name }) => name),
-    ).map((name): SyncChange => ({ kind: "skill", name, change: "changed", parts: ["files"] })),
-  ])
+/** What would be sent once the edits in agents' folders are taken in, and what would be left there. */
+export const withFolderEdits = (planned: ReadonlyArray<SyncChange>) =>
+  Effect.map(findFolderEdits, ({ names, warnings }) => {
+    const edited = names
+      .filter((name) => !planned.some((one) => one.name === name))
+      .map((name): SyncChange => ({ kind: "skill", name, change: "changed", parts: ["files"] }))
+    return { outgoing: [...planned, ...edited], warnings }
+  })
 
 /** Commits a plan, unless the library has changed since it was made. */
 const commitPlan = (plan: SyncPlan, version: number, reached: Omit<SyncState, "version" | "time" | "held">) =>
@@ -117,6 +117,23 @@ const wiringLeftOut = Effect.fnUntraced(function* ({ next, incoming, content }: 
   return warnings
 })
 
+/** Links travel by agent, so what was linked only for agents that are not installed here reaches none. */
+const linkedForNone = ({ next, remote, incoming }: SyncPlan, { agents }: Machine): ReadonlyArray<Warning> => {
+  const added = new Set(incoming.flatMap(({ name, change }) => (change === "added" ? [name] : [])))
+  const linkedIn = ({ skills, plugins }: Snapshot) =>
+    [...skills, ...plugins].flatMap(({ name, agents }) => (agents.length > 0 && added.has(name) ? [name] : []))
+  const names = Arr.difference(linkedIn(remote.to), linkedIn(next))
+  if (names.length === 0 || agents.length === 0) return []
+  const what = names.length === 1 ? `${names[0]} is` : `${names.length} of those that came are`
+  return [
+    {
+      code: "not-linked",
+      message: `${what} linked only for agents that are not installed here.`,
+      remedies: [remedy("link for yours", "link", { names, agents, global: true })],
+    },
+  ]
+}
+
 export const SyncReport = Schema.Struct({
   remote: Schema.String,
   /** How many `incoming` and `outgoing` there are. */
@@ -153,14 +170,20 @@ export const syncWith = Effect.fn("syncWith")(function* (url: string, { dryRun, 
     ...{ remote, received: incoming.length, sent: outgoing.length, incoming, outgoing, conflicts, dryRun },
     warnings: Arr.dedupeWith(warnings, (a, b) => a.message === b.message),
   })
+  const preview = (planned: ReadonlyArray<SyncChange>) =>
+    Effect.map(withFolderEdits(planned), (found) => {
+      warnings.push(...found.warnings)
+      return report(found.outgoing)
+    })
 
   for (let round = 0; round < MOST_ROUNDS; round++) {
     const branch = yield* repository.head
     if (round === 0 && !dryRun) warnings.push(...(yield* adoptFolderEdits))
     let machine = yield* thisMachine
     if (yield* isInStep(remote, branch.commit, machine)) {
-      if (!dryRun) yield* notePushed(branch.commit)
-      return report(dryRun ? yield* withFolderEdits([]) : [])
+      if (dryRun) return yield* preview([])
+      yield* notePushed(branch.commit)
+      return report([])
     }
     if (!dryRun && machine.agents.length > 0) {
       const enrol = (yield* AgentFolders).enrol
@@ -187,7 +210,7 @@ export const syncWith = Effect.fn("syncWith")(function* (url: string, { dryRun, 
           code: "purged",
           message: `${name} was purged on another machine. A sync erases it here for good.`,
         })
-      return report(yield* withFolderEdits(plan.outgoing))
+      return yield* preview(plan.outgoing)
     }
 
     const edits = complete(yield* editsOf(plan))
@@ -196,7 +219,7 @@ export const syncWith = Effect.fn("syncWith")(function* (url: string, { dryRun, 
     if (!(yield* commitPlan(plan, version, { remote, commit, parent, machine: machine.id, agents: machine.agents })))
       continue
     take()
-    warnings.push(...(yield* wiringLeftOut(plan)))
+    warnings.push(...(yield* wiringLeftOut(plan)), ...linkedForNone(plan, machine))
     if (plan.purged.length > 0)
       warnings.push(
         ...(yield* (yield* loadPurges).applyPurges(

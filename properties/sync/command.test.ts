@@ -22,6 +22,16 @@ describe.runIf(hasGit())("skillbook sync", { timeout: 60_000 }, () => {
     expect(await json(["sync"])).toMatchObject({ remote: remote.url, received: 0, sent: 0, conflicts: [] })
   })
 
+  it("exits with 3 when it leaves a skill out, and syncs the rest", async () => {
+    const [remote, { run }] = [newRemote(), newUser()]
+    remote.byHand({ "skills/broken/SKILL.md": "No frontmatter.\n", "skills/sound/SKILL.md": skillText("sound") })
+    expect(await run(["sync", remote.url])).toEqual({
+      status: 3,
+      stderr: expect.stringContaining("broken is not synced"),
+      stdout: expect.stringContaining("Received 1 change:\n  added    sound\n"),
+    })
+  })
+
   it.runIf(needs("SKILLBOOK_TEST_PEERS and SKILLBOOK_TEST_NODE22", skillsCli))(
     "makes a repository that the skills package installs from",
     async () => {

@@ -1,5 +1,5 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs"
-import { join } from "node:path"
+import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs"
+import { dirname, join } from "node:path"
 import { describe, expect, it } from "vitest"
 import { root } from "../support/cli.js"
 import { hasGit } from "../support/needs.js"
@@ -64,6 +64,42 @@ describe.runIf(hasGit())("sync", { timeout: 60_000 }, () => {
     expect(await b.sync()).toMatchObject({ received: 1, sent: 1, incoming, outgoing, conflicts: [] })
     await a.sync()
     for (const machine of [a, b]) expect(machine.linkedText("notes")).toContain("First.\n\nTwo.\n\nThird.")
+  })
+
+  it("does not take a folder that was there before the link for an edit, and says so each time", async () => {
+    const { remote, a } = await inStep()
+    const late = newMachine(remote.url)
+    mkdirSync(dirname(late.linkedFile("notes")), { recursive: true })
+    writeFileSync(late.linkedFile("notes"), skillText("notes", "Unrelated."))
+    await late.sync()
+    expect(await late.sync()).toMatchObject({ sent: 0, warnings: [{ code: "left-in-folder" }] })
+    expect(await late.text("notes")).toBe(await a.text("notes"))
+    expect(late.linkedText("notes")).toContain("Unrelated.")
+    await late.must("adopt", { names: ["notes"], global: true })
+    expect(await late.sync()).toMatchObject({ sent: 1, warnings: [] })
+  })
+
+  it("names what it leaves in a linked folder, and counts none of it as unsent", async () => {
+    const { a } = await inStep()
+    await a.must("add", { source: newKit(), scripts: "keep" })
+    await a.must("link", { names: ["kit"], ...claude })
+    await a.sync()
+    const folder = dirname(a.linkedFile("notes"))
+    const inPlugin = readdirSync(dirname(folder), { recursive: true }).find((path) => /brief.SKILL.md$/.test(path))
+    appendFileSync(join(dirname(folder), inPlugin), "Mine.\n")
+    symlinkSync("SKILL.md", join(folder, "alias.md"))
+    writeFileSync(a.linkedFile("notes"), a.linkedText("notes").replaceAll("\n", "\r\n"))
+    const { sent, warnings } = await a.sync()
+    expect([sent, warnings.length]).toEqual([0, 2])
+    for (const text of ["alias.md is not synced", "Edits to a plugin are not synced"])
+      expect(warnings).toContainEqual(expect.objectContaining({ message: expect.stringContaining(text) }))
+    expect(await a.syncStatus()).toMatchObject({ unsent: [], warnings: expect.arrayContaining(warnings) })
+  })
+
+  it("says what came that is linked for no agent of this machine", async () => {
+    const { remote } = await inStep()
+    const { warnings } = await newMachine(remote.url, { agents: [".gemini"] }).sync()
+    expect(warnings).toMatchObject([{ code: "not-linked", message: expect.stringMatching(/^notes is linked only/) }])
   })
 
   it("keeps both of two edits that overlap, until one is removed", async () => {

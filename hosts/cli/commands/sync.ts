@@ -62,7 +62,7 @@ const render = (cli: Cli, { remote, incoming, outgoing, conflicts, warnings, dry
     ...listed(dryRun ? "Would send" : "Sent", outgoing, dryRun ? outgoing.length : undefined),
     ...conflictLines(conflicts),
   ]
-  const isWhole = !warnings.some(({ code }) => code === "not-synced")
+  const isWhole = !warnings.some(({ code }) => code === "not-synced" || code === "left-in-folder")
   return lines.join("\n") || (isWhole ? `In step with ${remote}.` : `Nothing else to sync with ${remote}.`)
 }
 
@@ -134,6 +134,8 @@ const syncAll = Effect.fnUntraced(function* (cli: Cli, url: string | undefined, 
         dryRun,
       }),
   )
+  const refused = own.warnings.some(({ code }) => code === "not-synced")
+  if (refused && !error && !dryRun) cli.exitWith(3)
   return {
     ...own,
     received: own.received + followed.flatMap(({ changes }) => changes).length,
