@@ -6,12 +6,13 @@ import { changeFolders } from "../delivery/apply/change-folders.js"
 import { mergePending } from "../delivery/apply/merge-pending.js"
 import { joined } from "../delivery/paths.js"
 import { type Copy, compare } from "../delivery/plan/compare.js"
-import { exactly } from "../delivery/plan/fingerprints.js"
+import { exactly, type Fingerprint } from "../delivery/plan/fingerprints.js"
 import { readLinked } from "../delivery/plan/links.js"
 import { refuseBlocked } from "../delivery/plan/move.js"
-import { type Subject, subjectKey } from "../delivery/plan/subject.js"
+import { isPluginKey, type Subject, subjectKey } from "../delivery/plan/subject.js"
 import { readWritten } from "../delivery/plan/written.js"
 import { AgentFolders } from "../delivery/port.js"
+import type { Written } from "../delivery/state.js"
 import { Sha256 } from "../kernel/digest.js"
 import { remedy, type Warning } from "../kernel/errors.js"
 
@@ -24,6 +25,12 @@ interface ChangedFolder {
   readonly differences: Copy["differences"]
 }
 
+/** Makes a skill's file differ if it has become executable since it was written. */
+const withMode = ({ subject, files }: Pick<Written, "subject" | "files">, hashed: Fingerprint): Fingerprint => {
+  const plain = new Set(isPluginKey(subject) ? [] : files.flatMap(({ path, executable }) => (executable ? [] : path)))
+  return (file) => (file.executable && plain.has(file.path) ? { path: file.path, digest: "" } : hashed(file))
+}
+
 /** The linked user-level folders that are not as they were written. It reads no content from the library. */
 const changedFolders = Effect.fnUntraced(
   function* (names?: ReadonlyArray<string>) {
@@ -31,12 +38,12 @@ const changedFolders = Effect.fnUntraced(
     if (machine === undefined) return []
     const linked = (yield* readLinked(machine)).subjects.filter(({ name }) => names?.includes(name) ?? true)
     const subjects = new Map(linked.map((subject) => [subjectKey(subject), subject]))
-    const [fingerprint, changed] = [exactly(yield* Sha256), [] as ChangedFolder[]]
+    const [hashed, changed] = [exactly(yield* Sha256), [] as ChangedFolder[]]
     for (const { links, incoming, ...record } of yield* readWritten([...subjects.keys()])) {
       const subject = subjects.get(record.subject)
       // A half-written folder is not the user's edit, and one that cannot be read is for `status` to report.
       if (!subject || links.length > 0 || incoming) continue
-      const found = yield* Effect.option(compare({ root: record.root, path: "" }, [record], fingerprint))
+      const found = yield* Effect.option(compare({ root: record.root, path: "" }, [record], withMode(record, hashed)))
       const differences = (found._tag === "Some" ? found.value.differences : [])
         .filter(({ path }) => path !== record.path)
         .map((one) => ({ ...one, path: joined(record.root, one.path) }))

@@ -1,4 +1,14 @@
-import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs"
+import {
+  appendFileSync,
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs"
 import { dirname, join } from "node:path"
 import { describe, expect, it } from "vitest"
 import { root } from "../support/cli.js"
@@ -94,6 +104,21 @@ describe.runIf(hasGit())("sync", { timeout: 60_000 }, () => {
     for (const text of ["alias.md is not synced", "Edits to a plugin are not synced"])
       expect(warnings).toContainEqual(expect.objectContaining({ message: expect.stringContaining(text) }))
     expect(await a.syncStatus()).toMatchObject({ unsent: [], warnings: expect.arrayContaining(warnings) })
+  })
+
+  it("carries a script's new execute bit, but not one that the disk shows on every file", async () => {
+    const { a, b } = await inStep()
+    const script = (machine) => join(dirname(machine.linkedFile("notes")), "run.sh")
+    writeFileSync(script(a), "echo hi\n")
+    await a.sync()
+    await b.sync()
+    for (const file of [script(b), b.linkedFile("notes")]) chmodSync(file, 0o755)
+    expect(await b.sync()).toMatchObject({ sent: 0, warnings: [] })
+    for (const file of [script(b), b.linkedFile("notes")]) chmodSync(file, 0o644)
+    chmodSync(script(a), 0o755)
+    expect(await a.sync()).toMatchObject({ sent: 1, warnings: [] })
+    await b.sync()
+    expect(statSync(script(b)).mode & 0o100).toBe(0o100)
   })
 
   it("says what came that is linked for no agent of this machine", async () => {

@@ -47,9 +47,19 @@ const gatherEdits = Effect.fnUntraced(function* <E, R>(
       addressOf(home),
     )
     // Not every system keeps execute bits, so a lost one is no edit.
-    const copy = loaded.map((file) => ({ ...file, executable: own.get(file.path)?.executable ?? file.executable }))
-    const base = sameFiles(copy, bundle.files) ? copy : yield* writtenAt(home)
-    if (sameFiles(copy, base)) continue
+    // Some show one on every file, and then a gained one is none either.
+    const marked = new Set(
+      loaded.every(({ executable }) => executable) ? [] : loaded.flatMap((file) => (file.executable ? file.path : [])),
+    )
+    const copy = loaded.map((file) => ({
+      ...file,
+      executable: marked.has(file.path) || (own.get(file.path)?.executable ?? file.executable),
+    }))
+    const isCopyOf = (version: ReadonlyArray<LoadedFile>) =>
+      sameFiles(copy, version) && version.every(({ path, executable }) => executable || !marked.has(path))
+    if (isCopyOf(bundle.files)) continue
+    const base = yield* writtenAt(home)
+    if (isCopyOf(base)) continue
     const merged = mergeFiles({ base, mine: copy, theirs: files })
     if (merged.conflicts.length > 0) {
       const way = "Make the copies agree there and try again. Nothing was changed."
