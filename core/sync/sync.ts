@@ -196,7 +196,10 @@ export const syncWith = Effect.fn("syncWith")(function* (url: string, { dryRun, 
     const parent = yield* repository.fetch(branch)
     const { plan, version, complete } = yield* planNow(repository, parent, machine)
     const { secretsSent, secretRefusal, editsOf, commitMessage } = yield* loadPlanning
-    const secrets = allowSecrets ? [] : yield* secretsSent(plan)
+    const found = allowSecrets ? [] : yield* secretsSent(plan)
+    // A dry run has not taken in the folders' edits, and one of those may have removed the secret.
+    const edited = dryRun && found.length > 0 ? (yield* findFolderEdits).names : []
+    const secrets = found.filter(({ subject }) => !edited.some((name) => subject.startsWith(`skills/${name}/`)))
     if (secrets.length > 0) return yield* secretRefusal(secrets)
     const take = () => {
       incoming.push(...plan.incoming)

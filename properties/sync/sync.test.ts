@@ -272,6 +272,17 @@ describe.runIf(hasGit())("sync", { timeout: 60_000 }, () => {
     expect((await a.trySync()).code).toBe("findings")
   })
 
+  it("lets a secret be removed in the linked folder, in a dry run too", async () => {
+    const remote = newRemote()
+    const a = newMachine(remote.url)
+    await a.must("create", { text: skillText("notes", `Use ${TOKEN} here.`) })
+    await a.must("link", { names: ["notes"], ...claude })
+    expect((await a.trySync({ dryRun: true })).code).toBe("findings")
+    writeFileSync(a.linkedFile("notes"), skillText("notes", "Clean."))
+    for (const dryRun of [true, false]) expect(await a.trySync({ dryRun })).toMatchObject({ sent: 1 })
+    expect(remote.read("skills/notes/SKILL.md")).toBe(skillText("notes", "Clean."))
+  })
+
   it("erases a purged skill on the other machine, and says that git keeps it", async () => {
     const { remote, a, b } = await inStep()
     await a.must("purge", { name: "notes" })
