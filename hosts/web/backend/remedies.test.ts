@@ -43,7 +43,7 @@ describe.runIf(needs("Chromium", chromiumPath))("a refusal's remedies in the web
       { purpose: "keep the scripts", input: { scripts: "keep" } },
       { purpose: "switch it off", operation: "disable", input: { name: "notes" } },
       { purpose: "write it", operation: "link", input: { names: ["notes"] } },
-      { purpose: "replace it", input: { force: true } },
+      { purpose: "take another branch", input: { ref: null } },
     ]
     await page.route("**/api/v1/add", (route) => {
       sent.push(route.request().postDataJSON())
