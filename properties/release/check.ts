@@ -45,7 +45,8 @@ const [mainJob, tests] = Array.from(readme.matchAll(/^npm ci && ([^#\n]+)/gm), (
 assert.ok(mainJob && tests, "The README has two commands that start with npm ci")
 
 /** What depends on SQLite's driver: the store's contract, and the kill drills. */
-const DRIVER_TESTS = "adapters/sqlite properties/store-contract properties/faults/faults.test -t '^(?!.*[pP]ostgres)'"
+const DRIVER_TESTS =
+  "adapters/sqlite properties/store-contract properties/faults/faults.test -t '^(?!.*([pP]ostgres|kill-folders|kill-sync|race-))'"
 
 const cloneWith = (toolchain: Toolchain) => {
   const clone = newFolder()

@@ -18,7 +18,7 @@ const compilerFor = (node: string, major: number) => ({
   npm_config_build_from_source: "true",
   ...(major > 20
     ? { CC: "false", CXX: "false", npm_config_nodedir: dirname(dirname(node)) }
-    : { CFLAGS: "-O0", CXXFLAGS: "-O0", JOBS: "max" }),
+    : { CFLAGS: "-O0", CXXFLAGS: "-O0 -w", JOBS: "max" }),
 })
 
 export const toolchainsIn = (work: string): ReadonlyArray<Toolchain> => {
