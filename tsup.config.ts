@@ -7,6 +7,8 @@ const launcher: Options = {
   format: "cjs",
   target: "node20",
   minify: true,
+  // Finding and loading even a small package would add 15 ms to every command and hook.
+  noExternal: [/^(?!node:)/],
   silent: true,
   removeNodeProtocol: false,
 }

@@ -1,5 +1,4 @@
 // The hook loads this, so it imports nothing that needs Effect.
-import { spawn } from "node:child_process"
 import { closeSync, mkdirSync, openSync, readFileSync, rmSync, statSync } from "node:fs"
 import { join } from "node:path"
 import { at, parseJson } from "./fields.js"
@@ -19,6 +18,8 @@ export const startSync = (script: string, home: string): void => {
   rmSync(logIn(home), { force: true })
   const log = openSync(logIn(home), "a", 0o600)
   // In the agent's folder, that project's policy would judge the whole library.
+  // Few runs of a hook start a sync, and loading this module would slow them all.
+  const { spawn } = process.getBuiltinModule("node:child_process")
   spawn(process.execPath, [script, "sync"], {
     cwd: home,
     env: { ...process.env, SKILLBOOK_HOME: home, SKILLBOOK_STORE: undefined, NO_COLOR: "1" },

@@ -1,6 +1,6 @@
 // Reads a library's file without Effect, for commands whose time is mostly start-up. It handles only the ordinary
 // case: anything else throws, and the caller then goes the usual way, which knows what to do or say.
-import { createHash } from "node:crypto"
+import { hash } from "node:crypto"
 import { realpathSync } from "node:fs"
 import { availableDriver } from "./driver/available.js"
 import { type Database, pragma, transaction } from "./driver/driver.js"
@@ -31,7 +31,7 @@ const readsOf = (db: Database) => {
     /** A blob that is there, whole, and valid UTF-8. */
     text: (digest: string) => {
       const text = blob.get(digest)
-      requireOrdinary(text !== undefined && `sha256:${createHash("sha256").update(text).digest("hex")}` === digest)
+      requireOrdinary(text !== undefined && `sha256:${hash("sha256", text)}` === digest)
       return text
     },
   }

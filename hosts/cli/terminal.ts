@@ -7,10 +7,14 @@ const CONTROLS = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u202a-\u202e\u2066-\u
 /** Text that cannot drive a terminal: line breaks and tabs stay, other controls become a visible mark. */
 export const inert = (text: string): string => text.replaceAll("\r\n", "\n").replace(CONTROLS, "\ufffd")
 
-const hasControls = (data: unknown): boolean =>
-  typeof data === "string"
-    ? data.search(CONTROLS) >= 0
-    : typeof data === "object" && data !== null && Object.values(data).some(hasControls)
+const CONTROL = new RegExp(CONTROLS.source)
+
+/** A loop, since it visits every string of every result. */
+const hasControls = (data: unknown): boolean => {
+  if (typeof data !== "object" || data === null) return typeof data === "string" && CONTROL.test(data)
+  for (const value of Object.values(data)) if (hasControls(value)) return true
+  return false
+}
 
 /** The same plain data with every string inert, so that whatever renders it may add colour freely. */
 export const inertData = <A>(data: A): A =>
@@ -39,8 +43,10 @@ export const localTime = (iso: string): string => {
 }
 
 /** A path with `~` for the home folder. */
-export const fromHome = (path: string): string =>
-  path.startsWith(`${homedir()}/`) ? `~${path.slice(homedir().length)}` : path
+export const fromHome = (path: string): string => {
+  const home = homedir()
+  return path.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path
+}
 
 /** A reader such as `head` may leave before the output ends. */
 export const endWithReader = (): void =>

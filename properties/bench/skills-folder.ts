@@ -18,6 +18,8 @@ const publishedSkills = () => {
       const name = NAME.exec(text)?.[1]
       if (!name || skills.has(name)) continue
       const own = files.filter(([path]) => path.startsWith(folder))
+      // Installers differ on a skill within a skill.
+      if (own.some(([other]) => other !== path && other.endsWith("/SKILL.md"))) continue
       skills.set(name, { text, files: own.map(([path, bytes]) => [path.slice(folder.length), bytes]) })
     }
   }

@@ -18,7 +18,7 @@ const columns: Readonly<Record<string, (skill: Listed) => string>> = {
   name: ({ name }) => name,
   kind: ({ enabled, kind }) => (enabled ? kind : paint.yellow("off")),
   from: originOf,
-  agents: ({ agents = [] }) => agents.map(fromHome).join(", "),
+  agents: ({ agents = [] }) => agents.map((agent) => (agent.includes("/") ? fromHome(agent) : agent)).join(", "),
   "last used": ({ lastUsedAt }) => (lastUsedAt ? localTime(lastUsedAt).slice(0, 10) : ""),
   description: ({ description }) => description,
 }
