@@ -1,3 +1,5 @@
+import { INDEXES } from "../../core/ledger/store/port.js"
+
 export const layout = 1
 
 const tables = `
@@ -71,6 +73,22 @@ const commitFunction = `
   END $commit$;
 `
 
+const indexRows = `UNION ALL
+  SELECT s.stream, * FROM skillbook_index_rows WHERE s.stream = '${INDEXES}' AND key >= s.first AND key < s.last`
+
+/** One statement sees one moment. `OFFSET 0` keeps each lookup on its index, whatever size the planner assumes. */
+export const snapshotSql = (hasIndexes: boolean) => `
+  SELECT l.format, l.position,
+    (SELECT json_agg(h) FROM unnest($1::text[]) s(stream),
+      LATERAL (SELECT * FROM skillbook_heads WHERE stream = s.stream OFFSET 0) h) AS heads,
+    (SELECT json_object_agg(concat_ws(chr(10), s.stream, s.first, s.last), (
+      SELECT json_agg(r ORDER BY key) FROM (
+        SELECT * FROM skillbook_rows WHERE stream = s.stream AND key >= s.first AND key < s.last
+        ${hasIndexes ? indexRows : ""}
+      ) r
+    )) FROM unnest($2::text[], $3::text[], $4::text[]) s(stream, first, last)) AS ranges
+  FROM skillbook_library l LIMIT 1`
+
 /** These came after the others. Builds that do not know them leave them alone, so they do not raise the layout. */
 const indexes = `
   CREATE TABLE skillbook_index_rows (key text COLLATE "C" PRIMARY KEY, value text NOT NULL);
@@ -95,6 +113,11 @@ const indexes = `
     INSERT INTO skillbook_index_rows SELECT * FROM jsonb_to_recordset(c->'indexes'->'put') r(key text, value text)
       ON CONFLICT (key) DO UPDATE SET value = excluded.value;
   END $commit$;
+  -- A function keeps its plan, where a statement with no name is planned each time.
+  CREATE OR REPLACE FUNCTION skillbook_read(text[], text[], text[], text[])
+  RETURNS TABLE (format integer, "position" bigint, heads json, ranges json)
+  LANGUAGE plpgsql STABLE SET jit = off SET plan_cache_mode = force_generic_plan AS $read$
+  BEGIN RETURN QUERY ${snapshotSql(true)}; END $read$;
 `
 
 const lacks = (table: string) =>
@@ -116,5 +139,6 @@ export const makeTables = `
 export const mayUseIndexes = `(
   SELECT coalesce(bool_and(has_table_privilege(to_regclass('skillbook_index_rows'), privilege)), false)
     AND coalesce(has_function_privilege(to_regproc('skillbook_commit_indexed'), 'EXECUTE'), false)
+    AND coalesce(has_function_privilege(to_regproc('skillbook_read'), 'EXECUTE'), false)
   FROM unnest(ARRAY['SELECT', 'INSERT', 'UPDATE', 'DELETE']) privilege
 )`

@@ -8,6 +8,7 @@ import type { Signer } from "../../core/access/signer.js"
 import { Client, findIn, localClient } from "../../core/app/client.js"
 import { servedOperations } from "../../core/app/served-operations.js"
 import type { Services } from "../../core/app/services.js"
+import { currentCatalog } from "../../core/ledger/library.js"
 import { makeApp } from "./app.js"
 import { listen } from "./listen.js"
 import type { ServerOptions } from "./options.js"
@@ -25,6 +26,8 @@ export const serve = Effect.fnUntraced(function* (options: ServerOptions) {
     Effect.provideServiceEffect(Client, localClient(findIn<Services | Signer>(servedOperations))),
     Effect.provide(jwtSigner),
   )
+  // With the catalog in memory, a request saves a trip to the store. If it cannot be read, the requests say why.
+  yield* Effect.ignore(currentCatalog)
   const url = urlOf(options.host, yield* listen(app.fetch, options.host, options.port))
   // Finalizers run last to first. Streams never end by themselves, so they are ended before the wait for requests.
   yield* Effect.addFinalizer(() => Effect.zipRight(Effect.logInfo("stopping"), Scope.close(streams, Exit.void)))
