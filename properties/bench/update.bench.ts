@@ -19,8 +19,8 @@ const libraryOf = async (size: number) => {
   const { current } = await json(["outdated"])
   if (current.length !== size) throw new Error(`update brought ${current.length} of ${size} skills up to date`)
   const one = () => {
-    change("review-0")
-    return timeProcess(process.execPath, update("review-0"), { cwd, env })
+    change(names[0])
+    return timeProcess(process.execPath, update(names[0]), { cwd, env })
   }
   return { all, one }
 }

@@ -31,11 +31,11 @@ const keyDelays = async (field: Locator, text: string) => {
   return delays.jsonValue()
 }
 
-const measure = async (backend: string, page: Page): Promise<ReadonlyArray<Result>> => {
+const measure = async (backend: string, page: Page, skill: string): Promise<ReadonlyArray<Result>> => {
   const loads: Array<number> = []
   for (let n = 0; n < 5; n++) loads.push(await timeToList(page))
   const search = await keyDelays(page.getByRole("searchbox"), "helps with review deploy case")
-  await goTo(page, "skills/review-0/edit")
+  await goTo(page, `skills/${skill}/edit`)
   const editor = await keyDelays(page.getByRole("textbox"), "# A line typed at an ordinary pace.")
   const typing = (where: string, delays: ReadonlyArray<number>) => ({
     work: `Web app on ${backend}: a key in ${where}, 2,500 skills`,
@@ -59,10 +59,8 @@ const measure = async (backend: string, page: Page): Promise<ReadonlyArray<Resul
 const benchmark: Benchmark = async () => {
   if (!chromiumPath) return [{ work: "Web app", measured: "needs Chromium", target: "list within 1 s", met: null }]
   const folder = join(skillsFolder(SKILLS), "skills")
-  const entries = readdirSync(folder).map((name) => [
-    `${name}/SKILL.md`,
-    readFileSync(join(folder, name, "SKILL.md"), "utf8"),
-  ])
+  const names = readdirSync(folder)
+  const entries = names.map((name) => [`${name}/SKILL.md`, readFileSync(join(folder, name, "SKILL.md"), "utf8")])
   const archive = zipOf(Object.fromEntries(entries))
   const browser = await chromium.launch(chromiumOptions)
   const results: Array<Result> = []
@@ -75,7 +73,7 @@ const benchmark: Benchmark = async () => {
       await press(page, "Continue")
       await install(page)
       await sees(page, "2,500 skills")
-      results.push(...(await measure(backend, page)))
+      results.push(...(await measure(backend, page, names[0])))
       await close()
     } finally {
       await host.stop()
