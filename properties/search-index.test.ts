@@ -126,3 +126,17 @@ it("looks past any number of better matches that are disabled", async () => {
   await book.disableMany({ names: many })
   expect(await book.search({ query: "zebra", limit: 1 })).toMatchObject([{ name: "last" }])
 })
+
+it("indexes once for searches that come together", async () => {
+  const store = memoryStore()
+  await (await openLibrary({ store })).create({ text: textOf("zoo", "Feeds zebras.") })
+  let saves = 0
+  const book = await through(store, (inner) => ({
+    commit: (commit) => {
+      saves++
+      return Effect.delay(inner.commit(commit), 20)
+    },
+  }))
+  const found = await Promise.all(["zeb", "zebr", "zebra"].map((query) => names(book, query)))
+  expect([found.flat(), saves]).toEqual([["zoo", "zoo", "zoo"], 1])
+})

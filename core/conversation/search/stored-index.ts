@@ -164,6 +164,10 @@ const storedIndex = Effect.gen(function* () {
   return made.index
 }).pipe(Effect.updateService(Library, (library) => library.beneath ?? library))
 
+/** Searches take turns at the index, so that those which come while it is being made do not each make it again. */
+const turn = perLibrary(() => Effect.unsafeMakeSemaphore(1))
+const storedIndexInTurn = Effect.flatMap(turn, (semaphore) => semaphore.withPermits(1)(storedIndex))
+
 /** How the ids of skills that no store holds begin. */
 const UNSTORED = ["builtin:", "dev:"]
 
@@ -177,6 +181,6 @@ const builtinSegments = Effect.gen(function* () {
 })
 
 /** The index of every skill, command and runnable. It fails with a conflict if it is made anew while being read. */
-export const libraryIndex = Effect.zipWith(storedIndex, builtinSegments, (index, builtins) =>
+export const libraryIndex = Effect.zipWith(storedIndexInTurn, builtinSegments, (index, builtins) =>
   builtins.reduce<StoredIndex>(withSegment, index),
 )
