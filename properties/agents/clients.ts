@@ -40,6 +40,8 @@ const clients = {
         `model_providers.stand-in={name="stand-in",base_url="${MODEL}/v1",env_key="STAND_IN_KEY",wire_api="responses"}`,
         "analytics.enabled=false",
         "check_for_update_on_startup=false",
+        // Otherwise it waits one second for an MCP server, which is too little on a busy machine.
+        "mcp_optional_startup_grace_ms=0",
       ].flatMap((setting) => ["-c", setting]),
       ...args,
       prompt,

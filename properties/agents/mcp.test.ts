@@ -125,6 +125,14 @@ describe.runIf(hasAgents())("skillbook mcp, as set up for an agent", () => {
     expect(deferred.received[0]).not.toContain("Does field-notes work.")
   })
 
+  it("shows Codex the index of a server that is slow to start, if it is told to wait", async () => {
+    const { agent, expectOfferedOnce } = await setUp("codex")
+    const slow = ['command="sh"', 'args=["-c", "sleep 3; exec skillbook mcp"]']
+    const args = slow.flatMap((setting) => ["-c", `mcp_servers.skillbook.${setting}`])
+    const { received } = await agent.ask("Hello.", { args })
+    expectOfferedOnce(received[0])
+  })
+
   it.each([
     ["gemini-cli", "mcp_skillbook_", ["--yolo"], /<untrusted_context>[^<]*Mind the zebra/],
     ["opencode", "skillbook_", [], /Mind the zebra/],
