@@ -14,8 +14,8 @@ type Statement = Pick<pg.QueryConfig<Array<unknown>>, "text" | "values">
 /** Work that one statement can do for several callers. */
 export interface Shared<Item, Result, Answer> {
   readonly statement: (items: ReadonlyArray<Item>) => Statement
-  /** `earlier` are the items before this one in the statement. */
-  readonly answer: (results: ReadonlyArray<Result>, item: Item, earlier: ReadonlyArray<Item>) => Answer
+  /** `index` is the place of the item in the statement. */
+  readonly answer: (results: ReadonlyArray<Result>, item: Item, index: number) => Answer
   /** Others go alone, so that they hold nobody up. */
   readonly isSmall: (item: Item) => boolean
 }
@@ -105,10 +105,10 @@ export const connect = Effect.fnUntraced(function* (url: string) {
   const shared = <Item, Result extends pg.QueryResultRow, Answer>(work: Shared<Item, Result, Answer>) => {
     const together = batching<Item, Answer>(async (items) => {
       const { rows } = await pool.query<Result>(work.statement(items))
-      return (item, index) => work.answer(rows, item, items.slice(0, index))
+      return (item, index) => work.answer(rows, item, index)
     })
     return (item: Item) => {
-      const alone = () => Effect.map(query<Result>(work.statement([item])), (rows) => work.answer(rows, item, []))
+      const alone = () => Effect.map(query<Result>(work.statement([item])), (rows) => work.answer(rows, item, 0))
       // One caller's fault fails the whole statement, so each then finds out for itself.
       return work.isSmall(item)
         ? Effect.orElse(

@@ -47,7 +47,7 @@ const commits = (commitFunction: string): Shared<Commit, Outcome, Outcome | unde
     text: `SELECT o.* FROM jsonb_array_elements($1) WITH ORDINALITY c, ${commitFunction}(c.value, $2) o ORDER BY c.ordinality`,
     values: argumentsOf(all),
   }),
-  answer: (outcomes, _, earlier) => outcomes[earlier.length],
+  answer: (outcomes, _, index) => outcomes[index],
   // Only a commit with events is recognised if it has to be sent again after those that followed it.
   isSmall: ({ events, blobs }) =>
     events.length > 0 && events.length <= 10 && blobs.reduce((sum, { bytes }) => sum + bytes.length, 0) < 256 * 1024,
